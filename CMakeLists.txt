@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(Signalbox VERSION 0.1.0 DESCRIPTION "An event engine on PostgreSQL with an operator console" LANGUAGES CXX)
+project(Signalbox VERSION 0.2.0 DESCRIPTION "An event engine on PostgreSQL with an operator console" LANGUAGES CXX)
 
-option(SIGNALBOX_SERVER "Build Signalbox::server, which needs Qt Network and Qt WebSockets" ${PROJECT_IS_TOP_LEVEL})
+option(SIGNALBOX_SERVER "Build Signalbox::server, the HTTP listener" ${PROJECT_IS_TOP_LEVEL})
 option(SIGNALBOX_CLI "Build signalboxctl" ${PROJECT_IS_TOP_LEVEL})
 option(SIGNALBOX_CONSOLE "Build the console, which needs Qt Widgets and Qt Charts" ${PROJECT_IS_TOP_LEVEL})
 option(SIGNALBOX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -5,6 +5,8 @@ find_package(Threads REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Boost 1.81 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 
@@ -20,7 +22,8 @@ add_custom_command(
             -P ${PROJECT_SOURCE_DIR}/packaging/cmake/EmbedSql.cmake
     DEPENDS ${sql_files} ${CMAKE_CURRENT_BINARY_DIR}/sql_files.txt ${PROJECT_SOURCE_DIR}/packaging/cmake/EmbedSql.cmake)
 
-signalbox_sources(sources core database events tasks effects channels definitions operations worker)
+signalbox_sources(sources core database http yaml services events channels sources tasks workflows effects definitions
+    operations worker)
 add_library(signalbox_engine STATIC ${sources} embedded_sql.cpp)
 add_library(Signalbox::engine ALIAS signalbox_engine)
 target_compile_features(signalbox_engine PUBLIC cxx_std_20)
@@ -28,5 +31,14 @@ target_compile_definitions(signalbox_engine PRIVATE SIGNALBOX_VERSION="${PROJECT
 target_include_directories(signalbox_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 target_link_libraries(signalbox_engine
     PUBLIC Threads::Threads spdlog::spdlog
-    PRIVATE PostgreSQL::PostgreSQL CURL::libcurl OpenSSL::Crypto yaml-cpp PkgConfig::PCRE2)
+    PRIVATE PostgreSQL::PostgreSQL CURL::libcurl OpenSSL::Crypto yaml-cpp PkgConfig::PCRE2 ICU::i18n ICU::uc cctz)
 target_precompile_headers(signalbox_engine PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <fmt/format.h>)
+
+# What the console and the command line share: queries, traces and operators' actions. It is not installed.
+if(SIGNALBOX_CLI OR SIGNALBOX_CONSOLE OR SIGNALBOX_TESTS)
+    signalbox_sources(sources queries traces actions)
+    add_library(signalbox_oversight STATIC ${sources})
+    target_link_libraries(signalbox_oversight PUBLIC signalbox_engine)
+    target_precompile_headers(signalbox_oversight PRIVATE
+        ${SIGNALBOX_STANDARD_HEADERS} <fmt/format.h> <boost/describe.hpp>)
+endif()

@@ -5,7 +5,7 @@ add_compile_options(-O0)
 
 signalbox_sources(sources support)
 add_library(signalbox_test_support STATIC ${sources})
-target_link_libraries(signalbox_test_support PUBLIC signalbox_private_database Qt6::Network Qt6::Test)
+target_link_libraries(signalbox_test_support PUBLIC signalbox_private_database signalbox_oversight Qt6::Network Qt6::Test)
 target_compile_definitions(signalbox_test_support PUBLIC
     SIGNALBOX_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SIGNALBOX_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
 target_precompile_headers(signalbox_test_support PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <QtCore> <QTest>)

@@ -1,9 +1,10 @@
-signalbox_sources(sources dialogs pages theme widgets window)
+signalbox_sources(sources dialogs pages shell theme widgets window)
 add_library(signalbox_ui STATIC ${sources})
 set_target_properties(signalbox_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(signalbox_ui PUBLIC signalbox_models Qt6::Widgets PRIVATE Qt6::Charts Qt6::DBus Qt6::Svg)
-target_precompile_headers(signalbox_ui PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <QtWidgets>)
+target_precompile_headers(signalbox_ui PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <QtWidgets>
+    ${PROJECT_SOURCE_DIR}/models/session/session.h)
 
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg
-    ${PROJECT_SOURCE_DIR}/resources/style/* ${PROJECT_SOURCE_DIR}/resources/demo/*)
+    ${PROJECT_SOURCE_DIR}/resources/style/*)
 qt_add_resources(signalbox_ui console PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

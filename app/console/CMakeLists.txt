@@ -1,6 +1,10 @@
 signalbox_sources(sources ../demo)
 add_library(signalbox_demo STATIC ${sources})
-target_link_libraries(signalbox_demo PUBLIC signalbox_private_database signalbox_models PRIVATE Qt6::Network)
+target_link_libraries(signalbox_demo PUBLIC signalbox_private_database signalbox_ui PRIVATE Qt6::Network)
+qt_add_resources(signalbox_demo demo PREFIX /demo BASE ${PROJECT_SOURCE_DIR}/resources/demo
+    FILES ${PROJECT_SOURCE_DIR}/resources/demo/definitions.yaml)
+qt_add_resources(signalbox_demo demo_icons PREFIX /icons BASE ${PROJECT_SOURCE_DIR}/resources/demo
+    FILES ${PROJECT_SOURCE_DIR}/resources/demo/received.svg)
 
 add_executable(signalbox main.cpp)
-target_link_libraries(signalbox PRIVATE signalbox_demo signalbox_ui)
+target_link_libraries(signalbox PRIVATE signalbox_demo)

@@ -25,7 +25,7 @@ using namespace signalbox::console;
 }
 
 // It needs no display, so that --help and a mistake are answered anywhere.
-Profile profileFromArguments(int argc, char** argv) {
+Profile profileFromArguments(int argc, char** argv, const Profile& own, const Profile& demo) {
     const QCoreApplication application(argc, argv);
     QCommandLineParser parser;
     parser.setApplicationDescription("The Signalbox console. Without a database it uses a private one.");
@@ -39,9 +39,9 @@ Profile profileFromArguments(int argc, char** argv) {
     if (parser.isSet("demo") && parser.isSet("database"))
         refuse("the demo runs in a database of its own, so --demo does not go with --database");
     if (parser.isSet("demo"))
-        return Profile::demo();
+        return demo;
     const auto url = chosenDatabaseUrl(parser.value("database").toStdString());
-    return url ? Profile::fromUrl(QString::fromStdString(*url)) : Profile::privateDatabase();
+    return url ? Profile::fromUrl(QString::fromStdString(*url)) : own;
 }
 
 // An orderly end finishes the sends under way, so that none becomes ambiguous.
@@ -63,7 +63,9 @@ int main(int argc, char** argv) {
     QCoreApplication::setOrganizationName("signalbox");
     QCoreApplication::setApplicationName("signalbox");
     QCoreApplication::setApplicationVersion(toQString(version()));
-    const Profile profile = profileFromArguments(argc, argv);
+    const BuiltInDatabase own = privateDatabase(PrivateDatabase::defaultFolder);
+    const BuiltInDatabase demo = demoDatabase(PrivateDatabase::defaultFolder);
+    const Profile profile = profileFromArguments(argc, argv, own.profile, demo.profile);
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
         refuse("there is no display to open a window on. On a server, use signalboxctl");
 
@@ -72,7 +74,7 @@ int main(int argc, char** argv) {
     theme::apply();
     int status = 0;
     {
-        MainWindow window(localDatabases(PrivateDatabase::defaultFolder));
+        MainWindow window({own, demo});
         QObject::connect(&window, &MainWindow::alerted, notifyDesktop);
         closeOnSignals(window);
         window.open(profile);

@@ -3,4 +3,6 @@ find_package(PostgreSQL REQUIRED)
 
 signalbox_sources(sources .)
 add_executable(signalboxctl ${sources})
-target_link_libraries(signalboxctl PRIVATE signalbox_private_database signalbox_server CLI11::CLI11 PostgreSQL::PostgreSQL)
+target_link_libraries(signalboxctl PRIVATE signalbox_private_database signalbox_server signalbox_oversight
+    CLI11::CLI11 PostgreSQL::PostgreSQL)
+target_precompile_headers(signalboxctl PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <fmt/format.h> <boost/describe.hpp>)

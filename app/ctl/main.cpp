@@ -1,29 +1,45 @@
-#include "app/ctl/commands.h"
+#include "app/ctl/command.h"
 #include "app/ctl/output.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
 
 #include <csignal>
 #include <iostream>
-#include <map>
+
+#define SIGNALBOX_COMMANDS(declare)                                                                                    \
+    extern void declare(const Command&);                                                                               \
+    declare(program)
+
+namespace signalbox::ctl {
+
+/// Each is a file in commands/. This is the order of the help.
+static void declareCommands(const Command& program) {
+    SIGNALBOX_COMMANDS(declareSetup);
+    SIGNALBOX_COMMANDS(declareWorker);
+    SIGNALBOX_COMMANDS(declareEmit);
+    SIGNALBOX_COMMANDS(declareStatus);
+    SIGNALBOX_COMMANDS(declareList);
+    SIGNALBOX_COMMANDS(declareShow);
+    SIGNALBOX_COMMANDS(declarePauseAndResume);
+    SIGNALBOX_COMMANDS(declareBulkActions);
+    SIGNALBOX_COMMANDS(declareResolve);
+    SIGNALBOX_COMMANDS(declareReplay);
+    SIGNALBOX_COMMANDS(declareChannelTest);
+    SIGNALBOX_COMMANDS(declareTasks);
+    SIGNALBOX_COMMANDS(declareUpkeep);
+    SIGNALBOX_COMMANDS(declareDatabaseAccess);
+}
+
+} // namespace signalbox::ctl
 
 int main(int argc, char** argv) {
     using namespace signalbox;
     using namespace signalbox::ctl;
-    const std::map<std::string, int (*)(Session&)> commands{
-        {"migrate", migrateCommand}, {"apply", applyCommand},   {"worker", workerCommand},
-        {"emit", emitCommand},       {"replay", replayCommand}, {"resolve", resolveCommand},
-        {"status", statusCommand},   {"list", listCommand},     {"maintenance", maintenanceCommand},
-        {"url", urlCommand},         {"psql", psqlCommand}};
 
     // A reader that leaves early, such as head, must not end the process before it has stopped the private database.
     std::signal(SIGPIPE, SIG_IGN);
     try {
-        auto parsed = parseArguments(argc, argv);
-        if (const int* status = std::get_if<int>(&parsed))
-            return *status;
-        Session session(std::move(std::get<Arguments>(parsed)));
-        const int status = commands.at(session.arguments().command)(session);
+        const int status = runCommandLine(argc, argv, declareCommands);
         if (!std::cout.flush() && errno != EPIPE)
             throw Error("cannot write to standard output");
         return status;

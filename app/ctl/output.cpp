@@ -15,8 +15,7 @@ std::size_t characterCount(std::string_view text) {
 }
 
 std::string cellText(const Json::Member& cell) {
-    const std::string text = cell.value.isNull() ? "-" : cell.value.isString() ? cell.value.text() : cell.value.dump();
-    return printable(cell.key == "effect_key" ? text : storableText(text, longestCell));
+    return cell.value.isNull() ? "-" : printable(cellOf(cell.key, cell.value).text());
 }
 
 } // namespace
@@ -38,8 +37,29 @@ void printResult(std::string_view line) {
     std::cout << line << '\n';
 }
 
+void printEither(bool asJson, const Json& json, const std::string& inWords) {
+    printResult(asJson ? json.dump() : printable(inWords));
+}
+
 void printNotice(std::string_view line) {
     std::cerr << std::string(line) + '\n';
+}
+
+void printArrayItem(const Json& item, bool isFirst) {
+    std::cout << (isFirst ? "[\n  " : ",\n  ") << joined(splitAt(item.dump(2), '\n'), "\n  ");
+}
+
+std::string countsInWords(const Json& counts) {
+    std::vector<std::string> parts;
+    for (const Json::Member& count : counts.members())
+        parts.push_back(count.value.text() + ' ' + joined(splitAt(count.key, '_'), " "));
+    return joined(parts);
+}
+
+Json cellOf(std::string_view column, const Json& value) {
+    if (value.isNull() || value.isNumber() || column == "effect_key")
+        return value;
+    return storableText(value.isString() ? value.text() : value.dump(), longestCell);
 }
 
 void printTable(const Json& rows) {

@@ -10,8 +10,17 @@ std::string printable(std::string_view text);
 /// These write one line to standard output or standard error.
 void printResult(std::string_view line);
 void printNotice(std::string_view line);
+/// One result, in the form that was asked for.
+void printEither(bool asJson, const Json& json, const std::string& inWords);
 
-/// Objects with the same keys as aligned columns. Long values are cut, except ids and keys.
+/// One item of a JSON array that is printed as it comes. The caller closes it.
+void printArrayItem(const Json& item, bool isFirst);
+/// {"a_b": 1, "c": 2} as "1 a b, 2 c".
+std::string countsInWords(const Json& counts);
+
+/// A value as a table shows it: long ones are cut, except effect keys.
+Json cellOf(std::string_view column, const Json& value);
+/// Objects with the same keys as aligned columns.
 void printTable(const Json& rows);
 
 } // namespace signalbox::ctl

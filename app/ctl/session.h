@@ -1,17 +1,18 @@
 #pragma once
 
-#include "app/ctl/arguments.h"
 #include "app/database/private_database.h"
-#include "signalbox/database/database.h"
+#include "signalbox/actions/operator.h"
+#include "signalbox/queries/reader.h"
 
 namespace signalbox::ctl {
 
-/// One run of a command: its arguments, and its database, which is opened only once the input has been checked.
+/// The database of one run of a command. It is opened only once the input has been checked.
 class Session {
 public:
-    explicit Session(Arguments arguments) : m_arguments(std::move(arguments)) {}
+    /// `url` is the value of --database, or empty.
+    explicit Session(const std::string& url) : m_url(chosenDatabaseUrl(url)) {}
 
-    const Arguments& arguments() const { return m_arguments; }
+    bool usesPrivateDatabase() const { return !m_url; }
     /// The chosen database as it is, or the private one, started and migrated.
     const Database& anyDatabase();
     /// Throws SchemaMismatch unless its schema is this program's. Only `migrate` migrates an outside database.
@@ -19,23 +20,25 @@ public:
     /// Null until the database is opened, and for an outside one.
     PrivateDatabase* privateDatabase() const { return m_private.get(); }
 
+    /// The user who runs the command.
+    Operator actor();
+    Reader& reader();
+
+    /// What `work` makes of the reader, in one snapshot.
+    template <typename Work>
+    auto read(const Work& work) {
+        using Result = std::invoke_result_t<Work, Reader&>;
+        std::unique_ptr<Result> result;
+        reader().snapshot([&] { result = std::make_unique<Result>(work(reader())); });
+        return Result(std::move(*result));
+    }
+
 private:
-    Arguments m_arguments;
+    std::optional<std::string> m_url;
     std::unique_ptr<PrivateDatabase> m_private;
     std::optional<Database> m_database;
-};
-
-/// While this lives, SIGINT and SIGTERM call `onStop`, from their handler, instead of ending the process.
-/// A second signal ends it after all.
-class StopSignals {
-public:
-    explicit StopSignals(std::function<void()> onStop);
-    ~StopSignals();
-    StopSignals(const StopSignals&) = delete;
-    StopSignals& operator=(const StopSignals&) = delete;
-
-private:
-    std::function<void()> m_onStop;
+    bool m_schemaChecked = false;
+    std::optional<LibpqReader> m_reader;
 };
 
 } // namespace signalbox::ctl

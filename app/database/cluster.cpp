@@ -1,6 +1,7 @@
 #include "app/database/cluster.h"
 
 #include "app/database/postgres_programs.h"
+#include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
 
@@ -34,11 +35,8 @@ std::string endOfFile(const fs::path& path) {
     return storableText(text);
 }
 
-std::string quotedWith(std::string_view text, std::string_view quoteEscape, std::string_view backslashEscape) {
-    std::string result = "'";
-    for (const char& letter : text)
-        result += letter == '\'' ? quoteEscape : letter == '\\' ? backslashEscape : std::string_view(&letter, 1);
-    return result + '\'';
+std::string quotedForShell(std::string_view text) {
+    return '\'' + joined(splitAt(text, '\''), R"('\'')") + '\'';
 }
 
 std::vector<char*> pointersTo(std::vector<std::string>& strings) {
@@ -107,8 +105,10 @@ std::string Cluster::asServerSees(const fs::path& path) const {
 }
 
 std::string Cluster::url(const std::string& database) const {
-    return "host=" + quotedWith(socketFolder().string(), "\\'", "\\\\") +
-           " port=5432 user=signalbox dbname=" + database;
+    // The folder is a parameter, as libpq, node-postgres and psycopg all take it. Some parsers refuse a user
+    // without a host before the path.
+    return "postgresql:///" + percentEncoded(database) + "?host=" + percentEncoded(socketFolder().string()) +
+           "&port=5432&user=signalbox";
 }
 
 bool Cluster::exists() const {
@@ -166,7 +166,7 @@ void Cluster::start(const std::vector<std::string>& settings) {
     all.insert(all.end(), settings.begin(), settings.end());
     std::string options;
     for (const std::string& setting : all)
-        options += " -c " + quotedWith(setting, "'\\''", "\\");
+        options += " -c " + quotedForShell(setting);
     try {
         run("pg_ctl", {"start", "--wait", "--timeout=600", "--pgdata", asServerSees(dataFolder()), "--log",
                        asServerSees(logFile()), "--options", options});

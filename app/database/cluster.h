@@ -27,7 +27,7 @@ public:
     /// `mode` is pg_ctl's: "fast" or "immediate".
     void stop(const std::string& mode = "fast");
 
-    /// The connection string of the superuser `signalbox`.
+    /// The postgresql:// URL of the superuser `signalbox`.
     std::string url(const std::string& database) const;
     const std::filesystem::path& programs() const { return m_programs; }
     std::filesystem::path dataFolder() const;

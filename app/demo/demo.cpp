@@ -3,15 +3,16 @@
 #include "app/database/private_database.h"
 #include "app/demo/demo_receivers.h"
 #include "app/demo/demo_traffic.h"
+#include "app/demo/receiver_log.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/log.h"
-#include "signalbox/database/sql_files.h"
 #include "signalbox/definitions/definitions.h"
 
 #include <QFile>
 #include <QLockFile>
 
 #include <future>
+#include <thread>
 
 namespace signalbox::console {
 namespace {
@@ -44,7 +45,7 @@ void applyDemoDefinitions(const Database& database, int port) {
 }
 
 void runDemo(const Database& database, const std::stop_token& stop, const std::function<void()>& started) {
-    database.connection()->script(sqlFile("console/demo/setup.sql"));
+    prepareReceiverLog(database);
     const DemoReceivers receivers(database);
     applyDemoDefinitions(database, receivers.port());
     DemoTraffic traffic(database);
@@ -59,7 +60,15 @@ void runDemo(const Database& database, const std::stop_token& stop, const std::f
     }
 }
 
-} // namespace
+/// Of several copies on one database, the one that holds `lockFile` runs, and another takes over after it.
+class Demo {
+public:
+    /// Returns once the definitions are applied, or another copy is found running.
+    Demo(const std::string& url, const std::filesystem::path& lockFile);
+
+private:
+    std::jthread m_thread;
+};
 
 Demo::Demo(const std::string& url, const std::filesystem::path& lockFile) {
     std::promise<void> ready;
@@ -89,19 +98,32 @@ Demo::Demo(const std::string& url, const std::filesystem::path& lockFile) {
     readiness.get();
 }
 
-DatabaseOpener localDatabases(std::function<std::filesystem::path()> folder) {
+} // namespace
+
+BuiltInDatabase demoDatabase(const ClusterFolder& folder) {
     struct Running {
-        explicit Running(const std::filesystem::path& folder) : server(folder) {}
+        explicit Running(const std::filesystem::path& folder)
+            : server(folder), url(server.open("demo")), demo(url, folder / "demo.lock") {}
+
         PrivateDatabase server;
-        std::optional<Demo> demo;
+        std::string url;
+        Demo demo;
     };
-    return [folder = std::move(folder)](Profile::Kind kind) {
+    const auto start = [folder] {
         const auto running = std::make_shared<Running>(folder());
-        const std::string url = kind == Profile::Kind::Demo ? running->server.open("demo") : running->server.open();
-        if (kind == Profile::Kind::Demo)
-            running->demo.emplace(url, folder() / "demo.lock");
-        return OpenedDatabase{QString::fromStdString(url), running};
+        return OpenedDatabase{toQString(running->url), running, receiverTestimony};
     };
+    return {{.name = "Demo", .colour = "#8b5cf6", .tag = "Sample traffic", .start = start},
+            {receiverPage()},
+            "Try with sample traffic"};
+}
+
+BuiltInDatabase privateDatabase(const ClusterFolder& folder) {
+    const auto start = [folder] {
+        const auto server = std::make_shared<PrivateDatabase>(folder());
+        return OpenedDatabase{toQString(server->open()), server};
+    };
+    return {{.name = "Private database", .colour = "#64748b", .start = start}};
 }
 
 } // namespace signalbox::console

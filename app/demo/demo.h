@@ -1,24 +1,19 @@
 #pragma once
 
-#include "models/session/profile.h"
+#include "ui/window/main_window.h"
 
 #include <filesystem>
-#include <thread>
 
 namespace signalbox::console {
 
-/// Sample traffic for the real engine: loopback receivers, a provider that redelivers, and orders that wait for
-/// payment. Of several copies on one database, the one that holds `lockFile` runs, and another takes over after it.
-class Demo {
-public:
-    /// Returns once the definitions are applied, or another copy is found running.
-    Demo(const std::string& url, const std::filesystem::path& lockFile);
+/// Where the cluster of the private database is. It is asked for only when one is opened.
+using ClusterFolder = std::function<std::filesystem::path()>;
 
-private:
-    std::jthread m_thread;
-};
+BuiltInDatabase privateDatabase(const ClusterFolder& folder);
+/// Sample traffic for the real engine, in a database beside the private one: loopback receivers, a provider that
+/// redelivers, and orders that wait for payment.
+BuiltInDatabase demoDatabase(const ClusterFolder& folder);
 
-/// Opens the private database, or the demo's beside it, in the cluster under `folder()`.
-DatabaseOpener localDatabases(std::function<std::filesystem::path()> folder);
+PageEntry receiverPage();
 
 } // namespace signalbox::console

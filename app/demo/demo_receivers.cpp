@@ -1,8 +1,6 @@
 #include "app/demo/demo_receivers.h"
 
-#include "signalbox/core/errors.h"
-#include "signalbox/core/text.h"
-#include "signalbox/database/sql_files.h"
+#include "app/demo/receiver_log.h"
 
 #include <QHash>
 #include <QTcpServer>
@@ -20,8 +18,7 @@ struct DemoRequest {
 };
 
 struct DemoResponse {
-    /// As the log calls it.
-    const char* handling = "answered";
+    Handling handling = Handling::Answered;
     QByteArray status = "200 OK";
     QByteArray body = "ok";
 };
@@ -59,13 +56,13 @@ private:
     DemoResponse responseTo(const DemoRequest& request) {
         const int number = ++m_counts[request.channel];
         if (request.channel == "billing-hook" && (number == 2 || number % 150 == 9))
-            return {"hung_up"};
+            return {Handling::HungUp};
         if (request.channel == "warehouse-hook" && number % 200 == 3)
-            return {"stalled"};
+            return {Handling::Stalled};
         if (request.channel == "warehouse-hook" && number % 40 == 5)
-            return {"refused", "429 Too Many Requests", "slow down"};
+            return {Handling::Refused, "429 Too Many Requests", "slow down"};
         if (request.channel == "warehouse-hook" && number % 300 == 7)
-            return {"refused", "422 Unprocessable Content", R"({"error":"no such shelf"})"};
+            return {Handling::Refused, "422 Unprocessable Content", R"({"error":"no such shelf"})"};
         return {};
     }
 
@@ -75,16 +72,18 @@ private:
             return;
         DemoResponse response = responseTo(*request);
         try {
-            m_database.query(sqlFile("console/demo/receive.sql"), storableText(request->channel.toStdString()),
-                             storableText(request->messageId.toStdString()), response.handling,
-                             storableText(request->body.toStdString(), largestDemoRequest));
+            ReceivedRow logged;
+            logged.channel = request->channel.toStdString();
+            logged.messageId = request->messageId.toStdString();
+            logged.handling = response.handling;
+            logged.body = request->body.toStdString();
+            logRequest(m_database, logged);
         } catch (const Error&) {
-            response = {"refused", "429 Too Many Requests", "the log cannot be written"};
+            response = {Handling::Refused, "429 Too Many Requests", "the log cannot be written"};
         }
-        const std::string_view handling = response.handling;
-        if (handling == "hung_up")
+        if (response.handling == Handling::HungUp)
             socket.disconnectFromHost();
-        else if (handling != "stalled")
+        else if (response.handling != Handling::Stalled)
             socket.write("HTTP/1.1 " + response.status + "\r\nContent-Length: " +
                          QByteArray::number(response.body.size()) + "\r\n\r\n" + response.body);
     }

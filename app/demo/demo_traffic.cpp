@@ -1,7 +1,5 @@
 #include "app/demo/demo_traffic.h"
 
-#include "signalbox/database/sql_files.h"
-
 #include <fmt/format.h>
 
 #include <array>
@@ -9,8 +7,14 @@
 
 namespace signalbox::console {
 
+// The invoices go on from the last run's, so that no key is repeated.
 DemoTraffic::DemoTraffic(const Database& database)
-    : m_client(database), m_nextInvoice(database.query(sqlFile("console/demo/next_invoice.sql")).value().integer()) {}
+    : m_client(database),
+      m_nextInvoice(database
+                        .query("select 4700 + coalesce(sum(value), 0)::bigint from signalbox.counters "
+                               "where metric = 'emitted' and subject = 'order.placed'")
+                        .value()
+                        .integer()) {}
 
 Duration DemoTraffic::within(int leastMilliseconds, int mostMilliseconds) {
     return m_now + Duration(std::uniform_int_distribution(leastMilliseconds, mostMilliseconds)(m_random));

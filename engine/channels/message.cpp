@@ -1,6 +1,6 @@
 #include "signalbox/channels/message.h"
 
-#include "signalbox/channels/standard_webhooks.h"
+#include "signalbox/core/digests.h"
 #include "signalbox/core/template.h"
 
 namespace signalbox {

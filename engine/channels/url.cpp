@@ -24,4 +24,10 @@ std::optional<UrlParts> parseUrl(const std::string& url) {
     return UrlParts{part(CURLUPART_SCHEME), part(CURLUPART_HOST), !part(CURLUPART_PASSWORD).empty()};
 }
 
+std::string percentEncoded(std::string_view text) {
+    const std::unique_ptr<char, decltype(&curl_free)> escaped(
+        curl_easy_escape(nullptr, std::string(text).c_str(), static_cast<int>(text.size())), curl_free);
+    return escaped.get();
+}
+
 } // namespace signalbox

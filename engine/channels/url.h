@@ -16,4 +16,7 @@ struct UrlParts {
 /// As libcurl reads it. None if it is no absolute URL.
 std::optional<UrlParts> parseUrl(const std::string& url);
 
+/// With everything but letters, digits and -._~ escaped, so that it is one part of a URL wherever it stands.
+std::string percentEncoded(std::string_view text);
+
 } // namespace signalbox

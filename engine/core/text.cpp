@@ -1,5 +1,7 @@
 #include "signalbox/core/text.h"
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -25,22 +27,12 @@ std::size_t editDistance(std::string_view left, std::string_view right) {
 std::size_t utf8CharacterLength(std::string_view text) {
     if (text.empty())
         return 0;
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80)
-        return 1;
-    const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc2 || lead > 0xf4 || text.size() < length)
-        return 0;
-    char32_t code = lead & (0xffU >> (length + 1));
-    for (std::size_t i = 1; i < length; ++i) {
-        const auto next = static_cast<unsigned char>(text[i]);
-        if ((next & 0xc0U) != 0x80)
-            return 0;
-        code = code << 6U | (next & 0x3fU);
-    }
-    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return overlong || surrogate || code > 0x10ffff ? 0 : length;
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+    const auto available = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+    std::int32_t length = 0;
+    UChar32 character = 0;
+    U8_NEXT(bytes, length, available, character);
+    return character < 0 ? 0 : static_cast<std::size_t>(length);
 }
 
 bool isUtf8(std::string_view text) {

@@ -4,19 +4,30 @@
 #include "signalbox/core/text.h"
 
 #include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 
 namespace signalbox {
 namespace {
 
-// A lone surrogate gets three bytes like any other unit, which no UTF-8 reader accepts.
-void appendCodePoint(std::string& text, char32_t point) {
-    const int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-    const unsigned lead = following == 0 ? 0 : 0xFF80U >> following;
-    text += static_cast<char>(lead | (point >> (6 * following)));
-    for (int shift = 6 * (following - 1); shift >= 0; shift -= 6)
-        text += static_cast<char>(0x80U | ((point >> shift) & 0x3FU));
+constexpr std::size_t bytesToTellBy = 8;
+
+/// ICU's converter for text that begins with `start`, unless that is UTF-8.
+UConverter* wideConverterFor(std::string_view start) {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), start.data(), static_cast<int>(std::min(start.size(), bytesToTellBy)), &status);
+    const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+    const std::string name = match ? ucsdet_getName(match, &status) : "";
+    // ICU gives any bytes at all a confidence of 10 as UTF-16. Its guesses at code pages would misread silently.
+    if (!name.starts_with("UTF-") || name == "UTF-8" || ucsdet_getConfidence(match, &status) <= 10)
+        return nullptr;
+    UConverter* converter = ucnv_open(name.c_str(), &status);
+    ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    return converter;
 }
 
 std::size_t firstUndecodableByte(std::string_view text) {
@@ -31,59 +42,36 @@ std::size_t firstUndecodableByte(std::string_view text) {
 
 } // namespace
 
-void TextDecoder::detectEncoding() {
-    using namespace std::string_view_literals;
-    const std::string_view start = m_pending;
-    if (start.starts_with("\xFF\xFE\0\0"sv) || start.starts_with("\0\0\xFE\xFF"sv))
-        throw InvalidInput("line 1: the file is UTF-32: save it as UTF-8", "1");
-    // Without a mark: JSON and YAML begin with an ASCII character, which in UTF-16 has one zero byte.
-    const bool halfZero = start.size() >= 2 && (start[0] == '\0') != (start[1] == '\0');
-    const bool marked = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-    if (marked || halfZero)
-        m_encoding = start[0] == '\xFE' || start[0] == '\0' ? Encoding::Utf16Big : Encoding::Utf16Little;
-    else
-        m_encoding = Encoding::Utf8;
-    m_pending.erase(0, marked ? 2 : start.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
-void TextDecoder::convertUtf16(bool atEnd, std::string& text) {
-    const std::size_t high = m_encoding == Encoding::Utf16Big ? 0 : 1;
-    const auto unitAt = [&](std::size_t offset) -> char32_t {
-        return static_cast<unsigned char>(m_pending[offset + high]) * 256U +
-               static_cast<unsigned char>(m_pending[offset + 1 - high]);
-    };
-    std::size_t offset = 0;
-    for (; offset + 2 <= m_pending.size(); offset += 2) {
-        char32_t point = unitAt(offset);
-        if ((point & 0xFC00U) == 0xD800) {
-            const bool hasNext = offset + 4 <= m_pending.size();
-            if (!hasNext && !atEnd)
-                break;
-            if (hasNext && (unitAt(offset + 2) & 0xFC00U) == 0xDC00) {
-                offset += 2;
-                point = 0x10000 + (point - 0xD800) * 0x400 + (unitAt(offset) - 0xDC00);
-            }
-        }
-        appendCodePoint(text, point);
-    }
-    m_pending.erase(0, offset);
-    if (atEnd && !m_pending.empty()) {
-        text += '\xFF'; // Half a unit.
-        m_pending.clear();
-    }
-}
-
 void TextDecoder::decode(std::string_view bytes, std::string& text) {
-    m_pending += bytes;
-    if (m_encoding == Encoding::Unknown) {
-        if (m_pending.size() < 4 && !bytes.empty())
-            return;
-        detectEncoding();
+    if (m_started)
+        return convert(bytes, bytes.empty(), text);
+    m_start += bytes;
+    if (m_start.size() < bytesToTellBy && !bytes.empty())
+        return;
+    m_started = true;
+    m_converter.reset(wideConverterFor(m_start), ucnv_close);
+    const std::size_t begin = text.size();
+    convert(std::exchange(m_start, {}), bytes.empty(), text);
+    if (const std::string_view mark = "\uFEFF"; text.compare(begin, mark.size(), mark) == 0)
+        text.erase(begin, mark.size());
+}
+
+void TextDecoder::convert(std::string_view bytes, bool atEnd, std::string& text) {
+    if (!m_converter) {
+        text += bytes;
+        return;
     }
-    if (m_encoding != Encoding::Utf8)
-        return convertUtf16(bytes.empty(), text);
-    text += m_pending;
-    m_pending.clear();
+    std::u16string units(bytes.size() + 4, u'\0');
+    const char* next = bytes.data();
+    for (UErrorCode status = U_INVALID_CHAR_FOUND; U_FAILURE(status);) {
+        status = U_ZERO_ERROR;
+        char16_t* end = units.data();
+        ucnv_toUnicode(m_converter.get(), &end, end + units.size(), &next, bytes.data() + bytes.size(), nullptr,
+                       static_cast<UBool>(atEnd), &status);
+        icu::UnicodeString(0, units.data(), static_cast<int>(end - units.data())).toUTF8String(text);
+        if (U_FAILURE(status))
+            text += '\xFF';
+    }
 }
 
 std::string encodingProblem(std::string_view text) {

@@ -178,8 +178,23 @@ bool Connection::waitForNotification(Duration timeout, int wakeDescriptor) {
     return takeNotifications();
 }
 
-Transaction::Transaction(Connection& connection) : m_connection(connection) {
-    connection.script("begin isolation level read committed");
+std::function<void()> Connection::canceller() {
+    ensureOpen();
+    return [cancel = std::shared_ptr<PGcancel>(PQgetCancel(m_handle), PQfreeCancel)] {
+        std::array<char, 256> error{};
+        PQcancel(cancel.get(), error.data(), static_cast<int>(error.size()));
+    };
+}
+
+Transaction::Transaction(Connection& connection) : Transaction(connection, "begin isolation level read committed") {}
+
+Transaction::Transaction(Connection& connection, std::string_view opening) : m_connection(connection) {
+    try {
+        connection.script(opening);
+    } catch (const Error&) {
+        connection.close(); // It may have failed after its BEGIN.
+        throw;
+    }
     connection.m_inTransaction = true;
 }
 

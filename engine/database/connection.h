@@ -3,6 +3,7 @@
 #include "signalbox/database/parameters.h"
 #include "signalbox/database/result.h"
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -44,6 +45,9 @@ public:
     /// readable, or for the timeout. Returns whether a notification came.
     bool waitForNotification(Duration timeout, int wakeDescriptor);
 
+    /// A function that asks the server to cancel what this connection runs. Any thread may call it.
+    std::function<void()> canceller();
+
 private:
     friend class Transaction;
     void ensureOpen();
@@ -66,6 +70,8 @@ private:
 class Transaction {
 public:
     explicit Transaction(Connection& connection);
+    /// Of another kind: `opening` is its BEGIN, and any statements to follow at once.
+    Transaction(Connection& connection, std::string_view opening);
     ~Transaction();
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;

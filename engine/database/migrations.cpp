@@ -1,10 +1,10 @@
 #include "signalbox/database/migrations.h"
 
+#include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/database/sql_files.h"
 
 #include <fmt/format.h>
-#include <openssl/sha.h>
 
 #include <array>
 
@@ -32,9 +32,7 @@ std::string checksumOf(const std::vector<SqlFile>& files) {
     std::string all;
     for (const SqlFile& file : files)
         all += file.text;
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    SHA256(reinterpret_cast<const unsigned char*>(all.data()), all.size(), digest.data());
-    return fmt::format("{:02x}", fmt::join(digest, ""));
+    return toHex(sha256(all));
 }
 
 void runSqlFile(Connection& connection, const SqlFile& file) {

@@ -3,18 +3,14 @@
 #include "signalbox/channels/channel_settings.h"
 #include "signalbox/core/text.h"
 #include "signalbox/database/parameters.h"
-#include "signalbox/events/source_settings.h"
+#include "signalbox/sources/source_settings.h"
+#include "signalbox/workflows/check_template.h"
+#include "signalbox/workflows/step_compiler.h"
 
 #include <algorithm>
 
 namespace signalbox {
 namespace {
-
-void readEntriesAsText(YamlNode& entries) {
-    if (entries.key != "exists" || !entries.value.isBoolean())
-        entries.preferText();
-    std::ranges::for_each(entries.children, readEntriesAsText);
-}
 
 /// Runs a check of another module, whose errors name a key of `node`.
 Json withLines(const YamlNode& node, const Json& settings, Json (*compile)(const Json&)) {
@@ -47,10 +43,10 @@ Json compileSourceNode(YamlNode& source) {
 Json compileRouteNode(YamlNode& route, const Compilation& compilation) {
     route.members({"event", "filter", "to", "message"});
     const std::string& event = route.required("event").text();
-    Json compiled{{"event", event}, {"filter", compilation.filterFor(event, route.find("filter"))}};
+    Json compiled{{"event", event}, {"filter", compilation.known.filterFor(event, route.find("filter"))}};
     Json channels;
     for (YamlNode* channel : route.required("to").items())
-        channels.push(compilation.channelNamed(*channel));
+        channels.push(compilation.known.channelNamed(*channel));
     if (channels.isNull())
         route.required("to").fail("\"to\" needs at least one channel");
     compiled.set("to", std::move(channels));
@@ -58,6 +54,26 @@ Json compileRouteNode(YamlNode& route, const Compilation& compilation) {
         compiled.set("message", message->text());
         checkTemplate(*message, {{"event", eventShape()}});
     }
+    return compiled;
+}
+
+Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation) {
+    workflow.members({"event", "filter", "queue", "steps", "renamed_from"});
+    Json compiled = Json::object();
+    for (const char* key : {"event", "queue", "renamed_from"}) {
+        if (YamlNode* node = workflow.find(key))
+            compiled.set(key, node->text());
+    }
+    if (YamlNode* filter = workflow.find("filter"))
+        compiled.set("filter", compilation.known.filterFor(workflow.required("event").text(), filter));
+
+    StepCompiler steps("/workflows" + pointerSegment(workflow.key), compilation.known);
+    compiled.set("workflow", {{"steps", steps.compileSteps(workflow.required("steps"))}});
+    std::ranges::copy(steps.warnings, std::back_inserter(compilation.warnings));
+    Json waitFilters = compilation.compiled["wait_filters"];
+    for (const FixedFilter& fixed : steps.fixedFilters)
+        waitFilters.push({{"at", fixed.at}, {"event", fixed.event}, {"filter", fixed.filter}});
+    compilation.compiled.set("wait_filters", std::move(waitFilters));
     return compiled;
 }
 
@@ -107,7 +123,7 @@ void warnOfUnknownEvents(YamlNode& node, const std::string& emitted, Compilation
         return;
     const std::string& name = node.value.text();
     const Json& own = compilation.compiled["events"];
-    if (!own.members().empty() && !compilation.knownEvents.find(name) &&
+    if (!own.members().empty() && !compilation.known.events.find(name) &&
         !compilation.compiled["sources"].find(splitAt(name, '.').front()) &&
         emitted.find("\"emit\":" + Json(name).dump()) == std::string::npos)
         compilation.warnings.emplace_back(node.line, "the event " + inQuotes(name) + " has no definition" +
@@ -115,33 +131,6 @@ void warnOfUnknownEvents(YamlNode& node, const std::string& emitted, Compilation
 }
 
 } // namespace
-
-Json Compilation::filterFor(const std::string& event, YamlNode* filter) const {
-    if (!filter)
-        return Json::object();
-    const std::vector<std::string> operators{"gt", "gte", "lt", "lte", "prefix", "not", "exists"};
-    const Json& fields = knownEvents[event]["fields"];
-    for (YamlNode& field : filter->members()) {
-        if (!fields.find(field.key))
-            field.fail(inQuotes(field.key) + " is not a filterable field of " + event +
-                       (fields.members().empty() ? ": it declares none" : suggestion(field.key, fields.keys())));
-        for (YamlNode* entry : field.items()) {
-            if (entry->value.isObject())
-                entry->members(operators);
-        }
-        if (std::ranges::all_of(fields[field.key]["types"].items(),
-                                [](const Json& type) { return type == Json("string") || type == Json("null"); }))
-            readEntriesAsText(field);
-    }
-    return filter->toJson();
-}
-
-const std::string& Compilation::channelNamed(YamlNode& name) const {
-    if (std::ranges::find(channelNames, name.text()) == channelNames.end())
-        name.fail("unknown channel " + inQuotes(name.text()) +
-                  (channelNames.empty() ? ": the file defines none" : suggestion(name.text(), channelNames)));
-    return name.text();
-}
 
 Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
     // A file cut to nothing by accident must not remove every route.
@@ -152,16 +141,16 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
     document.members({"events", "channels", "routes", "workflows", "sources", "table_triggers", "retention"});
 
     Compilation result;
-    result.knownEvents = std::move(outsideEvents);
+    result.known.events = std::move(outsideEvents);
     if (YamlNode* retention = document.find("retention"))
-        result.retention = retention->duration();
-    result.compiled.set("retention", *toParameter(result.retention));
+        result.known.retention = retention->duration();
+    result.compiled.set("retention", *toParameter(result.known.retention));
     result.compiled.set("wait_filters", Json::array());
 
     for (const auto& [name, event] :
          result.compiled.set("events", compileSection(document, "events", compileEventNode)).members())
-        result.knownEvents.set(name, event);
-    result.channelNames =
+        result.known.events.set(name, event);
+    result.known.channels =
         result.compiled.set("channels", compileSection(document, "channels", compileChannelNode)).keys();
     result.compiled.set("sources", compileSection(document, "sources", compileSourceNode));
     result.compiled.set(

@@ -100,6 +100,10 @@ ApplyReport applyDefinitions(const Database& database, const DefinitionsFile& fi
     }
 }
 
+std::string toYaml(const Json& document) {
+    return writeYaml(document);
+}
+
 StoredDefinitions currentDefinitions(const Database& database) {
     const Result latest =
         database.query("select revision, document from signalbox.definition_revisions order by revision desc limit 1");

@@ -31,12 +31,21 @@ BulkResult DeliveryActions::retryFailed(const std::vector<std::string>& effectKe
                                                      effectKeys, note, m_by));
 }
 
+BulkResult DeliveryActions::discard(const std::vector<std::string>& effectKeys, std::string_view note) const {
+    return bulkResultOf(
+        effectKeys, m_database.query("select * from signalbox.discard_effects($1, $2, $3)", effectKeys, note, m_by));
+}
+
+std::int64_t DeliveryActions::doubtPending(std::string_view note) const {
+    return m_database.query("select signalbox.doubt_pending_effects($1, $2)", note, m_by).value().integer();
+}
+
 void DeliveryActions::pauseChannel(std::string_view channel, std::string_view reason) const {
     m_database.query("select signalbox.pause_channel($1, $2, $3)", channel, reason, m_by);
 }
 
-void DeliveryActions::resumeChannel(std::string_view channel) const {
-    m_database.query("select signalbox.resume_channel($1, $2)", channel, m_by);
+void DeliveryActions::resumeChannel(std::string_view channel, std::string_view note) const {
+    m_database.query("select signalbox.resume_channel($1, $2, $3)", channel, m_by, note);
 }
 
 std::string DeliveryActions::sendTestMessage(std::string_view channel, std::string_view text) const {
@@ -47,8 +56,9 @@ std::int64_t DeliveryActions::reclaimLeases() const {
     return m_database.query("select signalbox.reclaim_leases($1)", m_by).value().integer();
 }
 
-void DeliveryActions::markInboxRead(const std::vector<std::int64_t>& effectIds, bool read) const {
-    m_database.query("select signalbox.mark_inbox_read($1, $2, $3)", effectIds, read, m_by);
+void DeliveryActions::markInboxRead(const std::vector<std::int64_t>& effectIds, bool read,
+                                    std::string_view note) const {
+    m_database.query("select signalbox.mark_inbox_read($1, $2, $3, $4)", effectIds, read, m_by, note);
 }
 
 EffectPreview DeliveryActions::preview(std::string_view effectKey) const {

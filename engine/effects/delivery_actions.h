@@ -32,13 +32,17 @@ public:
 
     BulkResult resolve(const std::vector<std::string>& effectKeys, Resolution as, std::string_view note) const;
     BulkResult retryFailed(const std::vector<std::string>& effectKeys, std::string_view note = {}) const;
+    /// Pending, failed and ambiguous ones. One that is being sent is passed over.
+    BulkResult discard(const std::vector<std::string>& effectKeys, std::string_view note) const;
+    /// After a restore, with every channel paused: what is pending becomes ambiguous. Returns how many did.
+    std::int64_t doubtPending(std::string_view note) const;
     void pauseChannel(std::string_view channel, std::string_view reason = {}) const;
-    void resumeChannel(std::string_view channel) const;
+    void resumeChannel(std::string_view channel, std::string_view note = {}) const;
     /// Queues a message on one channel and returns its effect key.
     std::string sendTestMessage(std::string_view channel, std::string_view text = {}) const;
     /// Settles expired leases now, as workers do all the time. Returns how many there were.
     std::int64_t reclaimLeases() const;
-    void markInboxRead(const std::vector<std::int64_t>& effectIds, bool read) const;
+    void markInboxRead(const std::vector<std::int64_t>& effectIds, bool read, std::string_view note = {}) const;
 
     /// Changes nothing, and works for the read-only role.
     EffectPreview preview(std::string_view effectKey) const;

@@ -2,8 +2,22 @@
 
 namespace signalbox {
 
-void QueueActions::setQueuePaused(std::string_view queue, bool paused) const {
-    m_database.query("select signalbox.set_queue_paused($1, $2, $3)", queue, paused, m_by);
+void QueueActions::setQueuePaused(std::string_view queue, bool paused, std::string_view note) const {
+    m_database.query("select signalbox.set_queue_paused($1, $2, $3, $4)", queue, paused, m_by, note);
+}
+
+ExecutionId QueueActions::invoke(std::string_view task, const Json& input, const InvokeOptions& options,
+                                 std::string_view note) const {
+    const Parameter queue = options.queue.empty() ? std::nullopt : Parameter(options.queue);
+    return m_database
+        .query("select signalbox.invoke_task($1, $2, null, $3, $4, $5, $6, $7)", task, input, options.dedupeKey,
+               unlessNull(options.metadata), queue, m_by, note)
+        .value()
+        .id<ExecutionId>();
+}
+
+void QueueActions::removeTask(std::string_view task, std::string_view note) const {
+    m_database.query("select signalbox.remove_task($1, $2, $3)", task, m_by, note);
 }
 
 std::int64_t QueueActions::retryExecutions(const std::vector<ExecutionId>& executions, std::string_view note) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/database/database.h"
+#include "signalbox/events/client.h"
 
 namespace signalbox {
 
@@ -11,7 +11,12 @@ public:
     QueueActions(Database database, std::string by) : m_database(std::move(database)), m_by(std::move(by)) {}
 
     /// Pausing "internal" stops dispatch.
-    void setQueuePaused(std::string_view queue, bool paused) const;
+    void setQueuePaused(std::string_view queue, bool paused, std::string_view note = {}) const;
+    /// As `Client::invoke`, and audited.
+    ExecutionId invoke(std::string_view task, const Json& input, const InvokeOptions& options = {},
+                       std::string_view note = {}) const;
+    /// Retires a C++ task, so that events no longer start it. Its executions stay.
+    void removeTask(std::string_view task, std::string_view note = {}) const;
 
     /// Failed and cancelled executions go on from their first unfinished step.
     std::int64_t retryExecutions(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;

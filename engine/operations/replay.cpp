@@ -17,9 +17,10 @@ std::string_view toString(ReplayOutcome outcome) {
 
 std::vector<ReplayItem> replayEvents(const Database& database, const std::vector<EventId>& events,
                                      const ReplayOptions& options) {
-    const Result result = options.dryRun ? database.query("select * from signalbox.plan_replay($1)", events)
-                                         : database.query("select * from signalbox.replay_events($1, $2, $3, $4)",
-                                                          events, options.by, options.note, options.id);
+    const Result result = options.dryRun
+                              ? database.query("select * from signalbox.plan_replay($1, $2)", events, options.channel)
+                              : database.query("select * from signalbox.replay_events($1, $2, $3, $4, $5)", events,
+                                               options.by, options.note, options.id, options.channel);
     std::vector<ReplayItem> items;
     for (const Row row : result) {
         const auto outcome = std::ranges::find(replayOutcomeNames, row["outcome"].view()) - replayOutcomeNames.begin();

@@ -36,6 +36,8 @@ struct ReplayOptions {
     std::string note = {};
     /// Marks the suppressed rows (`effects.replay_id`). Give the batches of one long replay the same id.
     ReplayId id = ReplayId::generate();
+    /// Only what is missing on this channel. No task is started or continued then.
+    std::optional<std::string> channel = {};
 };
 
 /// Does what is missing for up to 10,000 events, in one transaction. Throws NotFound for an unknown id.

@@ -1,12 +1,12 @@
-# Apart from signalbox_engine, so that a program which only emits or runs tasks needs no Qt.
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network WebSockets)
-find_package(OpenSSL REQUIRED)
-find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
-
+# Apart from signalbox_engine, so that a program which only emits or runs tasks does not compile Boost.Beast.
 signalbox_sources(sources .)
 add_library(signalbox_server STATIC ${sources})
 add_library(Signalbox::server ALIAS signalbox_server)
-target_link_libraries(signalbox_server
-    PUBLIC signalbox_engine Qt6::Core
-    PRIVATE Qt6::Network Qt6::WebSockets OpenSSL::Crypto ${HTTP_PARSER_LIBRARY})
-target_precompile_headers(signalbox_server PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <fmt/format.h> <QObject> <QTcpSocket>)
+target_link_libraries(signalbox_server PUBLIC signalbox_engine)
+target_precompile_headers(signalbox_server PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <fmt/format.h> network.h)
+
+# Programs written for 0.1 get Qt Core through this target, for the QCoreApplication that a Server needed then.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    find_package(Qt6 QUIET COMPONENTS Core GLOBAL)
+    target_link_libraries(signalbox_server INTERFACE $<TARGET_NAME_IF_EXISTS:Qt6::Core>)
+endif()

@@ -1,8 +1,7 @@
 #include "signalbox/server/access.h"
 
+#include "signalbox/core/digests.h"
 #include "signalbox/core/text.h"
-
-#include <QHostInfo>
 
 #include <algorithm>
 #include <charconv>
@@ -10,16 +9,15 @@
 namespace signalbox::http {
 namespace {
 
-QString withoutBrackets(std::string_view host) {
-    if (host.starts_with('[') && host.ends_with(']'))
-        host = host.substr(1, host.size() - 2);
-    return QString::fromUtf8(host.data(), static_cast<qsizetype>(host.size()));
+std::string withoutBrackets(std::string_view host) {
+    return std::string(host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host);
 }
 
 bool namesLoopback(std::string_view authority) {
-    const QString host =
+    const std::string host =
         withoutBrackets(authority.ends_with(']') ? authority : authority.substr(0, authority.rfind(':')));
-    return host.compare("localhost", Qt::CaseInsensitive) == 0 || QHostAddress(host).isLoopback();
+    SocketError notAnAddress;
+    return lowerCase(host) == "localhost" || asio::ip::make_address(host, notAnAddress).is_loopback();
 }
 
 void refuseWebPages(const Request& request) {
@@ -39,31 +37,26 @@ void refuseWebPages(const Request& request) {
 
 } // namespace
 
-ListenAddress ListenAddress::parse(std::string_view text) {
-    ListenAddress address;
+asio::ip::tcp::endpoint parseListenAddress(std::string_view text) {
+    std::uint16_t port = 0;
     const std::size_t colon = text.rfind(':');
     const char* const end = text.data() + text.size();
-    const auto port =
-        std::from_chars(colon == std::string_view::npos ? end : text.data() + colon + 1, end, address.port);
-    if (colon == 0 || port.ec != std::errc() || port.ptr != end)
+    const auto read = std::from_chars(colon == std::string_view::npos ? end : text.data() + colon + 1, end, port);
+    if (colon == 0 || read.ec != std::errc() || read.ptr != end)
         throw InvalidInput("cannot listen on " + inQuotes(text) + ": expected HOST:PORT, such as 127.0.0.1:8080");
 
-    const QString host = withoutBrackets(text.substr(0, colon));
-    if (host == "localhost") {
-        address.host = QHostAddress::LocalHost;
-    } else if (!address.host.setAddress(host)) {
-        const QList<QHostAddress> found = QHostInfo::fromName(host).addresses();
-        if (found.isEmpty())
-            throw InvalidInput("cannot listen on " + inQuotes(text) + ": there is no such host");
-        address.host = found.first();
-    }
-    if (address.host == QHostAddress::AnyIPv6)
-        address.host = QHostAddress::Any;
-    return address;
+    const std::string host = withoutBrackets(text.substr(0, colon));
+    asio::io_context context;
+    SocketError unknown;
+    const auto found = asio::ip::tcp::resolver(context).resolve(host == "localhost" ? "127.0.0.1" : host, "",
+                                                                asio::ip::tcp::resolver::passive, unknown);
+    if (found.empty())
+        throw InvalidInput("cannot listen on " + inQuotes(text) + ": there is no such host");
+    return {found.begin()->endpoint().address(), port};
 }
 
-void checkToken(const ListenAddress& address, std::string_view token) {
-    if (token.empty() && !address.host.isLoopback())
+void checkToken(const asio::ip::tcp::endpoint& address, std::string_view token) {
+    if (token.empty() && !address.address().is_loopback())
         throw InvalidInput("listening beyond loopback needs a bearer token: set SIGNALBOX_HTTP_TOKEN or give "
                            "--token-file, or listen on 127.0.0.1");
     if (std::any_of(token.begin(), token.end(), [](unsigned char letter) { return letter <= ' ' || letter > '~'; }))

@@ -1,8 +1,8 @@
+#include "signalbox/core/digests.h"
 #include "signalbox/core/text.h"
 #include "signalbox/core/text_decoding.h"
 #include "signalbox/server/endpoints.h"
 
-#include <QByteArray>
 #include <fmt/format.h>
 
 namespace signalbox::http {
@@ -48,7 +48,7 @@ Json payloadOfData(std::string_view bytes, const std::string& contentType) {
         return payloadFrom(bytes);
     if ((type.starts_with("text/") || type.ends_with("xml")) && encodingProblem(bytes).empty())
         return bytes;
-    return {{"data_base64", QByteArray(bytes.data(), std::ssize(bytes)).toBase64().toStdString()}};
+    return {{"data_base64", toBase64(bytes)}};
 }
 
 CloudEvent fromStructured(const Json& envelope) {
@@ -61,11 +61,10 @@ CloudEvent fromStructured(const Json& envelope) {
     }
     event.check();
     if (const Json& encoded = envelope["data_base64"]; !encoded.isNull()) {
-        const auto bytes = QByteArray::fromBase64Encoding(QByteArray::fromStdString(encoded.text()),
-                                                          QByteArray::AbortOnBase64DecodingErrors);
+        const auto bytes = fromBase64(encoded.text());
         if (!encoded.isString() || !bytes || !envelope["data"].isNull())
             throw InvalidInput(R"("data_base64" must be base64, and cannot stand beside "data")");
-        event.payload = payloadOfData(bytes.decoded.toStdString(), envelope["datacontenttype"].text());
+        event.payload = payloadOfData(*bytes, envelope["datacontenttype"].text());
     } else if (!envelope["data"].isNull()) {
         event.payload = envelope["data"];
     }

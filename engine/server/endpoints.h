@@ -1,7 +1,7 @@
 #pragma once
 
 #include "signalbox/events/client.h"
-#include "signalbox/server/http_message.h"
+#include "signalbox/http/message.h"
 
 /// What answers a request once it has been admitted and read. These wait for the database, and may throw.
 namespace signalbox::http {

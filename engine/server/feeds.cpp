@@ -4,19 +4,19 @@
 #include "signalbox/core/text.h"
 #include "signalbox/database/sql_files.h"
 
-#include <QTcpSocket>
-#include <QWebSocket>
-#include <fmt/format.h>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket.hpp>
 
 #include <charconv>
 
 namespace signalbox::http {
 namespace {
 
+namespace websocket = boost::beast::websocket;
+
 constexpr Duration feedPollInterval{100};
-constexpr qint64 mostUnsentBytes = qint64{16} * 1024 * 1024;
-constexpr int closedAsGone = 4404;
-constexpr int closedAsStale = 4410;
+constexpr std::uint16_t closedAsGone = 4404;
+constexpr std::uint16_t closedAsStale = 4410;
 
 std::optional<std::int64_t> cursorIn(std::string_view query) {
     const auto text = formValue(query, "cursor");
@@ -29,38 +29,128 @@ std::optional<std::int64_t> cursorIn(std::string_view query) {
     return cursor;
 }
 
-/// None while the database is away. Clients stay connected, and the next poll tries again.
-template <typename... Arguments>
-std::optional<Result> tryQuery(const Database& database, std::string_view file, const Arguments&... arguments) {
-    try {
-        return database.query(sqlFile(file), arguments...);
-    } catch (const Error& error) {
-        log::debug("the feeds wait: {}", error.what());
-        return std::nullopt;
-    }
-}
-
-void sendFrame(QWebSocket* socket, const std::string& json) {
-    socket->sendTextMessage(QString::fromStdString(json));
-}
-
 } // namespace
 
-Feeds::Feeds(Database database, Duration clientTimeout)
-    : m_database(std::move(database)), m_clientTimeout(clientTimeout) {
-    m_handshakes.setMaxPendingConnections(1000);
-    connect(&m_handshakes, &QWebSocketServer::newConnection, this, [this] {
-        while (QWebSocket* socket = m_handshakes.nextPendingConnection())
-            welcome(socket);
-    });
-    m_pollTimer.setInterval(feedPollInterval);
-    connect(&m_pollTimer, &QTimer::timeout, this, &Feeds::poll);
-}
+class Feeds::Follower : public std::enable_shared_from_this<Follower> {
+public:
+    Follower(Feeds& feeds, Socket socket, const Request& request, std::string channel)
+        : m_feeds(feeds), m_stream(std::move(socket)), m_news(feeds.m_context), m_cutOff(feeds.m_context),
+          m_channel(std::move(channel)), m_cursor(cursorIn(request.query)) {
+        feeds.m_followers.insert(this);
+        for (const char* name : {"host", "connection", "upgrade", "sec-websocket-key", "sec-websocket-version"})
+            m_handshake.set(name, request.header(name).value_or("").substr(0, 1000));
+        // Pings keep proxies from closing it, and a client that does not read answers none.
+        m_stream.set_option(websocket::stream_base::timeout{feeds.m_clientTimeout, feeds.m_clientTimeout, true});
+        m_stream.read_message_max(4096);
+        m_stream.auto_fragment(false);
+    }
 
-Feeds::~Feeds() {
-    while (!m_followers.empty())
-        dismiss(m_followers.begin()->first, QWebSocketProtocol::CloseCodeGoingAway, "the worker is stopping");
-}
+    ~Follower() { m_feeds.m_followers.erase(this); }
+
+    const std::string& channel() const { return m_channel; }
+
+    /// A channel that is gone has no head: its page will tell.
+    void hearOf(std::optional<std::int64_t> head) {
+        if (!m_greeted || !head || head != m_cursor)
+            m_news.cancel();
+    }
+
+    void hurry() {
+        m_news.cancel();
+        m_cutOff.expires_after(lastWordsTimeout);
+        m_cutOff.async_wait([weak = weak_from_this()](const SocketError& /*cancelled*/) {
+            if (const auto self = weak.lock())
+                self->end();
+        });
+    }
+
+    asio::awaitable<void> follow() {
+        try {
+            co_await m_stream.async_accept(m_handshake, asio::use_awaitable);
+            asio::co_spawn(
+                m_feeds.m_context, [self = shared_from_this()] { return self->listen(); }, asio::detached);
+            const websocket::close_reason reason = co_await sendPages();
+            co_await m_stream.async_close(reason, asio::use_awaitable);
+        } catch (const boost::system::system_error& error) {
+            log::debug("a client of the feed {} is gone: {}", m_channel, error.code().message());
+        }
+        end();
+    }
+
+private:
+    void end() {
+        SocketError ignored;
+        m_stream.next_layer().close(ignored);
+        m_news.cancel();
+    }
+
+    /// Beast answers pings and closes only while something reads.
+    asio::awaitable<void> listen() {
+        SocketError error;
+        for (boost::beast::flat_buffer unwanted; !error; unwanted.clear())
+            co_await m_stream.async_read(unwanted, errorInto(error));
+        if (error == boost::beast::error::timeout)
+            log::info("dropping a client of the feed {} that does not read", m_channel);
+        m_news.cancel();
+    }
+
+    /// Returns why the feed ends.
+    asio::awaitable<websocket::close_reason> sendPages() {
+        while (m_stream.is_open() && !m_feeds.m_closing) {
+            const std::vector<Parameter> parameters{m_channel, toParameter(m_cursor)};
+            const std::optional<Result> page = co_await m_feeds.tryQuery("queries/feed_page.sql", parameters);
+            if (page && page->empty())
+                co_return reasonOf(closedAsGone, "the channel has been removed or renamed");
+            if (page) {
+                if (const bool sent = co_await send(*page); !sent)
+                    co_return reasonOf(closedAsStale, "the cursor is stale");
+            }
+            if (!m_feeds.m_closing && (!page || m_cursor == (*page)[0]["feed_head"].integer())) {
+                SocketError woken;
+                m_news.expires_after(m_feeds.m_clientTimeout);
+                co_await m_news.async_wait(errorInto(woken));
+            }
+        }
+        co_return reasonOf(websocket::going_away, "the worker is stopping");
+    }
+
+    /// Returns false if the cursor is stale.
+    asio::awaitable<bool> send(const Result& page) {
+        const std::int64_t head = page[0]["feed_head"].integer();
+        const std::int64_t oldest = page[0]["feed_removed_to"].integer();
+        m_cursor = m_cursor.value_or(head);
+        // A cursor past the head is from another database, or from before a restore.
+        const bool isStale = *m_cursor < oldest || *m_cursor > head;
+        std::string frame;
+        if (!std::exchange(m_greeted, true) || isStale) {
+            frame = fmt::format(R"({{"type":"{}","cursor":{},"oldest_cursor":{},"head":{}}})",
+                                isStale ? "stale" : "hello", *m_cursor, oldest, head);
+            co_await m_stream.async_write(asio::buffer(frame), asio::use_awaitable);
+        }
+        for (int row = 0; !isStale && row < page.size() && !page[row]["position"].isNull(); ++row) {
+            m_cursor = page[row]["position"].integer();
+            frame =
+                fmt::format(R"({{"type":"message","cursor":{},"message":{}}})", *m_cursor, page[row]["body"].view());
+            co_await m_stream.async_write(asio::buffer(frame), asio::use_awaitable);
+        }
+        co_return !isStale;
+    }
+
+    static websocket::close_reason reasonOf(std::uint16_t code, const char* text) {
+        return {static_cast<websocket::close_code>(code), text};
+    }
+
+    Feeds& m_feeds;
+    websocket::stream<Socket, false> m_stream;
+    websocket::request_type m_handshake{boost::beast::http::verb::get, "/", 11};
+    /// Cancelled when there may be something to do.
+    asio::steady_timer m_news;
+    asio::steady_timer m_cutOff;
+    std::string m_channel;
+    /// None until the first page, for a client that wants new messages only.
+    std::optional<std::int64_t> m_cursor;
+    bool m_greeted = false;
+};
 
 void Feeds::check(const Database& database, const Request& request, const std::string& channel) {
     cursorIn(request.query);
@@ -68,133 +158,47 @@ void Feeds::check(const Database& database, const Request& request, const std::s
         throw NotFound("there is no websocket channel " + inQuotes(channel));
 }
 
-void Feeds::adopt(QTcpSocket* socket) {
-    socket->setParent(&m_handshakes);
-    m_handshakes.handleConnection(socket);
+void Feeds::adopt(Socket socket, const Request& request, const std::string& channel) {
+    const auto follower = std::make_shared<Follower>(*this, std::move(socket), request, channel);
+    asio::co_spawn(
+        m_context, [follower] { return follower->follow(); }, asio::detached);
+    if (!std::exchange(m_polling, true))
+        asio::co_spawn(m_context, pollHeads(), asio::detached);
 }
 
-void Feeds::welcome(QWebSocket* socket) {
-    const std::uint64_t id = ++m_lastId;
-    Follower& follower = m_followers[id];
-    follower.socket = socket;
-    socket->setParent(this);
-    try {
-        const QUrl url = socket->requestUrl();
-        follower.channel = percentDecoded(url.path(QUrl::FullyEncoded).section('/', 3).toStdString());
-        follower.cursor = cursorIn(url.query(QUrl::FullyEncoded).toStdString());
-    } catch (const InvalidInput&) {
-        return drop(id); // It passed `check` as it came, and Qt reads it otherwise.
+void Feeds::close() {
+    m_closing = true;
+    for (Follower* follower : m_followers)
+        follower->hurry();
+}
+
+asio::awaitable<void> Feeds::pollHeads() {
+    asio::steady_timer pause(m_context);
+    while (!m_followers.empty() && !m_closing) {
+        pause.expires_after(feedPollInterval);
+        co_await pause.async_wait(asio::use_awaitable);
+        const std::optional<Result> result = co_await tryQuery("queries/feed_heads.sql");
+        if (!result)
+            continue;
+        std::map<std::string_view, std::optional<std::int64_t>> heads;
+        for (const Row row : *result)
+            heads[row[0].view()] = row[1].integer();
+        for (Follower* follower : m_followers)
+            follower->hearOf(heads[follower->channel()]);
     }
-    socket->setMaxAllowedIncomingFrameSize(4096);
-    socket->setMaxAllowedIncomingMessageSize(4096);
-    connect(
-        socket, &QWebSocket::disconnected, this, [this, id] { drop(id); }, Qt::QueuedConnection);
-    connect(socket, &QWebSocket::bytesWritten, this, [this, id] {
-        if (const auto found = m_followers.find(id); found != m_followers.end()) {
-            found->second.progressAt = Clock::now();
-            fetchIfBehind(id);
+    m_polling = false;
+}
+
+asio::awaitable<std::optional<Result>> Feeds::tryQuery(std::string_view file, std::span<const Parameter> parameters) {
+    const auto query = [&]() -> std::optional<Result> {
+        try {
+            return m_database.connection()->execute(sqlFile(file), parameters);
+        } catch (const Error& error) {
+            log::debug("the feeds wait: {}", error.what());
+            return std::nullopt;
         }
-    });
-    if (!m_pollTimer.isActive())
-        m_pollTimer.start();
-    fetchIfBehind(id);
-}
-
-void Feeds::poll() {
-    std::vector<std::uint64_t> tooSlow;
-    const auto now = Clock::now();
-    for (auto& [id, follower] : m_followers) {
-        const qint64 unsent = follower.socket->bytesToWrite();
-        if (unsent == 0)
-            follower.progressAt = now;
-        if (unsent > mostUnsentBytes || now - follower.progressAt > m_clientTimeout) {
-            tooSlow.push_back(id);
-        } else if (now - follower.pingedAt > m_clientTimeout) {
-            follower.pingedAt = now;
-            follower.socket->ping(); // Keeps proxies from closing it, and lets TCP find a peer that is gone.
-        }
-    }
-    for (const std::uint64_t id : tooSlow) {
-        log::info("dropping a client of the feed {} that does not read", m_followers.at(id).channel);
-        drop(id);
-    }
-    if (m_followers.empty())
-        return m_pollTimer.stop();
-    if (std::exchange(m_polling, true))
-        return;
-    m_readers.run([this]() -> Background::Sequel {
-        return [this, result = tryQuery(m_database, "queries/feed_heads.sql")] {
-            m_polling = false;
-            if (!result)
-                return;
-            std::map<std::string_view, std::int64_t> heads;
-            for (const Row row : *result)
-                heads[row[0].view()] = row[1].integer();
-            for (auto& [id, follower] : m_followers) {
-                // A channel that is gone has no head: the page will tell.
-                follower.head = heads.contains(follower.channel) ? heads[follower.channel] : -1;
-                fetchIfBehind(id);
-            }
-        };
-    });
-}
-
-void Feeds::fetchIfBehind(std::uint64_t id) {
-    Follower& follower = m_followers.at(id);
-    if (follower.fetching || follower.socket->bytesToWrite() > 0 ||
-        (follower.greeted && follower.cursor == follower.head))
-        return;
-    follower.fetching = true;
-    m_readers.run([this, id, channel = follower.channel, cursor = follower.cursor]() -> Background::Sequel {
-        return [this, id, page = tryQuery(m_database, "queries/feed_page.sql", channel, cursor)] {
-            if (!m_followers.contains(id))
-                return;
-            m_followers.at(id).fetching = false;
-            if (page)
-                sendPage(id, *page);
-        };
-    });
-}
-
-void Feeds::sendPage(std::uint64_t id, const Result& page) {
-    if (page.empty())
-        return dismiss(id, closedAsGone, "the channel has been removed or renamed");
-    Follower& follower = m_followers.at(id);
-    follower.head = page[0]["feed_head"].integer();
-    const std::int64_t oldest = page[0]["feed_removed_to"].integer();
-    const std::int64_t cursor = follower.cursor.value_or(follower.head);
-    const auto standing = [&](const char* type) {
-        return Json{{"type", type}, {"cursor", cursor}, {"oldest_cursor", oldest}, {"head", follower.head}}.dump();
     };
-    // A cursor past the head is from another database, or from before a restore.
-    if (cursor < oldest || cursor > follower.head) {
-        sendFrame(follower.socket, standing("stale"));
-        return dismiss(id, closedAsStale, "the cursor is stale");
-    }
-    follower.cursor = cursor;
-    if (!std::exchange(follower.greeted, true))
-        sendFrame(follower.socket, standing("hello"));
-    for (const Row row : page) {
-        if (row["position"].isNull())
-            break;
-        follower.cursor = row["position"].integer();
-        sendFrame(follower.socket, fmt::format(R"({{"type":"message","cursor":{},"message":{}}})", *follower.cursor,
-                                               row["body"].view()));
-    }
-}
-
-void Feeds::drop(std::uint64_t id) {
-    if (auto entry = m_followers.extract(id)) {
-        entry.mapped().socket->abort();
-        entry.mapped().socket->deleteLater();
-    }
-}
-
-void Feeds::dismiss(std::uint64_t id, int code, const char* reason) {
-    QWebSocket* socket = m_followers.extract(id).mapped().socket;
-    connect(socket, &QWebSocket::disconnected, socket, &QObject::deleteLater);
-    QTimer::singleShot(m_clientTimeout, socket, &QObject::deleteLater);
-    socket->close(static_cast<QWebSocketProtocol::CloseCode>(code), reason);
+    co_return co_await onPool(m_readers, query);
 }
 
 } // namespace signalbox::http

@@ -3,115 +3,66 @@
 #include "signalbox/core/text.h"
 
 #include <fmt/format.h>
-#include <http_parser.h>
 
 namespace signalbox::http {
 
-struct RequestParser::Callbacks {
-    static RequestParser& owner(http_parser* parser) { return *static_cast<RequestParser*>(parser->data); }
+using ParseError = boost::beast::http::error;
 
-    static int target(http_parser* parser, const char* text, std::size_t length) {
-        owner(parser).m_request.path.append(text, length);
-        return 0;
-    }
-    static int headerName(http_parser* parser, const char* text, std::size_t length) {
-        owner(parser).endHeader();
-        owner(parser).m_name.append(text, length);
-        return 0;
-    }
-    static int headerValue(http_parser* parser, const char* text, std::size_t length) {
-        auto& value = owner(parser).m_value;
-        (value ? *value : value.emplace()).append(text, length);
-        return 0;
-    }
-    static int headDone(http_parser* parser) {
-        RequestParser& self = owner(parser);
-        Request& request = self.m_request;
-        self.endHeader();
-        if (const std::size_t mark = request.path.find('?'); mark != std::string::npos) {
-            request.query = request.path.substr(mark + 1);
-            request.path.resize(mark);
-        }
-        request.method = http_method_str(static_cast<http_method>(parser->method));
-        request.keepAlive = http_should_keep_alive(parser) != 0;
-        request.upgrade = parser->upgrade != 0 && lowerCase(request.header("upgrade").value_or("")) == "websocket";
-        // Other offers, such as Java's of HTTP/2, are declined by answering as usual.
-        parser->upgrade = 0;
-        self.m_stage = Stage::HeadDone;
-        http_parser_pause(parser, 1);
-        return 0;
-    }
-    static int body(http_parser* parser, const char* text, std::size_t length) {
-        std::string& body = owner(parser).m_request.body;
-        if (body.size() + length > owner(parser).m_maxBodyBytes)
-            return 1;
-        body.append(text, length);
-        return 0;
-    }
-    static int done(http_parser* parser) {
-        owner(parser).m_stage = Stage::Done;
-        http_parser_pause(parser, 1);
-        return 0;
-    }
-};
-
-RequestParser::RequestParser() : m_parser(std::make_unique<http_parser>()) {
-    http_parser_init(m_parser.get(), HTTP_REQUEST);
-    m_parser->data = this;
+RequestParser::RequestParser() {
+    header_limit(maxHeadBytes);
+    // The limit depends on the path, so it is not known before the head has been read.
+    body_limit(std::numeric_limits<std::uint64_t>::max());
 }
 
-RequestParser::~RequestParser() = default;
+void RequestParser::on_request_impl(boost::beast::http::verb, Text method, Text target, int /*version*/, Fault&) {
+    const std::size_t mark = std::min(target.find('?'), target.size());
+    m_request.method = std::string(method);
+    m_request.path = std::string(target.substr(0, mark));
+    m_request.query = std::string(target.substr(std::min(mark + 1, target.size())));
+    m_headBytes = method.size() + target.size();
+}
 
-void RequestParser::endHeader() {
-    if (!m_value)
-        return;
-    m_value->resize(m_value->find_last_not_of(" \t") + 1);
-    const auto [entry, isNew] = m_request.headers.emplace(lowerCase(m_name), *m_value);
+void RequestParser::on_field_impl(boost::beast::http::field, Text name, Text value, Fault& fault) {
+    // Beast's limit starts again with each read, and does not count trailers.
+    if ((m_headBytes += name.size() + value.size() + 4) > maxHeadBytes)
+        fault = ParseError::header_limit;
     // Trailers come after the request has been admitted on its headers, and must not change them.
-    if (m_stage != Stage::Head && isNew)
-        m_request.headers.erase(entry);
-    else if (m_stage == Stage::Head && !isNew)
-        entry->second += ", " + *m_value;
-    m_name.clear();
-    m_value.reset();
+    if (!m_inHead)
+        return;
+    if (const auto [entry, isNew] = m_request.headers.emplace(lowerCase(name), value); !isNew)
+        entry->second.append(", ").append(value);
 }
 
-void RequestParser::refuseBodySize() const {
-    throw Refusal(413, fmt::format("the body is too large: the limit is {} MiB", m_maxBodyBytes / 1024 / 1024));
+void RequestParser::on_header_impl(Fault& fault) {
+    m_inHead = false;
+    // Other offers, such as Java's of HTTP/2, are declined by answering as usual.
+    m_request.upgrade = upgrade() && lowerCase(m_request.header("upgrade").value_or("")) == "websocket";
+    if (m_request.header("transfer-encoding") && !chunked())
+        fault = ParseError::bad_transfer_encoding;
 }
 
-std::size_t RequestParser::feed(std::string_view bytes) {
-    static const http_parser_settings settings = [] {
-        http_parser_settings callbacks{};
-        callbacks.on_url = Callbacks::target;
-        callbacks.on_header_field = Callbacks::headerName;
-        callbacks.on_header_value = Callbacks::headerValue;
-        callbacks.on_headers_complete = Callbacks::headDone;
-        callbacks.on_body = Callbacks::body;
-        callbacks.on_message_complete = Callbacks::done;
-        return callbacks;
-    }();
-    const bool inHead = m_stage == Stage::Head;
-    const std::size_t taken = http_parser_execute(m_parser.get(), &settings, bytes.data(), bytes.size());
-    if (inHead)
-        m_rawHead += bytes.substr(0, taken);
-
-    const auto error = HTTP_PARSER_ERRNO(m_parser.get());
-    if (error == HPE_CB_body)
-        refuseBodySize();
-    if (error == HPE_HEADER_OVERFLOW || m_rawHead.size() > maxHeadBytes)
-        throw Refusal(431, "the headers are too large: the limit is 80 KiB");
-    if (error != HPE_OK && error != HPE_PAUSED)
-        throw Refusal(400, fmt::format("this is not well-formed HTTP/1.1: {}", http_errno_description(error)));
-    return taken;
+std::size_t RequestParser::on_body_impl(Text bytes, Fault& fault) {
+    if (m_request.body.size() + bytes.size() > m_maxBodyBytes)
+        fault = ParseError::body_limit;
+    else
+        m_request.body.append(bytes);
+    return bytes.size();
 }
 
 void RequestParser::acceptBody(std::size_t maxBytes) {
     m_maxBodyBytes = maxBytes;
-    if (m_request.header("content-length") && m_parser->content_length > maxBytes)
-        refuseBodySize();
-    m_stage = Stage::Body;
-    http_parser_pause(m_parser.get(), 0);
+    if (content_length().value_or(0) > maxBytes)
+        refuseFor(ParseError::body_limit);
+}
+
+void RequestParser::refuseFor(const boost::system::error_code& error) const {
+    if (error == ParseError::body_limit)
+        throw Refusal(413, fmt::format("the body is too large: the limit is {} MiB", m_maxBodyBytes / 1024 / 1024));
+    if (error == ParseError::header_limit || error == ParseError::buffer_overflow)
+        throw Refusal(431, "the headers are too large: the limit is 80 KiB");
+    if (error.category() == Fault(ParseError::bad_field).category() && error != ParseError::end_of_stream &&
+        error != ParseError::partial_message)
+        throw Refusal(400, "this is not well-formed HTTP/1.1: " + error.message());
 }
 
 } // namespace signalbox::http

@@ -1,47 +1,46 @@
 #pragma once
 
-#include "signalbox/server/http_message.h"
+#include "signalbox/http/message.h"
 
-#include <memory>
-
-struct http_parser;
+#include <boost/beast/http/basic_parser.hpp>
 
 namespace signalbox::http {
 
 /// Room for a dedupe key of 64 KiB.
 inline constexpr std::size_t maxHeadBytes = std::size_t{80} * 1024;
 
-/// Reads one HTTP/1.1 request from bytes as they come. It halts after the head, so that the request can be
-/// refused before its body is read.
-class RequestParser {
+/// Has Beast parse into a Request. Beast's own container of headers cannot hold a value of 64 KiB.
+class RequestParser : public boost::beast::http::basic_parser<true> {
 public:
-    enum class Stage { Head, HeadDone, Body, Done };
-
     RequestParser();
-    ~RequestParser();
 
-    /// Returns how many bytes it took. Throws Refusal for a malformed request or one past a limit.
-    std::size_t feed(std::string_view bytes);
-    /// Goes on from HeadDone. Throws Refusal if the announced body is larger.
+    /// Call it once the head is done. Throws Refusal if the announced body is larger.
     void acceptBody(std::size_t maxBytes);
+    /// Throws the Refusal for an error of the request's own. Returns for one of the connection.
+    void refuseFor(const boost::system::error_code& error) const;
 
-    Stage stage() const { return m_stage; }
     Request& request() { return m_request; }
-    /// The head as it came.
-    const std::string& rawHead() const { return m_rawHead; }
-    std::size_t bufferedBytes() const { return 2 * m_rawHead.size() + m_request.body.size(); }
+    std::size_t bufferedBytes() const { return m_headBytes + m_request.body.size(); }
 
 private:
-    struct Callbacks;
-    void endHeader();
-    [[noreturn]] void refuseBodySize() const;
+    using Text = boost::beast::string_view;
+    using Fault = boost::system::error_code;
 
-    std::unique_ptr<http_parser> m_parser;
-    Stage m_stage = Stage::Head;
+    void on_request_impl(boost::beast::http::verb, Text method, Text target, int version, Fault&) override;
+    void on_field_impl(boost::beast::http::field, Text name, Text value, Fault&) override;
+    void on_header_impl(Fault& fault) override;
+    std::size_t on_body_impl(Text bytes, Fault& fault) override;
+    std::size_t on_chunk_body_impl(std::uint64_t, Text bytes, Fault& fault) override {
+        return on_body_impl(bytes, fault);
+    }
+    void on_response_impl(int, Text, int, Fault&) override {}
+    void on_body_init_impl(const boost::optional<std::uint64_t>&, Fault&) override {}
+    void on_chunk_header_impl(std::uint64_t, Text, Fault&) override {}
+    void on_finish_impl(Fault&) override {}
+
     Request m_request;
-    std::string m_rawHead;
-    std::string m_name;
-    std::optional<std::string> m_value;
+    bool m_inHead = true;
+    std::size_t m_headBytes = 0;
     std::size_t m_maxBodyBytes = 0;
 };
 

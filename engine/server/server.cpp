@@ -2,71 +2,105 @@
 
 #include "signalbox/core/log.h"
 #include "signalbox/server/access.h"
-#include "signalbox/server/listener.h"
+#include "signalbox/server/conversation.h"
+#include "signalbox/server/responses.h"
 
-#include <QCoreApplication>
-#include <QSocketNotifier>
-#include <sys/eventfd.h>
-#include <unistd.h>
+#include <fcntl.h>
 
-#include <future>
+#include <sstream>
+#include <thread>
 
 namespace signalbox {
+namespace {
+
+namespace asio = boost::asio;
+
+// Retries of a key that someone holds in an open transaction would otherwise take every thread.
+constexpr std::chrono::seconds longestWaitForAKey{3};
+
+asio::ip::tcp::acceptor acceptorFor(asio::io_context& context, const ServerOptions& options) {
+    const asio::ip::tcp::endpoint address = http::parseListenAddress(options.listen);
+    http::checkToken(address, options.token);
+    try {
+        asio::ip::tcp::acceptor acceptor(context, address);
+        fcntl(acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
+        return acceptor;
+    } catch (const boost::system::system_error& error) {
+        throw Error("cannot listen on " + options.listen + ": " + error.code().message());
+    }
+}
+
+} // namespace
 
 struct Server::State {
-    int stopSignal = eventfd(0, EFD_CLOEXEC);
-    std::thread thread;
-    int port = 0;
-    std::string url;
+    State(const Database& database, const ServerOptions& options)
+        : acceptor(acceptorFor(context, options)),
+          address(acceptor.local_endpoint()), site{Client(database, longestWaitForAKey),
+                                                   options,
+                                                   {context, database, options.clientTimeout}} {
+        asio::co_spawn(context, accept(), asio::detached);
+        thread = std::jthread([this] { context.run(); });
+    }
 
+    /// The thread ends with the last connection.
     ~State() {
-        eventfd_write(stopSignal, 1);
-        if (thread.joinable())
-            thread.join();
-        close(stopSignal);
+        asio::post(context, [this] {
+            site.stopping = true;
+            acceptor.close();
+            site.feeds.close();
+            while (site.peers.dropSlowest()) {
+            }
+        });
     }
 
-    void serve(Database database, ServerOptions options, std::promise<void> listening) {
-        QEventLoop loop;
-        const QSocketNotifier stop(stopSignal, QSocketNotifier::Read);
-        QObject::connect(&stop, &QSocketNotifier::activated, &loop, &QEventLoop::quit);
-        std::optional<http::Listener> listener;
-        try {
-            listener.emplace(std::move(database), std::move(options));
-        } catch (const std::exception&) {
-            return listening.set_exception(std::current_exception());
+    asio::awaitable<void> accept() {
+        asio::steady_timer pause(context);
+        while (!site.stopping) {
+            http::SocketError error;
+            http::Socket socket = co_await acceptor.async_accept(http::errorInto(error));
+            if (!error && !site.stopping) {
+                welcome(std::move(socket));
+            } else if (error == asio::error::no_descriptors && !site.peers.dropSlowest()) {
+                pause.expires_after(Duration(10));
+                co_await pause.async_wait(asio::use_awaitable);
+            }
         }
-        const std::string host = listener->serverAddress().toString().toStdString();
-        port = listener->serverPort();
-        url = "http://" + (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' + std::to_string(port);
-        listening.set_value();
-        loop.exec();
     }
+
+    void welcome(http::Socket socket) {
+        http::SocketError ignored;
+        fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+        socket.non_blocking(true, ignored);
+        socket.set_option(asio::ip::tcp::no_delay(true), ignored);
+        if (site.peers.count() + site.feeds.clientCount() < site.options.maxConnections || site.peers.dropSlowest())
+            http::converse(site, std::move(socket));
+        else
+            socket.write_some(asio::buffer(serialized(http::problem(503, "the server is busy"))), ignored);
+    }
+
+    asio::io_context context{1};
+    asio::ip::tcp::acceptor acceptor;
+    asio::ip::tcp::endpoint address;
+    http::Site site;
+    std::jthread thread;
 };
 
 void Server::check(const ServerOptions& options) {
-    http::checkToken(http::ListenAddress::parse(options.listen), options.token);
+    http::checkToken(http::parseListenAddress(options.listen), options.token);
 }
 
-Server::Server(Database database, ServerOptions options) : m_state(std::make_unique<State>()) {
-    if (!QCoreApplication::instance())
-        throw Error("a Server needs a QCoreApplication");
-    std::promise<void> listening;
-    std::future<void> started = listening.get_future();
-    m_state->thread =
-        std::thread(&State::serve, m_state.get(), std::move(database), std::move(options), std::move(listening));
-    started.get();
-    log::info("listening on {}", m_state->url);
+Server::Server(Database database, ServerOptions options) : m_state(std::make_unique<State>(database, options)) {
+    log::info("listening on {}", url());
 }
 
 Server::~Server() = default;
 
 int Server::port() const {
-    return m_state->port;
+    return m_state->address.port();
 }
 
 std::string Server::url() const {
-    return m_state->url;
+    return (std::ostringstream() << "http://" << m_state->address).str();
 }
 
 } // namespace signalbox

@@ -17,7 +17,7 @@ struct ServerOptions {
 };
 
 /// Serves HTTP ingest, sources, metrics, health and the websocket feed on one port, on threads of its own, until
-/// it is destroyed. It is in the library signalbox_server, and needs a QCoreApplication to exist.
+/// it is destroyed. It is in the library signalbox_server.
 class Server {
 public:
     /// Returns once it listens. Throws InvalidInput for a malformed address or a missing token, and Error if the

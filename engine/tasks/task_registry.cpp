@@ -1,7 +1,6 @@
 #include "signalbox/tasks/task_registry.h"
 
 #include "signalbox/core/text.h"
-#include "signalbox/tasks/workflow.h"
 
 namespace signalbox {
 
@@ -44,7 +43,7 @@ const Task& TaskRegistry::taskFor(const Job& job) {
     if (known == m_workflowVersions.end()) {
         const Result stored =
             m_database.query("select workflow from signalbox.workflow_versions where id = $1", version.integer());
-        known = m_workflowVersions.emplace(version.integer(), workflowTask(stored.value().json())).first;
+        known = m_workflowVersions.emplace(version.integer(), m_loadWorkflow(stored.value().json())).first;
     }
     return known->second;
 }

@@ -11,7 +11,11 @@ namespace signalbox {
 /// The C++ tasks of one worker, and the workflow versions that it has met.
 class TaskRegistry {
 public:
-    explicit TaskRegistry(Database database) : m_database(std::move(database)) {}
+    /// Makes the task that runs a row of signalbox.workflow_versions.
+    using WorkflowLoader = Task (*)(const Json& workflow);
+
+    TaskRegistry(Database database, WorkflowLoader loadWorkflow)
+        : m_database(std::move(database)), m_loadWorkflow(loadWorkflow) {}
 
     /// Writes the task and its trigger to the database. Not while jobs run.
     void define(Task task);
@@ -21,6 +25,7 @@ public:
 
 private:
     Database m_database;
+    WorkflowLoader m_loadWorkflow;
     std::map<std::string, Task, std::less<>> m_tasks;
     std::mutex m_mutex;
     std::map<std::int64_t, Task> m_workflowVersions;

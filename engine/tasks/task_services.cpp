@@ -10,7 +10,7 @@ namespace {
 
 class JobClaimer : public Service {
 public:
-    JobClaimer(const WorkerContext& context, const WorkerOptions& options, TaskRegistry& registry, Service& recorder)
+    JobClaimer(const WorkerContext& context, const JobOptions& options, TaskRegistry& registry, Service& recorder)
         : m_context(context), m_options(options), m_taskNames(registry.names()), m_client(context.database),
           m_pool(
               options.concurrency,
@@ -57,7 +57,7 @@ private:
     }
 
     WorkerContext m_context;
-    WorkerOptions m_options;
+    JobOptions m_options;
     std::vector<std::string> m_taskNames;
     Client m_client;
     std::atomic<bool> m_stopping = false;
@@ -116,7 +116,7 @@ private:
 
 } // namespace
 
-std::vector<std::unique_ptr<Service>> makeTaskServices(const WorkerContext& context, const WorkerOptions& options,
+std::vector<std::unique_ptr<Service>> makeTaskServices(const WorkerContext& context, const JobOptions& options,
                                                        TaskRegistry& registry) {
     auto recorder = std::make_unique<JobRecorder>(context, options.lease);
     auto claimer = std::make_unique<JobClaimer>(context, options, registry, *recorder);

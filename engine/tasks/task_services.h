@@ -1,13 +1,19 @@
 #pragma once
 
+#include "signalbox/services/service.h"
 #include "signalbox/tasks/task_registry.h"
-#include "signalbox/worker/service.h"
-#include "signalbox/worker/worker.h"
 
 namespace signalbox {
 
+/// As in WorkerOptions.
+struct JobOptions {
+    std::vector<std::string> queues;
+    int concurrency;
+    Duration lease;
+};
+
 /// The two services that run executions: one claims them, and one records them and renews their leases.
-std::vector<std::unique_ptr<Service>> makeTaskServices(const WorkerContext& context, const WorkerOptions& options,
+std::vector<std::unique_ptr<Service>> makeTaskServices(const WorkerContext& context, const JobOptions& options,
                                                        TaskRegistry& registry);
 
 } // namespace signalbox

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/worker/service.h"
+#include "signalbox/services/service.h"
 
 namespace signalbox {
 

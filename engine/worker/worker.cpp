@@ -11,6 +11,7 @@
 #include "signalbox/worker/matcher_service.h"
 #include "signalbox/worker/notification_listener.h"
 #include "signalbox/worker/service_group.h"
+#include "signalbox/workflows/workflow.h"
 
 #include <unistd.h>
 
@@ -46,7 +47,7 @@ private:
 
 struct Worker::State {
     State(Database database, WorkerOptions options)
-        : database(std::move(database)), options(std::move(options)), tasks(this->database) {}
+        : database(std::move(database)), options(std::move(options)), tasks(this->database, workflowTask) {}
 
     void start(bool untilDrained);
     void stop();
@@ -88,7 +89,7 @@ void Worker::State::start(bool untilDrained) {
                                 [to = heartbeat.get()](Json problems) { to->setProblems(std::move(problems)); }};
 
     group->add(std::make_unique<MatcherService>(context));
-    for (auto& service : makeTaskServices(context, options, tasks))
+    for (auto& service : makeTaskServices(context, {options.queues, options.concurrency, options.lease}, tasks))
         group->add(std::move(service));
     if (options.deliver)
         group->add(makeDeliveryService(context));

@@ -35,31 +35,22 @@ void waitForBackgroundWork() {
     }
 }
 
-void Progress::report(qint64 done, qint64 total, const QString& text) {
-    const auto now = std::chrono::steady_clock::now();
-    if (!m_post || now - m_lastReport < std::chrono::milliseconds(50))
-        return;
-    m_lastReport = now;
-    m_post(done, total, text);
-}
-
 void Job::stop() {
     if (m_current)
-        m_current->m_stop = true;
+        m_current->requestStop();
 }
 
 void Job::run(std::function<Continuation(Progress&)> work) {
     stop();
-    m_current = std::make_shared<Progress>();
-    const auto whileCurrent = [self = QPointer(this), mine = std::weak_ptr(m_current)](std::function<void(Job&)> call) {
+    const auto whileCurrent = [self = QPointer(this), mine = ++m_runs](std::function<void(Job&)> call) {
         runOnGuiThread([self, mine, call = std::move(call)] {
-            if (self && self->m_current && self->m_current == mine.lock())
+            if (self && self->m_current && self->m_runs == mine)
                 call(*self);
         });
     };
-    m_current->m_post = [whileCurrent](qint64 done, qint64 total, const QString& text) {
-        whileCurrent([=](Job& job) { Q_EMIT job.progressed(done, total, text); });
-    };
+    m_current = std::make_shared<Progress>([whileCurrent](qint64 done, qint64 total, const std::string& text) {
+        whileCurrent([=](Job& job) { Q_EMIT job.progressed(done, total, toQString(text)); });
+    });
     runInBackground([whileCurrent, work = std::move(work), progress = m_current] {
         try {
             whileCurrent([done = work(*progress)](Job& job) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "signalbox/queries/progress.h"
+
 #include <QObject>
 
 #include <atomic>
@@ -22,20 +24,6 @@ std::function<Continuation(Argument&)> continuedBy(Work work, Done done) {
     return
         [work, done](Argument& argument) -> Continuation { return [done, result = work(argument)] { done(result); }; };
 }
-
-/// A job's view of its owner.
-class Progress {
-public:
-    bool stopRequested() const { return m_stop; }
-    /// `total` is 0 if it is not known. Reports that come faster than they can be read are dropped.
-    void report(qint64 done, qint64 total, const QString& text = {});
-
-private:
-    friend class Job;
-    std::atomic<bool> m_stop = false;
-    std::function<void(qint64, qint64, QString)> m_post;
-    std::chrono::steady_clock::time_point m_lastReport;
-};
 
 /// One piece of background work at a time. Once it is replaced or its Job is gone, nothing is heard of it.
 class Job : public QObject {
@@ -61,6 +49,7 @@ private:
     void run(std::function<Continuation(Progress&)> work);
 
     std::shared_ptr<Progress> m_current;
+    quint64 m_runs = 0;
 };
 
 } // namespace signalbox::console

@@ -128,7 +128,8 @@ Json eventDefinitionOf(const Json& example) {
     return definition;
 }
 
-void putEntry(Json& document, const std::string& section, const QString& name, Json entry, bool replace) {
+void putEntry(Json& document, DefinitionKind kind, const QString& name, Json entry, bool replace) {
+    const std::string section = nameOf(kind) + 's';
     const std::string key = name.trimmed().toStdString();
     if (key.empty())
         throw InvalidInput("it needs a name");
@@ -139,7 +140,8 @@ void putEntry(Json& document, const std::string& section, const QString& name, J
     document.set(section, entries);
 }
 
-void removeEntry(Json& document, const std::string& section, const QString& name) {
+void removeEntry(Json& document, DefinitionKind kind, const QString& name) {
+    const std::string section = nameOf(kind) + 's';
     Json entries = document[section];
     entries.erase(name.toStdString());
     if (entries.members().empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "signalbox/channels/channel_settings.h"
+#include "signalbox/queries/statuses.h"
 
 #include <QList>
 #include <QString>
@@ -26,8 +27,8 @@ QString settingTextOf(const Json& value);
 /// An event definition whose schema and filterable fields follow from an example payload.
 Json eventDefinitionOf(const Json& example);
 
-/// Adds an entry to a section such as "routes". Unless `replace` is set, the name must be free.
-void putEntry(Json& document, const std::string& section, const QString& name, Json entry, bool replace = false);
-void removeEntry(Json& document, const std::string& section, const QString& name);
+/// Adds an entry to its section. Unless `replace` is set, the name must be free.
+void putEntry(Json& document, DefinitionKind kind, const QString& name, Json entry, bool replace = false);
+void removeEntry(Json& document, DefinitionKind kind, const QString& name);
 
 } // namespace signalbox::console

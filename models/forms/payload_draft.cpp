@@ -13,7 +13,7 @@ DraftProblem syntaxProblem(const QString& text, const QString& message) {
     static const QRegularExpression place(R"(line (\d+))");
     const int line = std::max(place.match(message).captured(1).toInt(), 1);
     const qsizetype start = line == 1 ? 0 : text.section('\n', 0, line - 2).size() + 1;
-    return {asSentence(message), start, text.section('\n', line - 1, line - 1).size()};
+    return {asSentence(message.toStdString()), start, text.section('\n', line - 1, line - 1).size()};
 }
 
 // Follows the pointer's keys through the text, and marks the last one found up to the end of its line.

@@ -1,6 +1,7 @@
 #include "models/reading/read_pool.h"
 
 #include "models/common/wording.h"
+#include "models/reading/qt_sql_reader.h"
 
 #include <condition_variable>
 #include <deque>
@@ -33,9 +34,9 @@ struct ReadPool::Queue {
     }
 };
 
-ReadPool::ReadPool(const QString& url, int threads) : m_queue(std::make_shared<Queue>()) {
+ReadPool::ReadPool(const Database& database, int threads) : m_queue(std::make_shared<Queue>()) {
     for (int thread = 0; thread < threads; ++thread)
-        runInBackground([queue = m_queue, url] { serve(*queue, url); });
+        runInBackground([queue = m_queue, database] { serve(*queue, database); });
 }
 
 ReadPool::~ReadPool() {
@@ -44,8 +45,8 @@ ReadPool::~ReadPool() {
     m_queue->changed.notify_all();
 }
 
-void ReadPool::serve(Queue& queue, const QString& url) {
-    Reader reader(url);
+void ReadPool::serve(Queue& queue, const Database& database) {
+    QtSqlReader reader(database);
     while (const std::shared_ptr<Request> request = queue.take()) {
         request->reader = &reader;
         Continuation next;
@@ -90,10 +91,6 @@ void ReadPool::cancel(const std::shared_ptr<Request>& request) {
             request->reader.load()->interrupt();
         }
     });
-}
-
-void Loader::loadRows(const QString& file, const QVariantMap& parameters, std::function<void(const Records&)> done) {
-    load([file, parameters](Reader& reader) { return reader.rows(file, parameters); }, std::move(done));
 }
 
 void Loader::cancel() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/background.h"
-#include "models/reading/reader.h"
+#include "signalbox/queries/query.h"
 
 namespace signalbox::console {
 
@@ -10,7 +10,7 @@ class ReadPool {
 public:
     struct Request;
 
-    ReadPool(const QString& url, int threads);
+    ReadPool(const Database& database, int threads);
     /// Returns at once. The threads end by themselves.
     ~ReadPool();
     ReadPool(const ReadPool&) = delete;
@@ -24,7 +24,7 @@ public:
 
 private:
     struct Queue;
-    static void serve(Queue& queue, const QString& url);
+    static void serve(Queue& queue, const Database& database);
 
     std::shared_ptr<Queue> m_queue;
 };
@@ -41,7 +41,11 @@ public:
     void load(Work work, Done done) {
         submit(continuedBy<Reader>(std::move(work), std::move(done)));
     }
-    void loadRows(const QString& file, const QVariantMap& parameters, std::function<void(const Records&)> done);
+    /// `done` takes a vector of the query's rows.
+    template <Query Struct, typename Done>
+    void loadRows(const Struct& query, Done done) {
+        load([query](Reader& reader) { return readRows(reader, query); }, std::move(done));
+    }
     void cancel();
     bool isBusy() const { return m_request != nullptr; }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/background.h"
-#include "models/session/operator.h"
+#include "signalbox/actions/operator.h"
 
 namespace signalbox::console {
 

@@ -47,7 +47,7 @@ QList<Profile> savedProfiles() {
     QList<Profile> profiles;
     for (auto entry = saved.begin(); entry != saved.end(); ++entry) {
         const QVariantMap fields = entry->toMap();
-        profiles.append({Profile::Kind::Outside, entry.key(), fields["url"].toString(), fields["colour"].toString(),
+        profiles.append({entry.key(), fields["url"].toString(), fields["colour"].toString(),
                          fields["readOnly"].toBool(), fields["passwordInKeychain"].toBool()});
     }
     return profiles;

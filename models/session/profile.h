@@ -1,5 +1,7 @@
 #pragma once
 
+#include "signalbox/traces/witness.h"
+
 #include <QList>
 #include <QString>
 
@@ -8,20 +10,30 @@
 
 namespace signalbox::console {
 
+/// A database that is ready to be connected to.
+struct OpenedDatabase {
+    QString url = {};
+    /// What has to run while it is in use, such as the private server. It is let go in the background.
+    std::shared_ptr<void> keepAlive = {};
+    Witness witness = {};
+};
+
 /// A database that the console can open.
 struct Profile {
-    enum class Kind { Private, Demo, Outside };
-
-    Kind kind = Kind::Outside;
     QString name = {};
     /// A libpq connection string. It is saved without its password.
     QString url = {};
     QString colour = "#3b82f6";
     bool readOnly = false;
     bool passwordInKeychain = false;
+    /// Shown beside its name.
+    QString tag = {};
+    /// For a database that the program brings along, in place of `url`: starts it, or throws. It is called in the
+    /// background. The engine runs in the window on such a one.
+    std::function<OpenedDatabase()> start = {};
 
-    static Profile privateDatabase() { return {Kind::Private, "Private database", {}, "#64748b"}; }
-    static Profile demo() { return {Kind::Demo, "Demo", {}, "#8b5cf6"}; }
+    bool isBuiltIn() const { return static_cast<bool>(start); }
+
     /// Named after its database and host.
     static Profile fromUrl(const QString& url);
 
@@ -30,16 +42,6 @@ struct Profile {
     Profile withPassword(const QString& password) const;
     Profile withoutPassword() const;
 };
-
-/// A database that is ready to be connected to.
-struct OpenedDatabase {
-    QString url = {};
-    /// What has to run while it is in use, such as the private server. It is let go in the background.
-    std::shared_ptr<void> keepAlive = {};
-};
-
-/// Starts the private database or the demo. It is called in the background, and throws if it cannot.
-using DatabaseOpener = std::function<OpenedDatabase(Profile::Kind)>;
 
 /// The outside databases that the user has saved, by name.
 QList<Profile> savedProfiles();

@@ -33,13 +33,14 @@ SchemaCheck checkSchemaOf(const Database& database) {
 
 Session::Session(Profile profile, OpenedDatabase database)
     : m_profile(std::move(profile)), m_opened(std::move(database)),
-      m_actor(Database(m_opened.url.toStdString()), localOperatorName(), m_profile.readOnly), m_reads(m_opened.url, 2),
-      m_pulseReads(m_opened.url, 1), m_pulseLoader(m_pulseReads), m_engine(m_actor, m_opened.keepAlive) {
+      m_actor(Database(m_opened.url.toStdString()), localOperatorName(),
+              m_profile.readOnly ? Operator::Access::ReadOnly : Operator::Access::ReadWrite),
+      m_reads(m_actor.forReading(), 2), m_pulseReads(m_actor.forReading(), 1), m_pulseLoader(m_pulseReads),
+      m_engine(m_actor, m_opened.keepAlive) {
     // The engine lets go of it, after its workers have finished.
     m_opened.keepAlive.reset();
-    connect(&m_pulseLoader, &Loader::failed, this, [this](const QString& message) {
-        setState(m_pulse.isEmpty() ? State::Unreachable : State::Lost, message);
-    });
+    connect(&m_pulseLoader, &Loader::failed, this,
+            [this](const QString& message) { setState(m_wasEverLive ? State::Lost : State::Unreachable, message); });
     connect(&m_timer, &QTimer::timeout, this, &Session::onTimer);
     m_timer.start(1000);
     checkSchema();
@@ -79,34 +80,34 @@ void Session::checkSchema() {
                         [this](const SchemaCheck& check) {
                             if (check.state == State::Live)
                                 return readPulse();
-                            const bool lost = check.state == State::Unreachable && !m_pulse.isEmpty();
+                            const bool lost = check.state == State::Unreachable && m_wasEverLive;
                             setState(lost ? State::Lost : check.state, check.problem);
                         });
 }
 
 void Session::readPulse() {
     m_sinceAsked.start();
-    m_pulseLoader.loadRows("status/pulse", {}, [this](const Records& rows) { takePulse(rows.value(0)); });
+    m_pulseLoader.loadRows(PulseQuery{}, [this](const std::vector<Pulse>& rows) { takePulse(rows.at(0)); });
 }
 
-void Session::takePulse(const Record& pulse) {
-    if (pulse.number("schema_version") != latestSchemaVersion())
+void Session::takePulse(const Pulse& pulse) {
+    if (pulse.schemaVersion != latestSchemaVersion())
         return setState(State::Lost, "The database's schema has changed.");
-    const Record before = std::exchange(m_pulse, pulse);
+    const Pulse before = std::exchange(m_pulse, pulse);
+    const bool isFirst = !std::exchange(m_wasEverLive, true);
     const bool wasLive = m_state == State::Live;
-    m_clock.setDatabaseTime(pulse.time("now"));
+    m_clock.setDatabaseTime(toQDateTime(pulse.now));
     if (!m_paused)
         m_sinceData.start();
     setState(State::Live);
-    if (wasLive && before.value("may_act") != pulse.value("may_act"))
+    if (wasLive && before.mayAct != pulse.mayAct)
         Q_EMIT stateChanged();
-    if (!wasLive && before.isEmpty() && m_profile.kind != Profile::Kind::Outside)
+    if (isFirst && m_profile.isBuiltIn())
         m_engine.start();
-    if (const qint64 added = pulse.number("ever_ambiguous") - before.number("ever_ambiguous");
-        added > 0 && !before.isEmpty())
+    if (const qint64 added = pulse.everAmbiguous - before.everAmbiguous; added > 0 && !isFirst)
         Q_EMIT ambiguousAppeared(added);
 
-    const bool due = !wasLive || before.text("activity") != pulse.text("activity") || !m_sinceRefresh.isValid() ||
+    const bool due = !wasLive || before.activity != pulse.activity || !m_sinceRefresh.isValid() ||
                      m_sinceRefresh.elapsed() > quietRefreshMilliseconds;
     if (due && !m_paused) {
         m_sinceRefresh.start();

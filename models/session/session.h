@@ -3,8 +3,9 @@
 #include "models/common/clock.h"
 #include "models/reading/read_pool.h"
 #include "models/session/local_engine.h"
-#include "models/session/operator.h"
 #include "models/session/profile.h"
+#include "signalbox/actions/operator.h"
+#include "signalbox/queries/status.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -30,7 +31,7 @@ public:
     ~Session() override;
 
     const Profile& profile() const { return m_profile; }
-    const QString& url() const { return m_opened.url; }
+    const Witness& witness() const { return m_opened.witness; }
     ReadPool& reads() { return m_reads; }
     Clock& clock() { return m_clock; }
     LocalEngine& engine() { return m_engine; }
@@ -39,12 +40,11 @@ public:
     State state() const { return m_state; }
     /// Why it is not live.
     const QString& problem() const { return m_problem; }
-    /// The last row of sql/console/status/pulse.sql.
-    const Record& pulse() const { return m_pulse; }
+    const Pulse& pulse() const { return m_pulse; }
     /// In milliseconds.
     qint64 dataAge() const { return m_sinceData.isValid() ? m_sinceData.elapsed() : 0; }
 
-    bool isReadOnly() const { return m_profile.readOnly || (m_pulse.has("may_act") && !m_pulse.flag("may_act")); }
+    bool isReadOnly() const { return m_profile.readOnly || !m_pulse.mayAct; }
     bool canAct() const { return m_state == State::Live && !isReadOnly(); }
 
     /// While paused, pages keep what they show. The connection is still watched.
@@ -68,7 +68,7 @@ private:
     void onTimer();
     void checkSchema();
     void readPulse();
-    void takePulse(const Record& pulse);
+    void takePulse(const Pulse& pulse);
     void setState(State state, const QString& problem = {});
 
     Profile m_profile;
@@ -85,7 +85,8 @@ private:
 
     State m_state = State::Connecting;
     QString m_problem;
-    Record m_pulse;
+    Pulse m_pulse;
+    bool m_wasEverLive = false;
     bool m_paused = false;
     QElapsedTimer m_sinceAsked;
     QElapsedTimer m_sinceRefresh;

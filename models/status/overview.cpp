@@ -1,112 +1,95 @@
 #include "models/status/overview.h"
 
+#include "signalbox/queries/effects.h"
+#include "signalbox/queries/events.h"
+#include "signalbox/queries/executions.h"
+
 namespace signalbox::console {
-namespace {
-
-constexpr qint64 behindMilliseconds = 30'000;
-
-qint64 sumOf(const Records& records, const QString& field) {
-    qint64 sum = 0;
-    for (const Record& record : records)
-        sum += record.number(field);
-    return sum;
-}
-
-} // namespace
 
 History History::read(Reader& reader, ChartRange range) {
-    const int bucket = range == ChartRange::Day ? 300 : 5;
-    const int step = range == ChartRange::Day ? 900 : range == ChartRange::Hour ? 30 : 5;
-    const int points = range == ChartRange::Day ? 97 : range == ChartRange::Hour ? 121 : 61;
-    History history{.stepSeconds = step};
-    for (const char* metric : {"emitted", "dedupe_hits", "delivered", "backlog", "lag_ms"})
-        history.series.insert(metric, QList<double>(points, 0));
-    for (const Record& row : reader.rows("status/history", {{"bucket", bucket}, {"step", step}, {"points", points}})) {
-        history.end = row.time("ends");
-        const QString metric = row.text("metric");
-        if (metric.isEmpty())
-            continue;
-        const bool isSample = metric == "backlog" || metric == "lag_ms";
-        history.series[metric][points - 1 - row.number("step")] =
-            static_cast<double>(row.number("value")) / (isSample ? 1 : step);
+    const HistoryQuery query = range == ChartRange::Day    ? HistoryQuery{.bucket = 300, .step = 900, .points = 97}
+                               : range == ChartRange::Hour ? HistoryQuery{.bucket = 5, .step = 30, .points = 121}
+                                                           : HistoryQuery{.bucket = 5, .step = 5, .points = 61};
+    History history{.stepSeconds = query.step};
+    for (const auto& metric : enumerators<Metric>())
+        history.series.insert(metric.first, QList<double>(query.points, 0));
+    for (const HistoryRow& row : readRows(reader, query)) {
+        history.end = toQDateTime(row.ends);
+        const bool isSample = row.metric == Metric::Backlog || row.metric == Metric::LagMs;
+        if (row.metric)
+            history.series[*row.metric][query.points - 1 - row.step] =
+                static_cast<double>(row.value) / (isSample ? 1 : query.step);
     }
     return history;
 }
 
-Overview Overview::read(Reader& reader, ChartRange range) {
-    return {reader.row("status/totals"), reader.rows("status/channels"), reader.rows("status/queues"),
-            reader.rows("status/workers"), History::read(reader, range)};
+QueueRow Overview::slowestQueue() const {
+    return queues.empty() ? QueueRow() : *std::ranges::max_element(queues, {}, &QueueRow::oldest);
 }
 
-Record Overview::slowestQueue() const {
-    const auto slowest =
-        std::ranges::max_element(queues, {}, [](const Record& queue) { return queue.number("oldest"); });
-    return slowest == queues.end() ? Record() : *slowest;
+bool Overview::isBehind(const QueueRow& queue) {
+    return queue.oldest > std::chrono::seconds(30);
 }
 
-bool Overview::isBehind(const Record& queue) {
-    return queue.number("oldest") > behindMilliseconds;
-}
-
-Destination backlogOf(const Record& queue) {
-    if (queue.id() == "internal")
-        return {"events", {{"dispatch", "queued"}}};
-    return {"executions", {{"state", "ready"}, {"queue", queue.id()}}};
+Link backlogOf(const QueueRow& queue) {
+    if (queue.isInternal())
+        return EventFilter{.status = {EventOutcome::Queued}};
+    return ExecutionFilter{.queue = queue.name, .status = {ExecutionState::Ready}};
 }
 
 Verdict Overview::verdict() const {
     Verdict verdict;
-    const auto raise = [&verdict](Tone tone, const QString& point, const Destination& review) {
+    const auto raise = [&verdict](Tone tone, const std::string& point, const Link& review) {
         verdict.tone = std::max(verdict.tone, tone);
-        verdict.points.append(point);
+        verdict.points.append(toQString(point));
         if (verdict.points.size() == 1)
             verdict.review = review;
     };
 
-    if (workers.isEmpty())
+    if (workers.empty())
         raise(Tone::Bad, "No worker is running, so nothing moves", {});
-    if (const qint64 count = sumOf(channels, "ambiguous"); count > 0)
-        raise(Tone::Warning, countOf(count, "delivery needs", "deliveries need") + " a decision", {"ambiguous"});
-    for (const Record& channel : channels) {
-        const QString name = shortened(channel.id(), 60);
-        const Destination pending{"deliveries", {{"channel", channel.id()}, {"status", "pending"}}};
-        if (channel.text("state") == "paused") {
-            const QString how = channel.has("paused_by") ? " is paused" : " paused itself";
-            raise(Tone::Warning, name + how + " with " + formatCount(channel.number("pending")) + " pending", pending);
-            if (verdict.pausedChannel.isEmpty())
-                verdict.pausedChannel = channel.id();
-        } else if (channel.text("state") == "blocked") {
-            raise(Tone::Bad, name + " cannot send: " + shortened(channel.text("problem"), 120), pending);
+    if (const auto count = sumOf(&ChannelRow::ambiguous); count > 0)
+        raise(Tone::Warning, words::count(count, "delivery needs", "deliveries need") + " a decision",
+              EffectFilter{.status = {EffectStatus::Ambiguous}});
+    for (const ChannelRow& channel : channels) {
+        const std::string name = words::shortened(channel.name, 60);
+        const EffectFilter pending{.channel = channel.name, .status = {EffectStatus::Pending}};
+        if (channel.state == FlowState::Paused) {
+            const std::string how = channel.pausedBy.empty() ? " paused itself" : " is paused";
+            raise(Tone::Warning, name + how + " with " + words::count(channel.pending) + " pending", pending);
+            verdict.pausedChannel = verdict.pausedChannel.value_or(channel);
+        } else if (channel.state == FlowState::Blocked) {
+            raise(Tone::Bad, name + " cannot send: " + words::shortened(channel.problem, 120), pending);
         }
     }
-    for (const Record& queue : queues) {
-        const QString name = "The queue " + shortened(queue.id(), 60);
-        if (queue.flag("paused")) {
+    for (const QueueRow& queue : queues) {
+        const std::string name = "The queue " + words::shortened(queue.name, 60);
+        if (queue.paused) {
             raise(Tone::Warning, name + " is paused", backlogOf(queue));
-            if (verdict.pausedQueue.isEmpty())
-                verdict.pausedQueue = queue.id();
+            verdict.pausedQueue = verdict.pausedQueue.value_or(queue);
         } else if (isBehind(queue)) {
-            raise(Tone::Warning, name + " is " + formatSpan(queue.number("oldest")) + " behind", backlogOf(queue));
+            raise(Tone::Warning, name + " is " + words::span(*queue.oldest) + " behind", backlogOf(queue));
         }
     }
-    if (const qint64 count = totals.number("failed_dispatches"); count > 0)
-        raise(Tone::Bad, countOf(count, "event") + " could not be dispatched", {"events", {{"dispatch", "failed"}}});
+    if (totals.failedDispatches > 0)
+        raise(Tone::Bad, words::count(totals.failedDispatches, "event") + " could not be dispatched",
+              EventFilter{.status = {EventOutcome::DispatchFailed}});
 
     // Failures stay on record for a month, so they are mentioned but raise no alarm.
     if (verdict.points.isEmpty())
         verdict.points.append("Everything is moving");
-    const auto mention = [&verdict](qint64 count, const QString& point, const Destination& review) {
+    const auto mention = [&verdict](qint64 count, const QString& point, const Link& review) {
         if (count == 0)
             return;
         verdict.points.append(point);
         if (verdict.tone == Tone::Good && !verdict.review)
             verdict.review = review;
     };
-    const qint64 deliveries = sumOf(channels, "failed");
-    const qint64 executions = totals.number("failed_executions");
+    const qint64 deliveries = sumOf(&ChannelRow::failed);
     mention(deliveries, countOf(deliveries, "failed delivery", "failed deliveries"),
-            {"deliveries", {{"status", "failed"}}});
-    mention(executions, countOf(executions, "failed execution"), {"executions", {{"state", "failed"}}});
+            EffectFilter{.status = {EffectStatus::Failed}});
+    mention(totals.failedExecutions, countOf(totals.failedExecutions, "failed execution"),
+            ExecutionFilter{.status = {ExecutionState::Failed}});
     return verdict;
 }
 

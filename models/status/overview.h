@@ -1,8 +1,10 @@
 #pragma once
 
-#include "models/common/destination.h"
 #include "models/common/wording.h"
-#include "models/reading/reader.h"
+#include "signalbox/queries/list.h"
+#include "signalbox/queries/status.h"
+
+#include <QMap>
 
 namespace signalbox::console {
 
@@ -12,10 +14,9 @@ enum class ChartRange { FiveMinutes, Hour, Day };
 struct History {
     QDateTime end = {};
     int stepSeconds = 0;
-    /// emitted, dedupe_hits, delivered, backlog and lag_ms.
-    QMap<QString, QList<double>> series = {};
-    bool operator==(const History&) const = default;
+    QMap<Metric, QList<double>> series = {};
 
+    bool operator==(const History&) const = default;
     static History read(Reader& reader, ChartRange range);
 };
 
@@ -25,30 +26,28 @@ struct Verdict {
     /// The most pressing first.
     QStringList points = {};
     /// The rows behind the first point.
-    Destination review = {};
+    Link review = {};
     /// The first of each that is paused.
-    QString pausedChannel = {};
-    QString pausedQueue = {};
+    std::optional<ChannelRow> pausedChannel = {};
+    std::optional<QueueRow> pausedQueue = {};
 };
 
-struct Overview {
-    Record totals;
-    Records channels;
-    Records queues;
-    Records workers;
+struct Overview : EngineStatus {
     History history;
 
-    static Overview read(Reader& reader, ChartRange range);
+    static Overview read(Reader& reader, ChartRange range) {
+        return {EngineStatus::read(reader), History::read(reader, range)};
+    }
 
     /// No event has ever come, and nothing is defined.
-    bool isUnused() const { return totals.number("emitted") == 0 && !totals.flag("has_definitions"); }
+    bool isUnused() const { return totals.emitted == 0 && !totals.hasDefinitions; }
     /// The queue whose head has waited longest.
-    Record slowestQueue() const;
-    static bool isBehind(const Record& queue);
+    QueueRow slowestQueue() const;
+    static bool isBehind(const QueueRow& queue);
     Verdict verdict() const;
 };
 
 /// The rows that a queue's depth counts.
-Destination backlogOf(const Record& queue);
+Link backlogOf(const QueueRow& queue);
 
 } // namespace signalbox::console

@@ -1,6 +1,7 @@
 #include "models/status/search.h"
 
-#include "signalbox/core/ids.h"
+#include "signalbox/queries/events.h"
+#include "signalbox/queries/search.h"
 
 #include <QRegularExpression>
 
@@ -22,32 +23,14 @@ QString searchTermOf(const QString& typed) {
     return longest.isEmpty() ? text : longest;
 }
 
-Destination resolveSearch(Reader& reader, const QString& typed) {
+Link resolveSearch(Reader& reader, const QString& typed) {
     const QString term = searchTermOf(typed);
     // The text as it was typed goes first: a key may have spaces or quotes in it.
     for (const QString& text : term == typed ? QStringList{term} : QStringList{typed, term}) {
-        const QString id = isUuid(text.toStdString()) ? text : QString();
-        const Record found = reader.row("status/search", {{"text", text}, {"id", id}});
-        if (found.flag("is_event"))
-            return Destination::event(id);
-        if (found.flag("is_execution"))
-            return Destination::execution(id);
-        if (found.flag("is_replay"))
-            return {"deliveries", {{"replay", id}}};
-        if (found.has("effect_status"))
-            return Destination::effect(text, found.text("effect_status"));
-        if (found.flag("is_key"))
-            return {"events", {{"key", text}}, true};
-        if (found.has("invoked"))
-            return Destination::execution(found.text("invoked"));
-        if (found.flag("is_event_name"))
-            return {"events", {{"name", text}}};
-        if (found.flag("is_channel"))
-            return {"deliveries", {{"channel", text}}};
-        if (found.flag("is_task"))
-            return {"executions", {{"task", text}}};
+        if (Link found = locate(reader, text.toStdString()))
+            return found;
     }
-    return {"events", {{"text", term}}, true};
+    return Link::toRow(EventFilter{.text = term.toStdString()});
 }
 
 } // namespace signalbox::console

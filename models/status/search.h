@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/common/destination.h"
-#include "models/reading/reader.h"
+#include "signalbox/queries/list.h"
+
+#include <QString>
 
 namespace signalbox::console {
 
@@ -10,6 +11,6 @@ namespace signalbox::console {
 QString searchTermOf(const QString& typed);
 
 /// Where the rows for an id, a key or a name are. Any other text is looked for in payloads.
-Destination resolveSearch(Reader& reader, const QString& typed);
+Link resolveSearch(Reader& reader, const QString& typed);
 
 } // namespace signalbox::console

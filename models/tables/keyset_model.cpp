@@ -5,14 +5,14 @@
 namespace signalbox::console {
 
 struct KeysetModel::Update {
-    std::optional<Slice> top;
-    std::optional<Slice> beyondHead;
+    std::optional<RecordSlice> top;
+    std::optional<RecordSlice> beyondHead;
     QStringList watchedIds;
     Records watched;
 };
 
-KeysetModel::KeysetModel(ListQuery query, Columns columns, ReadPool& pool, const Clock& clock, QObject* parent)
-    : RecordModel(std::move(columns), clock, parent), m_query(std::move(query)), m_loader(pool), m_refresher(pool) {
+KeysetModel::KeysetModel(Columns columns, ReadPool& pool, const Clock& clock, QObject* parent)
+    : RecordModel(std::move(columns), clock, parent), m_loader(pool), m_refresher(pool) {
     for (Loader* loader : {&m_loader, &m_refresher}) {
         connect(loader, &Loader::failed, this, [this](const QString& message) {
             m_error = message;
@@ -22,11 +22,11 @@ KeysetModel::KeysetModel(ListQuery query, Columns columns, ReadPool& pool, const
 }
 
 int KeysetModel::goneCount() const {
-    return static_cast<int>(std::ranges::count_if(records(), [](const Record& row) { return row.flag("gone"); }));
+    return static_cast<int>(std::ranges::count_if(records(), &Record::gone));
 }
 
-void KeysetModel::setFilters(const QVariantMap& filters) {
-    m_query.filters = filters;
+void KeysetModel::setSource(ListSource source) {
+    m_source = std::move(source);
     m_loaded = m_moreBelow = m_moreAbove = false;
     m_examined = m_newCount = 0;
     m_error.clear();
@@ -37,12 +37,12 @@ void KeysetModel::setFilters(const QVariantMap& filters) {
 void KeysetModel::reload() {
     m_refresher.cancel();
     m_scanStopped = false;
-    m_loader.load([query = m_query](Reader& reader) { return query.read(reader, {}, pageSize); },
-                  [this](const Slice& slice) { takeFirst(slice); });
+    m_loader.load([source = m_source](Reader& reader) { return source.read(reader, {.limit = pageSize}); },
+                  [this](const RecordSlice& slice) { takeFirst(slice); });
     Q_EMIT statusChanged();
 }
 
-void KeysetModel::takeFirst(const Slice& slice) {
+void KeysetModel::takeFirst(const RecordSlice& slice) {
     m_head = slice.first;
     m_tail = slice.last;
     m_moreBelow = slice.more;
@@ -65,8 +65,9 @@ void KeysetModel::loadBelow() {
 
 void KeysetModel::fetchBelow(qsizetype wanted) {
     if (m_moreBelow && wanted > 0) {
-        m_loader.load([query = m_query, from = m_tail](Reader& reader) { return query.read(reader, from, pageSize); },
-                      [this, wanted](const Slice& slice) {
+        m_loader.load([source = m_source, from = m_tail](
+                          Reader& reader) { return source.read(reader, {.after = from, .limit = pageSize}); },
+                      [this, wanted](const RecordSlice& slice) {
                           m_examined += slice.examined;
                           appendRows(slice);
                           fetchBelow(wanted - slice.rows.size());
@@ -76,13 +77,13 @@ void KeysetModel::fetchBelow(qsizetype wanted) {
 }
 
 Records KeysetModel::unknownOf(Records candidates) const {
-    const QStringList ids = fieldOf(records(), "id");
+    const QStringList ids = idsOf(records());
     const QSet<QString> known(ids.begin(), ids.end());
-    candidates.removeIf([&](const Record& record) { return known.contains(record.id()); });
+    candidates.removeIf([&](const Record& record) { return known.contains(record.id); });
     return candidates;
 }
 
-void KeysetModel::appendRows(const Slice& slice) {
+void KeysetModel::appendRows(const RecordSlice& slice) {
     m_tail = slice.last;
     m_moreBelow = slice.more;
     m_error.clear();
@@ -96,14 +97,14 @@ void KeysetModel::loadAbove() {
         return;
     m_refresher.cancel();
     m_loader.load(
-        [query = m_query, from = Cursor::of(records().first())](Reader& reader) {
-            Slice slice{.last = from, .more = true};
+        [source = m_source, from = records().first().cursor](Reader& reader) {
+            RecordSlice slice{{.last = from, .more = true}};
             while (slice.more && slice.rows.isEmpty())
-                slice = query.read(reader, slice.last, pageSize, true);
+                slice = source.read(reader, {.after = slice.last, .limit = pageSize, .backward = true});
             std::ranges::reverse(slice.rows);
             return slice;
         },
-        [this](const Slice& slice) {
+        [this](const RecordSlice& slice) {
             m_moreAbove = slice.more;
             if (!slice.more) {
                 m_head = slice.last;
@@ -112,7 +113,7 @@ void KeysetModel::loadAbove() {
             insertRecords(0, unknownOf(slice.rows));
             if (rowCount() > maxRows) {
                 removeRecords(maxRows, rowCount() - maxRows);
-                m_tail = Cursor::of(records().last());
+                m_tail = records().last().cursor;
                 m_moreBelow = true;
             }
             Q_EMIT statusChanged();
@@ -132,19 +133,19 @@ void KeysetModel::refresh() {
         return reload();
     const Attention attention = m_attention();
     // A search would take too long to start again each second, so it only looks at what is new.
-    const bool follows = !attention.holdsRows && !m_query.scans();
-    const bool readsTop = follows || (!m_query.scans() && !m_moreAbove && m_newCount < pageSize);
+    const bool follows = !attention.holdsRows && !scans();
+    const bool readsTop = follows || (!scans() && !m_moreAbove && m_newCount < pageSize);
     const bool counts = !follows && m_newBeyondHead < maxNewCount;
     m_refresher.load(
-        [=, query = m_query, head = m_head](Reader& reader) {
+        [=, source = m_source, head = m_head](Reader& reader) {
             Update update;
             if (readsTop)
-                update.top = query.read(reader, {}, pageSize);
+                update.top = source.read(reader, {.limit = pageSize});
             if (counts)
-                update.beyondHead = query.read(reader, head, maxNewCount, true);
+                update.beyondHead = source.read(reader, {.after = head, .limit = maxNewCount, .backward = true});
             if (!follows) {
                 update.watchedIds = attention.watchedIds;
-                update.watched = query.readAgain(reader, attention.watchedIds);
+                update.watched = source.readAgain(reader, attention.watchedIds);
             }
             return update;
         },
@@ -167,18 +168,18 @@ void KeysetModel::takeUpdate(const Update& update) {
 }
 
 // Rows also appear between others: commits come out of order, and an old effect may turn ambiguous.
-int KeysetModel::countNewOn(const Slice& top) {
+int KeysetModel::countNewOn(const RecordSlice& top) {
     qsizetype end = top.rows.size();
-    if (m_query.ascending || m_moreBelow) {
-        while (end > 0 && rowOf(top.rows[end - 1].id()) < 0)
+    if (m_source.order == Order::Ascending || m_moreBelow) {
+        while (end > 0 && rowOf(top.rows[end - 1].id) < 0)
             --end;
     }
     // Below the last row nothing is moved, so these need no asking.
-    if (m_query.ascending && !m_moreBelow) {
+    if (m_source.order == Order::Ascending && !m_moreBelow) {
         if (top.more || (end == 0 && !top.rows.isEmpty()))
             m_moreBelow = true;
         else if (end < top.rows.size())
-            appendRows({.rows = top.rows.sliced(end), .last = top.last});
+            appendRows({{.last = top.last}, top.rows.sliced(end)});
     }
     return static_cast<int>(unknownOf(top.rows.first(end)).size());
 }
@@ -187,13 +188,13 @@ void KeysetModel::updateWatched(const QStringList& ids, const Records& fresh) {
     const QSet<QString> asked(ids.begin(), ids.end());
     QHash<QString, Record> byId;
     for (const Record& record : fresh)
-        byId.insert(record.id(), record);
+        byId.insert(record.id, record);
     Records rows = records();
     for (Record& row : rows) {
-        if (const auto found = byId.constFind(row.id()); found != byId.cend())
+        if (const auto found = byId.constFind(row.id); found != byId.cend())
             row = *found;
-        else if (asked.contains(row.id()))
-            row.set("gone", true);
+        else if (asked.contains(row.id))
+            row.gone = true;
     }
     updateRecords(rows);
 }
@@ -201,18 +202,18 @@ void KeysetModel::updateWatched(const QStringList& ids, const Records& fresh) {
 void KeysetModel::settle() {
     if (!m_loaded || isLoading())
         return;
-    const QStringList ids = fieldOf(records(), "id");
-    m_refresher.load([query = m_query, ids](Reader& reader) { return query.readAgain(reader, ids); },
+    const QStringList ids = idsOf(records());
+    m_refresher.load([source = m_source, ids](Reader& reader) { return source.readAgain(reader, ids); },
                      [this, ids](const Records& fresh) {
                          updateWatched(ids, fresh);
                          for (int end = rowCount(); end > 0; --end) {
                              int first = end;
-                             while (first > 0 && records().at(first - 1).flag("gone"))
+                             while (first > 0 && records().at(first - 1).gone)
                                  --first;
                              removeRecords(first, end - first);
                              end = first;
                          }
-                         if (records().isEmpty() && !m_query.scans())
+                         if (records().isEmpty() && !scans())
                              return reload();
                          Q_EMIT statusChanged();
                          refresh();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/reading/read_pool.h"
-#include "models/tables/list_query.h"
+#include "models/tables/list_source.h"
 #include "models/tables/record_model.h"
 
 namespace signalbox::console {
@@ -23,12 +23,13 @@ public:
         QStringList watchedIds = {};
     };
 
-    KeysetModel(ListQuery query, Columns columns, ReadPool& pool, const Clock& clock, QObject* parent = nullptr);
+    KeysetModel(Columns columns, ReadPool& pool, const Clock& clock, QObject* parent = nullptr);
 
     void setAttention(std::function<Attention()> attention) { m_attention = std::move(attention); }
-    const ListQuery& query() const { return m_query; }
+    /// Whether it is a search through slices.
+    bool scans() const { return m_source.scans; }
     /// Cancels what is being read, and starts from the top.
-    void setFilters(const QVariantMap& filters);
+    void setSource(ListSource source);
     /// Starts from the top, with the new rows.
     void reload();
     void loadBelow();
@@ -56,15 +57,15 @@ Q_SIGNALS:
 
 private:
     struct Update;
-    void takeFirst(const Slice& slice);
+    void takeFirst(const RecordSlice& slice);
     void fetchBelow(qsizetype wanted);
     void takeUpdate(const Update& update);
     void updateWatched(const QStringList& ids, const Records& fresh);
-    int countNewOn(const Slice& top);
+    int countNewOn(const RecordSlice& top);
     Records unknownOf(Records records) const;
-    void appendRows(const Slice& slice);
+    void appendRows(const RecordSlice& slice);
 
-    ListQuery m_query;
+    ListSource m_source;
     Loader m_loader;
     Loader m_refresher;
     std::function<Attention()> m_attention = [] { return Attention(); };

@@ -77,32 +77,21 @@ int RecordModel::columnCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
 }
 
-QString RecordModel::display(const Record& record, const Column& column) const {
-    if (!record.has(column.field))
-        return {};
-    switch (column.kind) {
-    case Column::Kind::Number:
-        return formatCount(record.number(column.field));
-    case Column::Kind::Bytes:
-        return formatBytes(record.number(column.field));
-    case Column::Kind::Span:
-        return formatSpan(record.number(column.field));
-    case Column::Kind::Time:
-        return m_clock.brief(record.time(column.field));
-    case Column::Kind::Countdown: {
-        const QDateTime end = record.time(column.field);
-        if (!end.isValid())
-            return "no limit";
-        const qint64 left = m_clock.now().msecsTo(end);
-        return left < 1000 ? "due" : formatSpan(left);
+QString RecordModel::display(const Cell& cell, const Column& column) const {
+    if (const auto* number = std::get_if<qint64>(&cell.value))
+        return column.kind == Column::Kind::Bytes  ? formatBytes(*number)
+               : column.kind == Column::Kind::Span ? formatSpan(*number)
+                                                   : formatCount(*number);
+    if (const auto* time = std::get_if<QDateTime>(&cell.value)) {
+        if (column.kind != Column::Kind::Countdown)
+            return m_clock.brief(*time);
+        const qint64 left = m_clock.now().msecsTo(*time);
+        return !time->isValid() ? "no limit" : left < 1000 ? "due" : formatSpan(left);
     }
-    case Column::Kind::Status:
-        return record.flag("gone") ? "Moved on" : statusWord(record.text(column.field));
-    case Column::Kind::Text:
-    case Column::Kind::Code:
-        break;
-    }
-    return shortened(record.text(column.field), 240);
+    if (const auto* status = std::get_if<Status>(&cell.value))
+        return labelOf(status->name);
+    const auto* text = std::get_if<QString>(&cell.value);
+    return text ? *text : QString();
 }
 
 QVariant RecordModel::data(const QModelIndex& index, int role) const {
@@ -110,22 +99,18 @@ QVariant RecordModel::data(const QModelIndex& index, int role) const {
         return {};
     const Record& record = m_records[index.row()];
     const Column& column = m_columns[index.column()];
+    const Cell& cell = record.cells[index.column()];
     switch (role) {
     case Qt::DisplayRole:
-        return display(record, column);
+        return record.gone && column.kind == Column::Kind::Badge ? "Moved on" : display(cell, column);
     case Qt::ToolTipRole: {
-        const bool isTime = column.kind == Column::Kind::Time || column.kind == Column::Kind::Countdown;
-        const QString text = isTime ? m_clock.exact(record.time(column.field))
-                                    : record.values().value(column.field + "_hint", display(record, column)).toString();
+        const auto* time = std::get_if<QDateTime>(&cell.value);
+        const QString text = time ? m_clock.exact(*time) : cell.hint.isEmpty() ? display(cell, column) : cell.hint;
         // A tooltip reads markup if it sees any, so it is always given some, with the text escaped.
         return text.isEmpty() ? QVariant() : "<qt>" + shortened(text, 400).toHtmlEscaped() + "</qt>";
     }
     case Qt::TextAlignmentRole:
         return alignmentOf(column);
-    case ValueRole:
-        return record.value(column.field);
-    case GoneRole:
-        return record.flag("gone");
     default:
         return {};
     }

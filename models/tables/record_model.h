@@ -1,24 +1,16 @@
 #pragma once
 
 #include "models/common/clock.h"
-#include "models/common/record.h"
 #include "models/tables/column.h"
 
 #include <QAbstractTableModel>
 
 namespace signalbox::console {
 
-/// Records as a table. Each record has an "id" that is unique in it.
+/// Records as a table.
 class RecordModel : public QAbstractTableModel {
     Q_OBJECT
 public:
-    enum Role {
-        /// The field as the query gave it.
-        ValueRole = Qt::UserRole,
-        /// Whether the row has stopped matching, and is only kept so that the others do not move.
-        GoneRole,
-    };
-
     RecordModel(Columns columns, const Clock& clock, QObject* parent = nullptr);
 
     const Columns& columns() const { return m_columns; }
@@ -41,7 +33,7 @@ protected:
     void updateRecords(const Records& records);
 
 private:
-    QString display(const Record& record, const Column& column) const;
+    QString display(const Cell& cell, const Column& column) const;
 
     Columns m_columns;
     const Clock& m_clock;

@@ -1,19 +1,24 @@
 #pragma once
 
-#include "models/tables/column.h"
-#include "models/tables/list_query.h"
+#include "models/common/wording.h"
+#include "signalbox/queries/list.h"
 
 #include <QSaveFile>
 
 namespace signalbox::console {
 
-/// Writes records as CSV, or as JSON Lines if the name ends in .jsonl. The file appears whole or not at all.
+/// Writes rows in full as CSV, or as JSON Lines if the name ends in .jsonl. The file appears whole or not at all.
 class TableExport {
 public:
     /// Throws Error if the file cannot be written.
-    TableExport(const QString& path, const Columns& columns);
+    explicit TableExport(const QString& path);
 
-    void write(const Records& records);
+    template <DescribedStruct Item>
+    void write(const std::vector<Item>& rows) {
+        for (const Item& row : rows)
+            writeRow(rowAsJson(row));
+    }
+    qint64 rows() const { return m_rows; }
     /// Returns how many rows there were.
     qint64 finish();
 
@@ -21,16 +26,26 @@ public:
     static QString csvCell(const QString& text);
 
 private:
+    void writeRow(const Json& row);
     void check(bool succeeded) const;
 
     QSaveFile m_file;
     bool m_jsonLines;
-    QStringList m_fields;
     qint64 m_rows = 0;
 };
 
-/// Exports every row that matches, with nothing shortened. Returns their number, or nothing if it was stopped.
-std::optional<qint64> exportList(const QString& url, ListQuery query, const Columns& columns, const QString& path,
-                                 Progress& progress);
+/// Exports every row that matches. Returns their number, or nothing if it was stopped.
+template <ListFilter Filter>
+std::optional<qint64> exportList(Reader& reader, const ListQuery<Filter>& query, const QString& path,
+                                 Progress& progress) {
+    TableExport file(path);
+    // Small batches, because each payload may be a mebibyte.
+    const bool complete = query.walk(reader, {.limit = 50, .whole = true}, progress, [&](const auto& slice) {
+        file.write(slice.rows);
+        progress.report(file.rows(), 0, words::count(file.rows(), "row") + " written");
+        return true;
+    });
+    return complete ? std::optional(file.finish()) : std::nullopt;
+}
 
 } // namespace signalbox::console

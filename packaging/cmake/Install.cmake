@@ -4,7 +4,6 @@ include(CMakePackageConfigHelpers)
 set(linux ${PROJECT_SOURCE_DIR}/packaging/linux)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Signalbox)
 
-# Each library has an export of its own, so that a user of the engine alone needs no Qt.
 foreach(library engine server)
     if(TARGET signalbox_${library})
         set_target_properties(signalbox_${library} PROPERTIES EXPORT_NAME ${library})
@@ -13,9 +12,23 @@ foreach(library engine server)
         install(EXPORT ${library} NAMESPACE Signalbox:: DESTINATION ${config_folder} COMPONENT library)
     endif()
 endforeach()
-install(DIRECTORY engine/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/signalbox COMPONENT library
-    FILES_MATCHING PATTERN *.h)
-write_basic_package_version_file(SignalboxConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+
+# The public API: signalbox.h, server/server.h and what they include. A header that is listed here is a promise.
+set(public_headers
+    signalbox.h server/server.h
+    core/errors.h core/ids.h core/json.h core/time.h
+    database/connection.h database/database.h database/migrations.h database/parameters.h database/result.h
+    definitions/definitions.h definitions/event_definition.h
+    effects/delivery_actions.h effects/effect_ledger.h
+    events/client.h
+    operations/maintenance.h operations/queue_actions.h operations/replay.h
+    tasks/context.h tasks/task.h
+    worker/worker.h)
+foreach(header IN LISTS public_headers)
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES engine/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/signalbox/${folder} COMPONENT library)
+endforeach()
+write_basic_package_version_file(SignalboxConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES packaging/cmake/SignalboxConfig.cmake ${PROJECT_BINARY_DIR}/SignalboxConfigVersion.cmake
     DESTINATION ${config_folder} COMPONENT library)
 install(FILES resources/examples/payment.cpp DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox/examples COMPONENT library)
@@ -56,7 +69,7 @@ set(CPACK_DEBIAN_CONSOLE_PACKAGE_DEPENDS
 set(CPACK_DEBIAN_CONSOLE_PACKAGE_RECOMMENDS signalbox-worker)
 
 set(CPACK_DEBIAN_WORKER_PACKAGE_NAME signalbox-worker)
-set(CPACK_DEBIAN_WORKER_DESCRIPTION "signalboxctl and its systemd unit. It needs no GUI library.")
+set(CPACK_DEBIAN_WORKER_DESCRIPTION "signalboxctl and its systemd unit. It needs no Qt.")
 set(CPACK_DEBIAN_WORKER_PACKAGE_DEPENDS ca-certificates)
 set(CPACK_DEBIAN_WORKER_PACKAGE_SUGGESTS "postgresql (>= 15)")
 set(CPACK_DEBIAN_WORKER_PACKAGE_CONTROL_EXTRA ${linux}/prerm)
@@ -65,6 +78,6 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libsignalbox-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The C++ library, its headers and its CMake package.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS
-    "libpq-dev, libssl-dev, libcurl4-openssl-dev, libspdlog-dev, libyaml-cpp-dev, libpcre2-dev, pkg-config")
-set(CPACK_DEBIAN_LIBRARY_PACKAGE_SUGGESTS "qt6-base-dev, qt6-websockets-dev, libhttp-parser-dev")
+    "libpq-dev, libssl-dev, libcurl4-openssl-dev, libspdlog-dev, libyaml-cpp-dev, libpcre2-dev, libicu-dev, \
+libcctz-dev, pkg-config")
 include(CPack)

@@ -1,4 +1,5 @@
 #include "models/tables/keyset_model.h"
+#include "signalbox/queries/events.h"
 #include "tests/console/console_driver.h"
 #include "tests/support/receiver.h"
 #include "ui/pages/pages.h"
@@ -11,6 +12,8 @@ using namespace signalbox::test;
 
 class ConsoleBehaviourTest : public QObject {
     Q_OBJECT
+
+    static QString keyOf(const Record& event) { return toQString(event.as<EventRow>().dedupeKey); }
 
     static void checkWidgets(Console& console) {
         const QWidget& window = console.window();
@@ -67,8 +70,6 @@ private Q_SLOTS:
         Console console(database);
         const QStringList withMarkup{"Events", "Dedupe hits", "Ambiguous", "Executions", "Waiting", "Inbox"};
         for (const PageEntry& page : pageEntries()) {
-            if (page.demoOnly)
-                continue;
             console.goTo(page.title);
             if (page.id == "overview" || page.id == "maintenance") {
                 console.expect(page.id == "maintenance" ? "vacuum" : full ? "decision" : "No events yet");
@@ -112,9 +113,9 @@ private Q_SLOTS:
         QCOMPARE(table.currentIndex().row(), 1);
         console.click("37 new");
         console.expectRows("Events", 42);
-        QCOMPARE(table.currentRecord().text("dedupe_key"), "pay-4");
+        QCOMPARE(keyOf(table.currentRecord()), "pay-4");
         console.press(Qt::Key_C, Qt::ControlModifier);
-        QCOMPARE(QApplication::clipboard()->text(), table.currentRecord().id());
+        QCOMPARE(QApplication::clipboard()->text(), table.currentRecord().id);
 
         console.press(Qt::Key_Escape);
         QTest::mouseMove(table.viewport(), {50, 40});
@@ -136,12 +137,12 @@ private Q_SLOTS:
             console.waitFor(key, [&] {
                 down ? table.scrollToBottom() : table.scrollToTop();
                 const Records& rows = table.records().records();
-                return (down ? rows.last() : rows.first()).text("dedupe_key") == key;
+                return keyOf(down ? rows.last() : rows.first()) == key;
             });
             QCOMPARE(table.model()->rowCount(), KeysetModel::maxRows);
-            const int top = table.records().records().first().text("dedupe_key").mid(4).toInt();
+            const int top = keyOf(table.records().records().first()).mid(4).toInt();
             for (int row = 0; row < KeysetModel::maxRows; ++row)
-                QCOMPARE(table.records().records()[row].text("dedupe_key"), "pay-" + QString::number(top - row));
+                QCOMPARE(keyOf(table.records().records()[row]), "pay-" + QString::number(top - row));
         };
         scrollUntil(true, "pay-1");
         scrollUntil(false, "pay-2450");
@@ -190,7 +191,7 @@ private Q_SLOTS:
         Worker(database).drain();
         Console console(database);
         console.goTo("Inbox");
-        console.choose("Read or unread", "Unread");
+        console.choose("State", "Unread");
         console.clickCell("Inbox", 1);
         console.click("Mark read");
         console.expectRows("Inbox", 2);

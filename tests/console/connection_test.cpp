@@ -30,7 +30,7 @@ private Q_SLOTS:
         Console console(other);
         console.chooseFromMenu("profile", "Connect to a database…");
         console.type("Name", "production");
-        console.type("Connection", toQString(database.url()) + " user=ana");
+        console.type("Connection", toQString(database.url()) + "&user=ana");
         console.type("Password", "wrong-secret");
         console.click("Read-only: no action can change anything");
         console.click("Save and connect");
@@ -86,7 +86,7 @@ private Q_SLOTS:
         Worker(database).drain();
         database.query("create role viewer login in role signalbox_reader");
 
-        Console console(Database(database.url() + " user=viewer"));
+        Console console(Database(database.url() + "&user=viewer"));
         console.expect("Read-only");
         console.goTo("Ambiguous");
         console.expect(toQString(receiver.requests().at(0).header("webhook-id")));

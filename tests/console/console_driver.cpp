@@ -1,7 +1,7 @@
 #include "tests/console/console_driver.h"
 
 #include "tests/support/program.h"
-#include "ui/widgets/detail_pane.h"
+#include "ui/widgets/trace_pane.h"
 
 #include <QtWidgets>
 
@@ -24,14 +24,14 @@ bool isCalled(const QWidget& widget, const QString& name) {
 
 QModelIndex indexOf(const RecordView& view, int row, const QString& field) {
     const Columns& columns = view.records().columns();
-    const auto column = field.isEmpty() ? 0 : std::ranges::find(columns, field, &Column::field) - columns.begin();
+    const auto column = field.isEmpty() ? 0 : std::ranges::find(columns, field, &Column::name) - columns.begin();
     return view.model()->index(row, static_cast<int>(column));
 }
 
 } // namespace
 
-Console::Console(const Profile& profile, DatabaseOpener opener)
-    : m_window(std::make_unique<MainWindow>(std::move(opener))) {
+Console::Console(const Profile& profile, QList<BuiltInDatabase> builtIn)
+    : m_window(std::make_unique<MainWindow>(std::move(builtIn))) {
     m_window->open(profile);
     m_window->resize(1280, 720);
     m_window->show();
@@ -138,7 +138,7 @@ void Console::clickCell(const QString& table, int row, const QString& field) {
 
 void Console::follow(const QString& link) {
     expect(link);
-    auto& pane = find<DetailPane>("Details");
+    auto& pane = find<TracePane>("Details");
     QTextCursor cursor(pane.document());
     do
         cursor = pane.document()->find(link, cursor, QTextDocument::FindCaseSensitively);

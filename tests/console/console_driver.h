@@ -13,7 +13,7 @@ using namespace console;
 /// throws with the screen's text if that does not come. Each model that it meets is put under a model tester.
 class Console {
 public:
-    explicit Console(const Profile& profile, DatabaseOpener opener = {});
+    explicit Console(const Profile& profile, QList<BuiltInDatabase> builtIn = {});
     /// As an observer, once it is live.
     explicit Console(const Database& database);
     /// Forgets the settings too, unless `keepSettings` was called.

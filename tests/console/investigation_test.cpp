@@ -42,7 +42,7 @@ private Q_SLOTS:
         console.expect("total is 250, wanted ≥ 1000");
         console.expect(formatCount(database.count("events")) + " searched");
         console.search("inv-4712");
-        console.expect("It failed, and certainly did not reach hook");
+        console.expect("It failed, and hook certainly did not accept it");
         console.expect("unknown account");
         console.search("INV-4713");
         console.expect("It may or may not have reached hook");

@@ -1,4 +1,5 @@
 #include "app/demo/demo.h"
+#include "signalbox/queries/effects.h"
 #include "tests/console/console_driver.h"
 #include "tests/support/pgbouncer.h"
 #include "tests/support/receiver.h"
@@ -64,15 +65,21 @@ class ConsoleStoryTest : public QObject {
         QCOMPARE(receiver.count(), 2);
     }
 
+    static QList<BuiltInDatabase> databasesIn(const QTemporaryDir& folder) {
+        const auto path = [&folder] { return folder.path().toStdString(); };
+        return {privateDatabase(path), demoDatabase(path)};
+    }
+
 private Q_SLOTS:
     void cleanup() { waitForBackgroundWork(); }
 
     void onThePrivateDatabase() {
         const QTemporaryDir folder;
         {
-            Console console(Profile::privateDatabase(), localDatabases([&] { return folder.path().toStdString(); }));
+            const auto builtIn = databasesIn(folder);
+            Console console(builtIn[0].profile, builtIn);
             console.expect("No events yet");
-            goThroughTheStory(console, Database(console.window().session()->url().toStdString()));
+            goThroughTheStory(console, console.window().session()->actor().forReading());
         }
         waitForBackgroundWork();
     }
@@ -94,19 +101,21 @@ private Q_SLOTS:
     void fromFirstStartToAResolvedDeliveryInTheDemo() {
         const QTemporaryDir folder;
         {
-            Console console(Profile::privateDatabase(), localDatabases([&] { return folder.path().toStdString(); }));
+            const auto builtIn = databasesIn(folder);
+            Console console(builtIn[0].profile, builtIn);
             console.find("Pages");
-            const Database own(console.window().session()->url().toStdString());
+            const Database own = console.window().session()->actor().forReading();
             console.click("Try with sample traffic");
             console.expect("Sample traffic");
             console.expect("a decision");
             console.click("Review");
             console.expect("got it once");
-            const QString key = console.find<RecordView>("Ambiguous").currentRecord().text("effect_key");
+            const QString key =
+                toQString(console.find<RecordView>("Ambiguous").currentRecord().as<EffectRow>().effectKey);
             console.press(Qt::Key_D);
             console.type("Note", "The receiver has it");
             console.confirm();
-            const Database demo(console.window().session()->url().toStdString());
+            const Database demo = console.window().session()->actor().forReading();
             QCOMPARE(demo.query("select status from signalbox.effects where effect_key = $1", key.toStdString())
                          .value()
                          .text(),
@@ -126,17 +135,17 @@ private Q_SLOTS:
     }
 
     void aSecondCopyOfTheDemoTakesOver() {
-        const TestDatabase database;
         const QTemporaryDir folder;
-        const std::filesystem::path lock = folder.filePath("demo.lock").toStdString();
-        auto first = std::make_unique<Demo>(database.url(), lock);
-        const Demo second(database.url(), lock);
+        const Profile demo = databasesIn(folder)[1].profile;
+        auto first = std::optional(demo.start());
+        const OpenedDatabase second = demo.start();
+        const Database database(second.url.toStdString());
         Worker worker(database);
         worker.start();
-        const auto received = [&] { return database.number("select count(*) from demo.received"); };
+        const auto received = [&] { return database.query("select count(*) from demo.received").value().integer(); };
         QVERIFY(eventually([&] { return received() > 0; }));
         first.reset();
-        const int before = received();
+        const auto before = received();
         QVERIFY(eventually([&] { return received() > before; }));
     }
 };

@@ -26,7 +26,7 @@ signalbox_mutant(no_resend_guard.cpp engine/channels/curl_transfer.cpp
 
 # The linker takes the patched object, and so leaves the engine's own in the archive.
 add_executable(signalboxctl_no_resend_guard $<TARGET_OBJECTS:signalboxctl> no_resend_guard.cpp no_sending_mark.sql)
-target_link_libraries(signalboxctl_no_resend_guard PRIVATE signalbox_private_database signalbox_server)
+target_link_libraries(signalboxctl_no_resend_guard PRIVATE signalbox_private_database signalbox_server signalbox_oversight)
 set_target_properties(signalboxctl_no_resend_guard PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF)
 

@@ -98,7 +98,7 @@ private slots:
                  qPrintable(psqlSees));
 
         // This owner may not create roles, so an admin does, and the owner gives them their rights.
-        Connection(cluster.url("app") + " port=" + port)
+        Connection(cluster.url("app") + "&port=" + port)
             .script("create role signalbox_emitter; create role shop login password 'pw' in role signalbox_emitter");
         const Database shop(database.url() + "&user=shop");
         VERIFY_CONTAINS(runCtl(shop, {"emit", "a"}).errors, "permission denied");
@@ -119,7 +119,7 @@ private slots:
                  {"--dbname", primary.cluster().url("postgres"), "--pgdata", copy.asServerSees(copy.dataFolder()),
                   "--write-recovery-conf", "--checkpoint=fast", "--no-sync"});
         standby.start();
-        const Database database(copy.url(name) + " target_session_attrs=read-write host=" +
+        const Database database(copy.url(name) + "&target_session_attrs=read-write&host=" +
                                 primary.cluster().socketFolder().string() + ',' + copy.socketFolder().string());
         database.query("alter system set synchronous_standby_names = '*'");
         database.query("select pg_reload_conf()");

@@ -36,7 +36,7 @@ private slots:
     void theWorkerPackageIsHeadless() {
         VERIFY_CONTAINS(run("dpkg-deb --field signalbox-worker_*.deb Depends"), "libpq5");
         const QString libraries = run("ldd root/usr/bin/signalboxctl");
-        QVERIFY2(!libraries.contains(QRegularExpression("Qt6Gui|Qt6Widgets|libX11|libGL")), qPrintable(libraries));
+        QVERIFY2(!libraries.contains(QRegularExpression("Qt6|libX11|libGL")), qPrintable(libraries));
         VERIFY_CONTAINS(run("dpkg-deb --contents signalbox-worker_*.deb"), "systemd/system/signalbox-worker.service");
         VERIFY_CONTAINS(run("root/usr/bin/signalboxctl apply root/usr/share/signalbox/examples/orders.yaml"),
                         "applied");
@@ -45,10 +45,11 @@ private slots:
     void theManPageHasEveryCommand() {
         const QString page = run("cat root/usr/share/man/man1/signalboxctl.1");
         const QStringList commands =
-            run("signalboxctl --help | sed -n '/^Subcommands/,/^$/s/^  \\([a-z]\\+\\) .*/\\1/p'").split('\n');
+            run("signalboxctl --help | sed -n '/^Subcommands/,/^$/s/^  \\([a-z-]\\+\\) .*/\\1/p'").split('\n');
         QVERIFY(commands.contains("worker"));
         for (const QString& command : commands)
-            QVERIFY2(page.contains(QRegularExpression("\n\\.BR? " + command + "\\s")), qPrintable(command));
+            QVERIFY2(page.contains(QRegularExpression("\n\\.BR? " + QString(command).replace("-", "\\\\-") + "\\s")),
+                     qPrintable(command));
     }
 
     void theConsolePackageIsADesktopApplication() {

@@ -103,13 +103,16 @@ private slots:
         const QString psql = QString::fromStdString(TestServer::shared().cluster().programs() / "psql");
         const QStringList emitFromPsql{url, "-Xc", "select signalbox.emit_event('a')"};
         outputOf(runProgram(psql, emitFromPsql, m_user));
-        QCOMPARE(QFileInfo(url.section('\'', 1, 1)).permissions() & 0x0077, QFile::Permissions());
+        QCOMPARE(QUrl(url, QUrl::StrictMode).scheme(), "postgresql");
+        const QString socketFolder = QUrlQuery(QUrl(url)).queryItemValue("host", QUrl::FullyDecoded);
+        QVERIFY(QFileInfo(socketFolder).isDir());
+        QCOMPARE(QFileInfo(socketFolder).permissions() & 0x0077, QFile::Permissions());
         if (geteuid() == 0)
             VERIFY_CONTAINS(runProgram(psql, emitFromPsql, {.folder = "/", .account = "daemon"}).errors,
                             "Permission denied");
 
         {
-            Connection usersOwn(url.toStdString() + " application_name=shop");
+            Connection usersOwn(url.toStdString() + "&application_name=shop");
             usersOwn.script("select");
             QCOMPARE(eventCount(), "1");
             QVERIFY(QFile::exists(lockFile()));

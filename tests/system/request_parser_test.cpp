@@ -23,22 +23,27 @@ class RequestParserTest : public QObject {
 
     /// The request in one line, or the status of its refusal.
     std::string outcomeOf(std::string_view bytes, std::size_t largestPiece) {
-        using Stage = http::RequestParser::Stage;
         http::RequestParser parser;
         try {
-            while (!bytes.empty() && parser.stage() != Stage::Done) {
-                bytes.remove_prefix(parser.feed(bytes.substr(0, 1 + m_random() % largestPiece)));
-                if (parser.stage() == Stage::HeadDone)
-                    parser.acceptBody(1000);
+            for (std::string buffer; !bytes.empty() && !parser.is_done();) {
+                const std::string_view piece = bytes.substr(0, 1 + m_random() % largestPiece);
+                bytes.remove_prefix(piece.size());
+                buffer += piece;
+                for (boost::system::error_code error; !error && !buffer.empty() && !parser.is_done();) {
+                    buffer.erase(0, parser.put(boost::asio::buffer(buffer), error));
+                    if (error != boost::beast::http::error::need_more)
+                        parser.refuseFor(error);
+                    if (parser.is_header_done())
+                        parser.acceptBody(1000);
+                }
             }
         } catch (const http::Refusal& refusal) {
             return std::to_string(refusal.status());
         }
         const http::Request& request = parser.request();
-        return parser.stage() != Stage::Done
-                   ? "unfinished"
-                   : request.path + '|' + request.query + '|' + request.header("key").value_or("none") + '|' +
-                         request.header("empty").value_or("none") + '|' + request.body;
+        return !parser.is_done() ? "unfinished"
+                                 : request.path + '|' + request.query + '|' + request.header("key").value_or("none") +
+                                       '|' + request.header("empty").value_or("none") + '|' + request.body;
     }
 
 private slots:

@@ -15,7 +15,7 @@ class RolesTest : public QObject {
     static Database loginWith(const TestDatabase& database, const std::string& role) {
         const std::string user = database.name() + "_user";
         database.connection()->script("create role " + user + " login" + (role.empty() ? "" : " in role " + role));
-        return Database(database.url() + " user=" + user);
+        return Database(database.url() + "&user=" + user);
     }
 
     static bool isDenied(const Database& user, const std::string& sql) {

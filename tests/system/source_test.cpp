@@ -1,5 +1,5 @@
 #include "signalbox/core/errors.h"
-#include "signalbox/events/source_settings.h"
+#include "signalbox/sources/source_settings.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 #include "tests/system/served_database.h"
@@ -50,8 +50,8 @@ class SourceTest : public QObject {
 private slots:
     void onlySignedDeliveriesGoInAndEachOnce_data() {
         QTest::addColumn<QString>("kind");
-        for (const std::string& kind : sourceKinds())
-            QTest::newRow(kind.c_str()) << QString::fromStdString(kind);
+        for (const char* kind : {"github", "stripe", "slack", "standard"})
+            QTest::newRow(kind) << QString(kind);
     }
 
     void onlySignedDeliveriesGoInAndEachOnce() {

@@ -6,29 +6,33 @@
 namespace signalbox::console {
 namespace {
 
-constexpr qsizetype mostReportLines = 8;
+constexpr std::size_t mostReportLines = 8;
 
-QWidget* makeReportView(const Report& report, const std::function<void(const Destination&)>& open) {
+QWidget* makeReportView(const Report& report, const std::function<void(const Link&)>& open) {
     auto* view = new QWidget;
     view->setObjectName("report");
     QBoxLayout* column = makeColumn(view, 0, theme::tight);
     auto* summary = new Banner;
     column->addWidget(summary);
-    summary->say(report.tone, report.summary);
+    summary->say(report.tone, toQString(report.summary));
 
-    QStringList remarks = report.remarks;
-    for (const Report::Line& line : report.lines.mid(mostReportLines))
-        remarks.append(formatCount(line.count) + ' ' + line.text);
-    for (const Report::Line& line : report.lines.mid(0, mostReportLines)) {
+    QStringList remarks = toQStrings(report.remarks);
+    for (std::size_t index = 0; index < report.lines.size(); ++index) {
+        const Report::Line& line = report.lines[index];
+        const QString text = toQString(line.text);
+        if (index >= mostReportLines) {
+            remarks.append(formatCount(line.count) + ' ' + text);
+            continue;
+        }
         QBoxLayout* row = makeRow();
         QLabel* count = plainLabel(formatCount(line.count), "strong");
         count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         count->setMinimumSize(72, theme::rowHeight);
         row->addWidget(count);
-        row->addWidget(new ElidedLabel(line.text), 1);
+        row->addWidget(new ElidedLabel(text), 1);
         if (line.rows && line.count > 0) {
             QPushButton* show = makeButton("Show rows");
-            show->setAccessibleName("Show rows: " + line.text);
+            show->setAccessibleName("Show rows: " + text);
             QObject::connect(show, &QPushButton::clicked, view, [open, rows = line.rows] { open(rows); });
             row->addWidget(show);
         }
@@ -49,12 +53,12 @@ QWidget* makeReportView(const Report& report, const std::function<void(const Des
 } // namespace
 
 ActionDialog::ActionDialog(const Shell& shell, QWidget* parent, const QString& title, const QString& explanation,
-                           const QString& button, bool isRisky)
+                           const QString& button, Risk risk)
     : QDialog(parent), m_shell(shell), m_title(paragraph({}, "heading")),
       m_explanation(paragraph(explanation, "muted")), m_fields(new QWidget), m_form(new QFormLayout(m_fields)),
       m_reportPlace(makeColumn()), m_error(new Banner), m_progress(new QProgressBar),
       m_status(new ElidedLabel({}, "muted")), m_cancel(makeButton("Cancel")),
-      m_confirm(makeButton(button, isRisky ? "danger" : "primary")) {
+      m_confirm(makeButton(button, risk == Risk::High ? "danger" : "primary")) {
     setAttribute(Qt::WA_DeleteOnClose);
     setTitle(title);
     m_form->setContentsMargins(0, 0, 0, 0);
@@ -98,6 +102,37 @@ void ActionDialog::setTitle(const QString& title) {
     m_title->setText(breakable(shortened(title, 200)));
 }
 
+QLineEdit* ActionDialog::addNote(bool isRequired) {
+    QLineEdit* note = addField("Note", makeLineEdit("Note", isRequired ? "What you checked, for the audit log"
+                                                                       : "Optional, for the audit log"));
+    m_requiredNote = isRequired ? note : nullptr;
+    connect(note, &QLineEdit::textChanged, this, &ActionDialog::updateButtons);
+    updateButtons();
+    return note;
+}
+
+QComboBox* ActionDialog::addNames(const QString& label, NameKind kind, const QString& chosen) {
+    QComboBox* box = addField(label, makeComboBox(label));
+    (new Loader(m_shell.session.reads(), this))
+        ->load([kind](Reader& reader) { return toQStrings(readNames(reader, kind)); },
+               [=, this](const QStringList& names) {
+                   box->addItems(names);
+                   box->setCurrentText(chosen);
+                   updateButtons();
+               });
+    return box;
+}
+
+void ActionDialog::showEvent(QShowEvent* event) {
+    QDialog::showEvent(event);
+    if (focusWidget() && m_fields->isAncestorOf(focusWidget()))
+        return;
+    for (QWidget* field : m_fields->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (field->isVisibleTo(this) && field->focusPolicy() & Qt::TabFocus)
+            return field->setFocus();
+    }
+}
+
 void ActionDialog::setReady(std::function<bool()> ready) {
     m_ready = std::move(ready);
     updateButtons();
@@ -105,7 +140,8 @@ void ActionDialog::setReady(std::function<bool()> ready) {
 
 void ActionDialog::updateButtons() {
     const bool allowed = m_changesNothing || m_shell.session.canAct();
-    m_confirm->setEnabled(m_stage == Stage::Asking && allowed && m_ready());
+    const bool isNoted = !m_requiredNote || !m_requiredNote->text().trimmed().isEmpty();
+    m_confirm->setEnabled(m_stage == Stage::Asking && allowed && isNoted && m_ready());
     if (m_stage == Stage::Asking)
         m_status->setText(allowed                        ? ""
                           : m_shell.session.isReadOnly() ? "This connection is read-only."
@@ -157,13 +193,13 @@ void ActionDialog::finish(const Report& report) {
         showReport(report);
         return open();
     }
-    m_shell.say(report.summary);
+    m_shell.say(toQString(report.summary));
     accept();
 }
 
 void ActionDialog::showReport(const Report& report) {
     delete m_report;
-    m_report = makeReportView(report, [this](const Destination& rows) {
+    m_report = makeReportView(report, [this](const Link& rows) {
         accept();
         m_shell.go(rows);
     });

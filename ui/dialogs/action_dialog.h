@@ -1,8 +1,10 @@
 #pragma once
 
-#include "models/actions/report.h"
-#include "ui/widgets/basics.h"
-#include "ui/window/shell.h"
+#include "signalbox/actions/report.h"
+#include "signalbox/queries/names.h"
+#include "ui/shell/shell.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/controls.h"
 
 #include <QDialog>
 #include <QFormLayout>
@@ -17,9 +19,11 @@ class ActionDialog : public QDialog {
     Q_OBJECT
 public:
     using Work = std::function<Report(const Operator&, Progress&)>;
+    /// High if it sends or cannot be undone, which its button then shows.
+    enum class Risk { Low, High };
 
     ActionDialog(const Shell& shell, QWidget* parent, const QString& title, const QString& explanation,
-                 const QString& button, bool isRisky = false);
+                 const QString& button, Risk risk = Risk::Low);
 
     void setTitle(const QString& title);
     QFormLayout* form() const { return m_form; }
@@ -28,6 +32,11 @@ public:
         m_form->addRow(plainLabel(label), widget);
         return widget;
     }
+
+    /// A field for the audit log. Unless it is optional, the button is off while it is empty.
+    QLineEdit* addNote(bool isRequired = false);
+    /// A choice among the names of a kind, which are read in the background.
+    QComboBox* addNames(const QString& label, NameKind kind, const QString& chosen = {});
 
     /// `read` turns the form into work. What it throws is shown as an error.
     void onConfirm(std::function<Work()> read) { m_read = std::move(read); }
@@ -52,6 +61,9 @@ public:
     void showReport(const Report& report);
     void reject() override;
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     enum class Stage { Preparing, Asking, Working, Finished };
     void enter(Stage stage, const QString& text = {});
@@ -65,6 +77,7 @@ private:
     std::function<Work()> m_read;
     std::function<bool()> m_ready = [] { return true; };
 
+    QLineEdit* m_requiredNote = nullptr;
     QLabel* m_title;
     QLabel* m_explanation;
     QWidget* m_fields;

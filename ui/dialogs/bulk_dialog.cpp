@@ -1,69 +1,81 @@
+#include "ui/dialogs/bulk_dialog.h"
+
+#include "models/reading/qt_sql_reader.h"
 #include "ui/dialogs/action_dialog.h"
-#include "ui/dialogs/dialogs.h"
 
 namespace signalbox::console {
 namespace {
 
 class BulkDialog : public ActionDialog {
 public:
-    BulkDialog(const Shell& shell, QWidget* parent, BulkAction action)
-        : ActionDialog(shell, parent, action.title.arg("all matching " + action.plural), action.consequence,
-                       action.button, action.isRisky),
-          m_action(std::move(action)),
-          m_note(makeLineEdit("Note", m_action.needsNote ? "What you checked, for the audit log"
-                                                         : "Optional, for the audit log")) {
-        addField("Note", m_note);
-        connect(m_note, &QLineEdit::textChanged, this, &ActionDialog::updateButtons);
-        setReady(
-            [this] { return m_targets.size() > 0 && !(m_action.needsNote && m_note->text().trimmed().isEmpty()); });
+    BulkDialog(const Shell& shell, QWidget* parent, const BulkAction& action)
+        : ActionDialog(shell, parent, toQString(action.title).replace("{}", "all matching " + toQString(action.plural)),
+                       toQString(action.consequence), toQString(action.button),
+                       action.isRisky ? Risk::High : Risk::Low),
+          m_action(action), m_note(addNote(action.needsNote)) {
+        if (action.onChannel)
+            offerChannels(action);
+        setReady([this] { return m_targets && m_targets->size() > 0; });
         onConfirm([this] {
             return [run = m_action.run, targets = m_targets, note = m_note->text().trimmed().toStdString()](
-                       const Operator& actor, Progress& progress) { return run(actor, targets, note, progress); };
+                       const Operator& actor, Progress& progress) { return run(actor, *targets, note, progress); };
         });
-        m_note->setFocus();
     }
 
     void setTargets(const Targets& targets) {
-        m_targets = targets;
-        setTitle(m_action.title.arg(countOf(targets.size(), m_action.singular, m_action.plural)));
+        m_targets = std::make_shared<Targets>(targets);
+        setTitle(toQString(m_action.titleFor(targets.size())));
         updateButtons();
-        if (targets.size() == 0)
-            return showReport({"No row that matches is one that this applies to.", Tone::Info});
-        if (m_action.preview) {
-            prepare(
-                "Working out what would happen…",
-                [preview = m_action.preview, targets](const Operator& actor, Progress& progress) {
-                    return preview(actor, targets, progress);
-                },
-                [this](const Report& report) { showReport(report); });
-        }
+    }
+
+    void showPreview() {
+        prepare(
+            "Working out what would happen…",
+            [action = m_action, targets = m_targets](const Operator& actor, Progress& progress) {
+                return action.previewOf(actor, *targets, progress);
+            },
+            [this](const Report& report) { showReport(report); });
     }
 
 private:
+    void offerChannels(const BulkAction& everywhere) {
+        QComboBox* channels = addNames("Only to", NameKind::OpenChannel);
+        channels->addItem("Every channel and task");
+        connect(channels, &QComboBox::activated, this, [=, this](int index) {
+            m_action = index == 0 ? everywhere : everywhere.onChannel(channels->currentText().toStdString());
+            if (m_targets)
+                showPreview();
+        });
+    }
+
     BulkAction m_action;
     QLineEdit* m_note;
-    Targets m_targets;
+    std::shared_ptr<const Targets> m_targets;
 };
 
 } // namespace
 
-void askAboutRows(const Shell& shell, QWidget* parent, const BulkAction& action, const QStringList& ids) {
+void askAboutRows(const Shell& shell, QWidget* parent, const BulkAction& action, const Targets& targets) {
     auto* dialog = new BulkDialog(shell, parent, action);
-    dialog->setTargets(Targets(ids));
+    dialog->setTargets(targets);
     if (action.isHarmless)
-        dialog->confirm();
-    else
-        dialog->open();
+        return dialog->confirm();
+    dialog->showPreview();
+    dialog->open();
 }
 
-void askAboutMatching(const Shell& shell, QWidget* parent, const BulkAction& action, const ListQuery& query) {
+void askAboutMatching(const Shell& shell, QWidget* parent, const BulkAction& action, const TargetSearch& search) {
     auto* dialog = new BulkDialog(shell, parent, action);
     dialog->prepare(
         "Counting…",
-        [url = shell.session.url(), query, field = action.field](const Operator&, Progress& progress) {
-            return Targets::collect(url, query, field, progress);
+        [search](const Operator& actor, Progress& progress) {
+            QtSqlReader reader(actor.forReading());
+            return search(reader, progress).value_or(Targets());
         },
-        [dialog](const Targets& targets) { dialog->setTargets(targets); });
+        [dialog](const Targets& targets) {
+            dialog->setTargets(targets);
+            dialog->showPreview();
+        });
     dialog->open();
 }
 

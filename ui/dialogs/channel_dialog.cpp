@@ -1,12 +1,14 @@
-#include "models/actions/long_actions.h"
+#include "ui/dialogs/channel_dialog.h"
+
+#include "models/actions/definitions_plan.h"
 #include "models/forms/definition_draft.h"
 #include "ui/dialogs/action_dialog.h"
-#include "ui/dialogs/dialogs.h"
 
 #include <QCheckBox>
 #include <QScrollArea>
 
 namespace signalbox::console {
+
 namespace {
 
 class ChannelDialog : public ActionDialog {
@@ -111,7 +113,8 @@ private:
         }
         return [channel, name = m_name->text(), edits = m_edits](const Operator& actor, Progress&) {
             return DefinitionsPlan::ofEdit(
-                       actor, [&](Json& document) { putEntry(document, "channels", name, channel, edits); })
+                       actor,
+                       [&](Json& document) { putEntry(document, DefinitionKind::Channel, name, channel, edits); })
                 .apply(actor);
         };
     }

@@ -1,32 +1,30 @@
-#include "models/actions/long_actions.h"
+#include "ui/dialogs/emit_dialog.h"
+
 #include "models/forms/payload_draft.h"
 #include "signalbox/events/client.h"
+#include "signalbox/queries/definitions.h"
+#include "signalbox/queries/events.h"
 #include "ui/dialogs/action_dialog.h"
-#include "ui/dialogs/dialogs.h"
 #include "ui/widgets/json_highlighter.h"
 
-#include <QFileInfo>
 #include <QPlainTextEdit>
 
 namespace signalbox::console {
+
 namespace {
 
 class EmitDialog : public ActionDialog {
 public:
     EmitDialog(const Shell& shell, QWidget* parent, const QString& name)
         : ActionDialog(shell, parent, "Emit an event", "It is routed like any other, and may send messages.", "Emit"),
-          m_name(addField("Event", makeComboBox("Event name"))), m_payload(addField("Payload", new QPlainTextEdit)),
-          m_problems(addField({}, paragraph({}, "error"))),
+          m_name(addField("Event", makeComboBox("Event name"))),
+          m_payload(addField("Payload", makeJsonEdit("Payload"))), m_problems(addField({}, paragraph({}, "error"))),
           m_key(addField("Dedupe key", makeLineEdit("Dedupe key", "Optional: a repeat of it stores nothing"))),
           m_loader(shell.session.reads()) {
         m_name->setEditable(true);
         m_name->setInsertPolicy(QComboBox::NoInsert);
         m_name->lineEdit()->setPlaceholderText("invoice.paid");
-        m_payload->setAccessibleName("Payload");
-        m_payload->setFont(theme::codeFont());
-        m_payload->setTabChangesFocus(true);
         m_payload->setFixedHeight(220);
-        new JsonHighlighter(m_payload->document());
         m_problems->setAccessibleName("Problems");
         m_problems->setAlignment(Qt::AlignTop);
         m_problems->setFixedHeight(52);
@@ -38,18 +36,18 @@ public:
         onConfirm([this] { return work(); });
         m_name->setEditText(name);
         takeName();
-        m_loader.loadRows("details/event_definitions", {}, [this](const Records& definitions) { offer(definitions); });
+        m_loader.loadRows(EventDefinitionsQuery{}, [this](const auto& definitions) { offer(definitions); });
     }
 
 private:
     QString eventName() const { return m_name->currentText().trimmed(); }
 
-    void offer(const Records& definitions) {
+    void offer(const std::vector<EventDefinitionRow>& definitions) {
         const QString typed = eventName();
-        for (const Record& definition : definitions) {
-            m_schemas.insert(definition.text("name"), definition.json("schema"));
-            if (definition.text("origin") != "engine")
-                m_name->addItem(definition.text("name"));
+        for (const EventDefinitionRow& definition : definitions) {
+            m_schemas.insert(toQString(definition.name), definition.schema.parsed());
+            if (definition.origin != Origin::Engine)
+                m_name->addItem(toQString(definition.name));
         }
         if (!typed.isEmpty())
             m_name->setEditText(typed);
@@ -101,13 +99,12 @@ private:
         return [name = eventName(), text = m_payload->toPlainText(), options](const Operator& actor, Progress&) {
             const Emitted emitted = Client(actor.forWriting())
                                         .emitEvent(name.toStdString(), Json::parsePayload(text.toStdString()), options);
-            const QString id = toQString(emitted.id.text());
+            const std::string& id = emitted.id.text();
             if (emitted.repeated)
                 return Report{"The key is remembered, so nothing was stored.",
                               Tone::Warning,
-                              {{1, "earlier event " + id, Tone::Neutral, Destination::event(id)}}};
-            return Report{
-                "Emitted " + name + '.', Tone::Good, {{1, "event " + id, Tone::Good, Destination::event(id)}}};
+                              {{1, "earlier event " + id, linkTo(emitted.id)}}};
+            return Report{"Emitted " + name.toStdString() + '.', Tone::Good, {{1, "event " + id, linkTo(emitted.id)}}};
         };
     }
 
@@ -127,31 +124,6 @@ private:
 
 void askToEmit(const Shell& shell, QWidget* parent, const QString& name) {
     (new EmitDialog(shell, parent, name))->open();
-}
-
-void askToImport(const Shell& shell, QWidget* parent, const QString& eventName) {
-    const QStringList types{"Events (*.jsonl *.ndjson *.json)", "All files (*)"};
-    askForFile(parent, "Import events", types, {}, [=](const QString& path) {
-        const QFileInfo file(path);
-        auto* dialog =
-            new ActionDialog(shell, parent, "Import " + file.fileName() + " (" + formatBytes(file.size()) + ')',
-                             "Each object in the file becomes one event, is routed like any other, and may "
-                             "send messages. A bad line is named, and the rest goes in.",
-                             "Import");
-        QLineEdit* name = dialog->addField("Event", makeLineEdit("Event name", "invoice.paid"));
-        const QLineEdit* field = dialog->addField(
-            "Dedupe field", makeLineEdit("Dedupe field", "Optional: with one, a second import stores nothing"));
-        name->setText(eventName);
-        QObject::connect(name, &QLineEdit::textChanged, dialog, &ActionDialog::updateButtons);
-        dialog->setReady([name] { return !name->text().trimmed().isEmpty(); });
-        dialog->onConfirm([=] {
-            return [path, event = name->text().trimmed(), key = field->text().trimmed()](const Operator& actor,
-                                                                                         Progress& progress) {
-                return importEventsFile(actor, event, path, key, progress);
-            };
-        });
-        dialog->open();
-    });
 }
 
 } // namespace signalbox::console

@@ -1,7 +1,8 @@
 #include "ui/dialogs/profile_dialog.h"
 
 #include "signalbox/core/errors.h"
-#include "ui/widgets/basics.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/controls.h"
 
 #include <QCheckBox>
 #include <QDialog>

@@ -1,12 +1,13 @@
-#include "models/actions/long_actions.h"
-#include "models/forms/definition_draft.h"
-#include "ui/dialogs/action_dialog.h"
-#include "ui/dialogs/dialogs.h"
-#include "ui/widgets/json_highlighter.h"
+#include "ui/dialogs/route_dialog.h"
 
-#include <QPlainTextEdit>
+#include "models/actions/definitions_plan.h"
+#include "models/forms/definition_draft.h"
+#include "signalbox/queries/definitions.h"
+#include "signalbox/queries/names.h"
+#include "ui/dialogs/action_dialog.h"
 
 namespace signalbox::console {
+
 namespace {
 
 class ConditionRow : public QWidget {
@@ -77,15 +78,15 @@ public:
         onConfirm([this] { return work(); });
         m_loader.load(
             [](Reader& reader) {
-                return QList{reader.rows("details/event_definitions"),
-                             reader.rows("status/names", {{"kind", "open channel"}})};
+                return std::pair(readRows(reader, EventDefinitionsQuery{}), readNames(reader, NameKind::OpenChannel));
             },
-            [this](const QList<Records>& found) {
-                for (const Record& definition : found[0])
-                    m_fields.insert(definition.text("name"), definition.json("fields"));
-                m_channel->addItems(fieldOf(found[1], "name"));
+            [this](const auto& found) {
+                QStringList events;
+                for (const EventDefinitionRow& definition : found.first)
+                    m_fields.insert(events.emplace_back(toQString(definition.name)), definition.fields.parsed());
+                m_channel->addItems(toQStrings(found.second));
                 m_channel->setCurrentIndex(0);
-                m_event->addItems(fieldOf(found[0], "name"));
+                m_event->addItems(events);
             });
     }
 
@@ -134,7 +135,8 @@ private:
         if (!m_message->text().isEmpty())
             route.set("message", m_message->text().toStdString());
         return [route, name = m_name->text()](const Operator& actor, Progress&) {
-            return DefinitionsPlan::ofEdit(actor, [&](Json& document) { putEntry(document, "routes", name, route); })
+            return DefinitionsPlan::ofEdit(
+                       actor, [&](Json& document) { putEntry(document, DefinitionKind::Route, name, route); })
                 .apply(actor);
         };
     }
@@ -153,29 +155,6 @@ private:
 
 void askToAddRoute(const Shell& shell, QWidget* parent) {
     (new RouteDialog(shell, parent))->open();
-}
-
-void askToDefineEvent(const Shell& shell, QWidget* parent) {
-    auto* dialog = new ActionDialog(shell, parent, "Define an event",
-                                    "Give an example payload. Its types become the schema, and each of its strings, "
-                                    "numbers and booleans becomes a filterable field.",
-                                    "Define event");
-    const QLineEdit* name = dialog->addField("Name", makeLineEdit("Name", "invoice.paid"));
-    QPlainTextEdit* example = dialog->addField("Example", new QPlainTextEdit);
-    example->setAccessibleName("Example");
-    example->setPlaceholderText(R"({"invoiceId": "inv-1", "total": 100})");
-    example->setFont(theme::codeFont());
-    example->setTabChangesFocus(true);
-    new JsonHighlighter(example->document());
-    dialog->onConfirm([=] {
-        return [event = name->text(), text = example->toPlainText()](const Operator& actor, Progress&) {
-            const Json definition = eventDefinitionOf(Json::parsePayload(text.toStdString()));
-            return DefinitionsPlan::ofEdit(actor,
-                                           [&](Json& document) { putEntry(document, "events", event, definition); })
-                .apply(actor);
-        };
-    });
-    dialog->open();
 }
 
 } // namespace signalbox::console

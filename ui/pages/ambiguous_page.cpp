@@ -1,27 +1,34 @@
+#include "signalbox/actions/effect_actions.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
 namespace {
 
-class AmbiguousPage : public ListPage {
+class AmbiguousPage : public ListPage<EffectFilter> {
 public:
     explicit AmbiguousPage(const Shell& shell)
-        : ListPage(shell, {.title = "Ambiguous",
-                           .subtitle = "These may or may not have arrived. Nothing is sent again until you decide.",
-                           .icon = "ambiguous",
-                           .query = {"effects", true, {}, {{"status", "ambiguous"}}},
-                           .columns = {{"sent_at", "Sent", Column::Kind::Time, 108},
-                                       {"channel", "Channel", Column::Kind::Text, 128},
-                                       {"event", "Event", Column::Kind::Text, 116},
-                                       {"reason", "What happened", Column::Kind::Text, 204}},
-                           .detail = effectDetail,
-                           .emptyTitle = "Nothing needs a decision",
-                           .emptyText = "When a receiver hangs up or times out after a request has left, nobody can "
-                                        "know whether it arrived. Such a delivery waits here for you.",
-                           .isWorklist = true}) {
-        filters().addNames("channel", "Channel", "Any channel", "channel");
+        : ListPage(shell,
+                   {.title = "Ambiguous",
+                    .subtitle = "These may or may not have arrived. Nothing is sent again until you decide.",
+                    .icon = "ambiguous",
+                    .emptyTitle = "Nothing needs a decision",
+                    .emptyText = "When a receiver hangs up or times out after a request has left, nobody can know "
+                                 "whether it arrived. Such a delivery waits here for you.",
+                    .isWorklist = true},
+                   {{&Item::sentAt, "Sent", Time, 108},
+                    {&Item::channel, "Channel", Text, 128},
+                    {"event", &Item::subject, "Event", Text, 116},
+                    {&Item::reason, "What happened", Text, 204}},
+                   {{.status = {EffectStatus::Ambiguous}}, Order::Ascending}) {
+        filters().addNames(&EffectFilter::channel, "Channel", NameKind::Channel);
         filters().addPeriod();
-        table().setCopyField("effect_key");
+        filters().addReplyCode();
+        filters().addText(&EffectFilter::text, "Text in payload or reply");
+        filters().beginLesser();
+        filters().addNames(&EffectFilter::name, "Event name", NameKind::Event);
+        filters().addNames(&EffectFilter::task, "Task", NameKind::Task);
+        copies(&Item::effectKey);
+
         addBulkCommand({"Discard…", "X"}, resolveAction(Resolution::Discard));
         addBulkCommand({"Send again…", "S"}, resolveAction(Resolution::Resend));
         addBulkCommand({.text = "Mark delivered…", .shortcut = "D", .role = "primary"},
@@ -31,8 +38,11 @@ public:
 
 } // namespace
 
-Page* makeAmbiguousPage(const Shell& shell) {
-    return new AmbiguousPage(shell);
+PageEntry ambiguousPage() {
+    const auto shows = [](const Link& link) {
+        return leadsTo<EffectFilter>(link) && link.as<EffectFilter>()->isForAmbiguous();
+    };
+    return {"ambiguous", "Ambiguous", makePage<AmbiguousPage>, shows, &Pulse::ambiguous, Tone::Warning};
 }
 
 } // namespace signalbox::console

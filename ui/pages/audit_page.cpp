@@ -1,25 +1,32 @@
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
+namespace {
 
-Page* makeAuditPage(const Shell& shell) {
-    using enum Column::Kind;
-    auto* page =
-        new ListPage(shell, {.title = "Audit",
-                             .subtitle = "Who did what, when and why",
-                             .icon = "audit",
-                             .query = {"audit", false, {"text"}},
-                             .columns = {{"at", "When", Time, 108},
-                                         {"actor", "Who", Text, 130},
-                                         {"action", "Action", Text, 130},
-                                         {"subject", "What", Code, 200, true},
-                                         {"note", "Why", Text, 200}},
-                             .detail = auditDetail,
-                             .emptyTitle = "No operator has acted yet",
-                             .emptyText = "Every resolve, replay, pause and apply is recorded here, whether it "
-                                          "came from a console, signalboxctl or SQL."});
-    page->filters().addText("text", "Text", "Name, action or note");
-    return page;
+class AuditPage : public ListPage<AuditFilter> {
+public:
+    explicit AuditPage(const Shell& shell)
+        : ListPage(shell,
+                   {.title = "Audit",
+                    .subtitle = "Who did what, when and why",
+                    .icon = "audit",
+                    .emptyTitle = "No operator has acted yet",
+                    .emptyText = "Every resolve, replay, pause and apply is recorded here, whether it came from a "
+                                 "console, signalboxctl or SQL."},
+                   {{&Item::at, "When", Time, 108},
+                    {&Item::actor, "Who", Text, 110},
+                    {&Item::action, "Action", Text, 120},
+                    {&Item::subject, "What", Code, 200, IfRoom},
+                    {&Item::note, "Why", Text, 180}}) {
+        filters().addPeriod();
+        filters().addText(&AuditFilter::text, "Name, action or note");
+    }
+};
+
+} // namespace
+
+PageEntry auditPage() {
+    return {"audit", "Audit", makePage<AuditPage>, leadsTo<AuditFilter>};
 }
 
 } // namespace signalbox::console

@@ -1,30 +1,32 @@
 #pragma once
 
-#include "models/common/destination.h"
-#include "models/common/record.h"
 #include "models/tables/column.h"
+#include "signalbox/queries/effects.h"
+#include "signalbox/queries/status.h"
 
-/// The table of channels by status, which the Overview and Deliveries share.
 namespace signalbox::console {
 
-inline Columns channelColumns() {
+/// The table of channels by status, which the Overview and Deliveries share.
+inline ColumnsOf<ChannelRow> channelColumns() {
     using enum Column::Kind;
-    return {{"name", "Channel", Text, 120},
-            {"state", "State", Status, 84},
-            {"kind", "Kind", Text, 80, true},
-            {"pending", "Pending", Number, 76},
-            {"delivered", "Delivered", Number, 92},
-            {"ambiguous", "Ambiguous", Number, 88},
-            {"duplicate_suppressed", "Suppressed", Number, 92},
-            {"failed", "Failed", Number, 68},
-            {"discarded", "Discarded", Number, 84, true}};
-}
-
-/// The rows behind one of its numbers.
-inline Destination effectsOf(const Record& channel, const QString& status) {
-    if (status == "ambiguous")
-        return {"ambiguous", {{"channel", channel.id()}}};
-    return {"deliveries", {{"channel", channel.id()}, {"status", status}}};
+    using enum Column::Shown;
+    const auto count = [](std::int64_t ChannelRow::*member, EffectStatus status, int width,
+                          Column::Shown shown = Always) {
+        const auto effects = [status](const ChannelRow& row) {
+            return Link(EffectFilter{.channel = row.name, .status = {status}});
+        };
+        return ColumnOf<ChannelRow>(member, labelOf(nameOf(status)), Number, width, shown)
+            .leadingTo(effects, toneOf(status) >= Tone::Warning ? toneOf(status) : Tone::Neutral);
+    };
+    return {{&ChannelRow::name, "Channel", Text, 120},
+            {"state", [](const ChannelRow& row) { return Cell(row.state, row.hindrance()); }, "State", Badge, 84},
+            {&ChannelRow::kind, "Kind", Text, 80, IfRoom},
+            count(&ChannelRow::pending, EffectStatus::Pending, 76),
+            count(&ChannelRow::delivered, EffectStatus::Delivered, 92),
+            count(&ChannelRow::ambiguous, EffectStatus::Ambiguous, 88),
+            count(&ChannelRow::duplicateSuppressed, EffectStatus::DuplicateSuppressed, 92),
+            count(&ChannelRow::failed, EffectStatus::Failed, 68),
+            count(&ChannelRow::discarded, EffectStatus::Discarded, 84, IfRoom)};
 }
 
 } // namespace signalbox::console

@@ -1,53 +1,60 @@
-#include "ui/dialogs/dialogs.h"
+#include "signalbox/actions/effect_actions.h"
+#include "ui/dialogs/channel_test_dialog.h"
 #include "ui/pages/channel_table.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
 namespace {
 
-class DeliveriesPage : public ListPage {
+std::string whoAndWhy(const EffectRow& row) {
+    return row.settledBy + (row.settledBy.empty() || row.reason.empty() ? "" : ": ") + row.reason;
+}
+
+class DeliveriesPage : public ListPage<EffectFilter> {
 public:
     explicit DeliveriesPage(const Shell& shell)
-        : ListPage(shell, {.title = "Deliveries",
-                           .subtitle = "Every effect, with its attempts and the receiver's replies",
-                           .icon = "deliveries",
-                           .query = {"effects"},
-                           .columns = {{"created_at", "Created", Column::Kind::Time, 108},
-                                       {"channel", "Channel", Column::Kind::Text, 110},
-                                       {"event", "Event", Column::Kind::Text, 120},
-                                       {"status", "Status", Column::Kind::Status, 108},
-                                       {"attempts", "Attempts", Column::Kind::Number, 76},
-                                       {"reason", "Who and why", Column::Kind::Text, 260, true}},
-                           .detail = effectDetail,
-                           .emptyTitle = "No deliveries yet",
-                           .emptyText = "When a route or a workflow sends an event to a channel, it is listed here."}),
+        : ListPage(shell,
+                   {.title = "Deliveries",
+                    .subtitle = "Every effect, with its attempts and the receiver's replies",
+                    .icon = "deliveries",
+                    .emptyTitle = "No deliveries yet",
+                    .emptyText = "When a route or a workflow sends an event to a channel, it is listed here."},
+                   {{&Item::createdAt, "Created", Time, 108},
+                    {&Item::channel, "Channel", Text, 110},
+                    {"event", &Item::subject, "Event", Text, 120, IfRoom},
+                    {&Item::status, "Status", Badge, 108},
+                    {&Item::attempts, "Attempts", Number, 76, IfRoom},
+                    {&Item::code, "Reply", Number, 60, IfRoom},
+                    {"reason", whoAndWhy, "Who and why", Text, 220}}),
           m_channels(makeTable("Channels by status", channelColumns())), m_card(new Card), m_loader(session().reads()) {
         m_card->body()->setContentsMargins(0, theme::tight, 0, theme::tight);
         m_card->body()->addWidget(m_channels);
-        body()->insertWidget(body()->indexOf(&filters()), m_card);
+        addAboveFilters(m_card);
         m_card->hide();
-        m_channels->setNumbersAreLinks();
-        connect(m_channels, &RecordView::linkOpened, this,
-                [this](const Record& channel, const QString& status) { this->shell().go(effectsOf(channel, status)); });
-        filters().addNames("channel", "Channel", "Any channel", "channel");
-        FilterBar::Choices statuses{{{}, "Any status"}};
-        for (const char* status : {"pending", "delivered", "ambiguous", "failed", "discarded", "duplicate_suppressed"})
-            statuses.append({status, statusWord(status)});
-        filters().addChoice("status", "Status", statuses);
-        table().setCopyField("effect_key");
 
-        addCommand(header(),
-                   {"Send a test message…", "T", [this] { askToTestChannel(this->shell(), this, chosenChannel()); },
-                    [this] { return m_channels->records().rowCount() > 0; }});
-        addBulkCommand({"Retry failed…", "R"}, retryDeliveriesAction(),
-                       [](const Record& row) { return row.text("status") == "failed"; }, {{"status", "failed"}});
+        filters().addNames(&EffectFilter::channel, "Channel", NameKind::Channel);
+        filters().addChoice(&EffectFilter::status, "Status");
+        filters().addPeriod();
+        filters().addReplyCode();
+        filters().addText(&EffectFilter::text, "Text in payload or reply");
+        filters().beginLesser();
+        filters().addNames(&EffectFilter::name, "Event name", NameKind::Event);
+        filters().addNames(&EffectFilter::task, "Task", NameKind::Task);
+        copies(&Item::effectKey);
+
+        addCommand(header(), {.text = "Send a test message…",
+                              .shortcut = "T",
+                              .run = [this] { askToTestChannel(this->shell(), this, chosenChannel()); },
+                              .applies = [this] { return m_channels->records().rowCount() > 0; }});
+        addBulkCommand({"Discard…", "X"}, discardEffectsAction());
+        addBulkCommand({"Retry failed…", "R"}, retryEffectsAction());
     }
 
 private:
-    QString chosenChannel() const {
-        const QString selected = m_channels->currentRecord().id();
-        return selected.isEmpty() ? filters().values().value("channel", current().text("channel")).toString()
-                                  : selected;
+    std::string chosenChannel() const {
+        if (const auto selected = m_channels->current())
+            return selected->name;
+        return filter().channel.value_or(current().value_or(Item()).channel);
     }
 
     void refresh() override {
@@ -62,23 +69,26 @@ private:
     }
 
     void loadChannels() {
-        m_loader.loadRows("status/channels", {}, [this](const Records& channels) {
-            m_channels->records().setRecords(channels);
+        m_loader.loadRows(ChannelsQuery{}, [this](const std::vector<ChannelRow>& channels) {
+            m_channels->setRows(channels);
             m_channels->setFixedHeight((std::min(static_cast<int>(channels.size()), 4) + 1) * theme::rowHeight + 1);
-            m_card->setVisible(!channels.isEmpty());
+            m_card->setVisible(!channels.empty());
             updateCommands();
         });
     }
 
-    RecordView* m_channels;
+    Table<ChannelRow>* m_channels;
     Card* m_card;
     Loader m_loader;
 };
 
 } // namespace
 
-Page* makeDeliveriesPage(const Shell& shell) {
-    return new DeliveriesPage(shell);
+PageEntry deliveriesPage() {
+    const auto shows = [](const Link& link) {
+        return leadsTo<EffectFilter>(link) && !link.as<EffectFilter>()->isForAmbiguous();
+    };
+    return {"deliveries", "Deliveries", makePage<DeliveriesPage>, shows};
 }
 
 } // namespace signalbox::console

@@ -1,54 +1,57 @@
-#include "ui/dialogs/dialogs.h"
+#include "signalbox/actions/event_actions.h"
+#include "ui/dialogs/emit_dialog.h"
+#include "ui/dialogs/import_dialog.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
 namespace {
 
-class EventsPage : public ListPage {
+Cell repeatsOf(const EventRow& row) {
+    return row.repeats > 0 ? Cell(row.repeats) : Cell();
+}
+
+class EventsPage : public ListPage<EventFilter> {
 public:
     explicit EventsPage(const Shell& shell)
-        : ListPage(shell, {.title = "Events",
-                           .subtitle = "Select one to see all that happened to it",
-                           .icon = "events",
-                           .query = {"events", false, {"text"}},
-                           .columns = {{"emitted_at", "Emitted", Column::Kind::Time, 108},
-                                       {"name", "Name", Column::Kind::Text, 120},
-                                       {"outcome", "Outcome", Column::Kind::Status, 104},
-                                       {"payload", "Payload", Column::Kind::Code, 240},
-                                       {"dedupe_key", "Dedupe key", Column::Kind::Code, 120, true},
-                                       {"repeats", "Repeats", Column::Kind::Number, 72, true}},
-                           .detail = eventTrace,
-                           .emptyTitle = "No events yet",
-                           .emptyText = "Events appear here as they are emitted: from SQL, C++, HTTP, signalboxctl or "
-                                        "the Emit button."}) {
-        filters().addNames("name", "Event name", "Any name", "event");
+        : ListPage(shell,
+                   {.title = "Events",
+                    .subtitle = "Select one to see all that happened to it",
+                    .icon = "events",
+                    .emptyTitle = "No events yet",
+                    .emptyText = "Events appear here as they are emitted: from SQL, C++, HTTP, signalboxctl or the "
+                                 "Emit button."},
+                   {{&Item::emittedAt, "Emitted", Time, 108},
+                    {&Item::name, "Name", Text, 120},
+                    {&Item::outcome, "Outcome", Badge, 116},
+                    {&Item::payload, "Payload", Code, 228},
+                    {&Item::dedupeKey, "Dedupe key", Code, 120, IfRoom},
+                    {"repeats", repeatsOf, "Repeats", Number, 72, IfRoom}}) {
+        filters().addNames(&EventFilter::name, "Event name", NameKind::Event);
         filters().addPeriod();
-        filters().addChoice("dispatch", "Dispatch",
-                            {{{}, "Any state"}, {"queued", "Still queued"}, {"failed", "Dispatch failed"}});
-        filters().addText("key", "Dedupe key", "Dedupe key");
-        filters().addText("text", "Text in payload", "Text in payload");
+        filters().addChoice(&EventFilter::status, "Outcome");
+        filters().addText(&EventFilter::text, "Text in payload");
+        filters().addText(&EventFilter::key, "Dedupe key");
+        filters().beginLesser();
+        filters().addNames(&EventFilter::channel, "Channel", NameKind::Channel);
+        filters().addReplyCode();
+        filters().addNames(&EventFilter::task, "Task", NameKind::Task);
 
-        const auto name = [this] { return filters().values().value("name", current().text("name")).toString(); };
-        addCommand(header(), {"Import…", {}, [=, this] { askToImport(this->shell(), this, name()); }});
+        const auto name = [this] { return toQString(filter().name.value_or(current().value_or(Item()).name)); };
+        addCommand(header(), {.text = "Import…", .run = [=, this] { askToImport(this->shell(), this, name()); }});
         addCommand(header(), {.text = "Emit…",
                               .shortcut = "Ctrl+E",
                               .run = [=, this] { askToEmit(this->shell(), this, name()); },
                               .role = "primary"});
-
-        const auto undispatched = [](const Record& row) { return row.flag("dispatch_failed"); };
-        const QVariantMap failed{{"dispatch", "failed"}};
-        addBulkCommand({.text = "Dispatch again…", .hiddenUnlessItApplies = true}, retryDispatchAction(), undispatched,
-                       failed);
-        addBulkCommand({.text = "Discard…", .hiddenUnlessItApplies = true}, discardDispatchAction(), undispatched,
-                       failed);
+        addBulkCommand({.text = "Dispatch again…", .hiddenUnlessItApplies = true}, retryDispatchAction());
+        addBulkCommand({.text = "Discard…", .hiddenUnlessItApplies = true}, discardDispatchAction());
         addBulkCommand({"Replay…", "R"}, replayAction());
     }
 };
 
 } // namespace
 
-Page* makeEventsPage(const Shell& shell) {
-    return new EventsPage(shell);
+PageEntry eventsPage() {
+    return {"events", "Events", makePage<EventsPage>, leadsTo<EventFilter>};
 }
 
 } // namespace signalbox::console

@@ -1,46 +1,53 @@
+#include "signalbox/actions/execution_actions.h"
+#include "ui/dialogs/invoke_dialog.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
 namespace {
 
-class ExecutionsPage : public ListPage {
+Cell timeTakenBy(const ExecutionRow& row) {
+    return row.finishedAt ? Cell(std::chrono::floor<Duration>(*row.finishedAt - row.createdAt)) : Cell();
+}
+
+std::string errorOrInput(const ExecutionRow& row) {
+    return row.error.empty() ? row.input.text : row.error;
+}
+
+class ExecutionsPage : public ListPage<ExecutionFilter> {
 public:
     explicit ExecutionsPage(const Shell& shell)
-        : ListPage(shell, {.title = "Executions",
-                           .subtitle = "Runs of workflows and tasks, step by step",
-                           .icon = "executions",
-                           .query = {"executions", false, {"task", "queue"}},
-                           .columns = {{"created_at", "Started", Column::Kind::Time, 108},
-                                       {"task", "Task", Column::Kind::Text, 120},
-                                       {"state", "State", Column::Kind::Status, 104},
-                                       {"took", "Took", Column::Kind::Span, 92},
-                                       {"summary", "Error or input", Column::Kind::Code, 160},
-                                       {"queue", "Queue", Column::Kind::Text, 60, true}},
-                           .detail = executionDetail,
-                           .emptyTitle = "No executions yet",
-                           .emptyText = "When an event starts a workflow or a task, or a program invokes one, it is "
-                                        "listed here."}) {
-        filters().addNames("task", "Task", "Any task", "task");
-        FilterBar::Choices states{{{}, "Any state"}};
-        for (const char* state : {"ready", "running", "waiting", "completed", "failed", "cancelled"})
-            states.append({state, statusWord(state)});
-        filters().addChoice("state", "State", states);
+        : ListPage(
+              shell,
+              {.title = "Executions",
+               .subtitle = "Runs of workflows and tasks, step by step",
+               .icon = "executions",
+               .emptyTitle = "No executions yet",
+               .emptyText = "When an event starts a workflow or a task, or a program invokes one, it is listed here."},
+              {{&Item::createdAt, "Started", Time, 108},
+               {&Item::task, "Task", Text, 120},
+               {&Item::state, "State", Badge, 104},
+               {"took", timeTakenBy, "Took", Span, 92},
+               {"summary", errorOrInput, "Error or input", Code, 160},
+               {&Item::queue, "Queue", Text, 60, IfRoom}}) {
+        filters().addNames(&ExecutionFilter::task, "Task", NameKind::Task);
+        filters().addChoice(&ExecutionFilter::status, "State");
+        filters().addPeriod();
+        filters().addText(&ExecutionFilter::text, "Text in error or input");
+        filters().beginLesser();
+        filters().addNames(&ExecutionFilter::name, "Event name", NameKind::Event);
+        filters().addNames(&ExecutionFilter::queue, "Queue", NameKind::Queue);
 
-        const QStringList ended{"failed", "cancelled"};
-        const QStringList open{"waiting", "ready", "running"};
-        const auto isIn = [](const QStringList& wanted) {
-            return [wanted](const Record& row) { return wanted.contains(row.text("state")); };
-        };
-        addBulkCommand({"Cancel…", "X"}, cancelExecutionsAction("id"), isIn(open),
-                       {{"state", QStringList{"open"} + open}});
-        addBulkCommand({"Retry…", "R"}, retryExecutionsAction(), isIn(ended), {{"state", ended}});
+        const auto task = [this] { return filter().task.value_or(current().value_or(Item()).task); };
+        addCommand(header(), {.text = "Invoke…", .run = [=, this] { askToInvoke(this->shell(), this, task()); }});
+        addBulkCommand({"Cancel…", "X"}, cancelExecutionsAction());
+        addBulkCommand({"Retry…", "R"}, retryExecutionsAction());
     }
 };
 
 } // namespace
 
-Page* makeExecutionsPage(const Shell& shell) {
-    return new ExecutionsPage(shell);
+PageEntry executionsPage() {
+    return {"executions", "Executions", makePage<ExecutionsPage>, leadsTo<ExecutionFilter>};
 }
 
 } // namespace signalbox::console

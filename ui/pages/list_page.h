@@ -1,85 +1,103 @@
 #pragma once
 
-#include "models/actions/bulk_actions.h"
-#include "models/details/details.h"
-#include "ui/pages/page.h"
-#include "ui/widgets/detail_pane.h"
-#include "ui/widgets/filter_bar.h"
-#include "ui/widgets/live_table.h"
-
-class QCheckBox;
-class QSplitter;
+#include "models/reading/qt_sql_reader.h"
+#include "ui/dialogs/bulk_dialog.h"
+#include "ui/pages/list_frame.h"
 
 namespace signalbox::console {
 
-struct ListSpec {
-    QString title = {};
-    QString subtitle = {};
-    QString icon = {};
-    /// Its filters always hold.
-    ListQuery query = {};
-    Columns columns = {};
-    std::function<Detail(const DetailSource&, const Record&)> detail = {};
-    QString emptyTitle = {};
-    /// What would fill it.
-    QString emptyText = {};
-    /// A list to work through always has a row selected.
-    bool isWorklist = false;
-};
-
-/// Filters, a live table, the details of the current row, and actions on the selection or on all that match.
-class ListPage : public Page {
+/// A page that lists the rows of one filter, shows the trace of the current one, and acts on the selection or on
+/// all that match.
+template <ListFilter Filter>
+class ListPage : public ListFrame {
 public:
-    ListPage(const Shell& shell, ListSpec spec);
+    using Item = typename Filter::Row;
+    using enum Column::Kind;
+    using enum Column::Shown;
 
-    void open(const Destination& destination) override;
-    QVariantMap place() const override { return m_filters->values(); }
+    /// What `always` sets holds whatever the controls say, and has no control itself.
+    ListPage(const Shell& shell, ListSpec spec, const ColumnsOf<Item>& columns, const ListQuery<Filter>& always = {})
+        : ListFrame(shell, std::move(spec), columns.untyped()), m_columns(columns), m_always(toJson(always.filter)),
+          m_query(always) {
+        for (const std::string& key : m_always.keys()) {
+            if (m_always[key] == Json::array())
+                m_always.erase(key);
+        }
+    }
 
-    FilterBar& filters() const { return *m_filters; }
-    LiveTable& table() const { return *m_table; }
+    void open(const Link& link) override {
+        Json filter = toJson(link.as<Filter>().value());
+        for (const std::string& key : m_always.keys())
+            filter.erase(key);
+        showRows(filter, link.opensFirstRow());
+    }
 
 protected:
-    void refresh() override;
-    void refreshAfterAction() override;
-    void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
+    FilterControls<Filter> filters() const { return FilterControls<Filter>(filterBar()); }
+    const Filter& filter() const { return m_query.filter; }
+    std::optional<Item> current() const { return itemOf<Item>(table().currentRecord()); }
 
-    DetailPane& details() const { return *m_details; }
-    Record current() const { return m_table->currentRecord(); }
-    /// Whether just one row is meant.
-    bool hasOneRow() const;
+    /// What Ctrl+C copies of a row.
+    template <typename Value>
+    void copies(Value Item::*member) {
+        table().setCopied(labelOf(nameOf(member)).toLower(), [member](const Record& record) {
+            return toQString(toJson(record.as<Item>().*member).text());
+        });
+    }
 
-    void addRowCommand(const Command& command);
-    /// It is for the rows that `fits`. When it is for all that match, `narrowing` stands in for that.
-    void addBulkCommand(Command command, const BulkAction& action, std::function<bool(const Record&)> fits = {},
-                        const QVariantMap& narrowing = {});
+    /// A command for the one selected row, if that `fits`.
+    void addItemCommand(Command command, std::function<void(const Item&)> run,
+                        std::function<bool(const Item&)> fits = {}) {
+        command.run = [this, run] { run(*current()); };
+        command.applies = [this, fits] { return hasOneRow() && (!fits || fits(*current())); };
+        addRowCommand(command);
+    }
+
+    void addBulkCommand(Command command, const ListAction<Filter>& action) {
+        const auto selected = [this, action] { return action.among(itemsOf<Item>(table().selectedRecords())); };
+        command.applies = [=, this, hides = command.hiddenUnlessItApplies] {
+            if (!isForAllMatching())
+                return selected().size() > 0;
+            // A rare action is offered for all only where the user has asked for its very rows.
+            const std::optional<Filter> narrowed = action.narrowed(filter());
+            return narrowed && (!hides || Link(*narrowed) == Link(filter()));
+        };
+        command.run = [=, this] {
+            if (isForAllMatching())
+                askAboutMatching(shell(), this, action.action,
+                                 [action, query = m_query](Reader& reader, Progress& progress) {
+                                     return action.collect(reader, query, progress);
+                                 });
+            else
+                askAboutRows(shell(), this, action.action, selected());
+        };
+        offerAllMatching();
+        addRowCommand(command);
+    }
 
 private:
-    void buildActionBar(QBoxLayout& card);
-    QString filtersKey() const;
-    void applyFilters();
-    void showStatus();
-    void showCount();
-    void takeSelection();
-    void loadDetail();
+    ListSource takeFilter(const Json& chosen) override {
+        Json all = chosen;
+        for (const auto& [key, value] : m_always.members())
+            all.set(key, value);
+        m_query.filter = fromJson<Filter>(all);
+        return ListSource::of(m_query, m_columns);
+    }
 
-    ListSpec m_spec;
-    KeysetModel* m_model;
-    FilterBar* m_filters;
-    LiveTable* m_table;
-    EmptyState* m_empty;
-    DetailPane* m_details;
-    QSplitter* m_splitter;
-    QBoxLayout* m_actions = nullptr;
-    QCheckBox* m_allMatching = nullptr;
-    QLabel* m_count = nullptr;
-    Loader m_detailLoader;
-    QElapsedTimer m_sinceDetail;
-    /// The row that the details are being read for, and the id of the one that they show.
-    Record m_detailRow;
-    QString m_shownId;
-    bool m_started = false;
-    bool m_selectFirst = false;
+    Tracer tracer() const override {
+        return [](const TraceSource& source, const Record& record) { return traceOf(source, record.as<Item>()); };
+    }
+
+    RowWriter exporter() const override {
+        return [query = m_query](const Operator& actor, const QString& path, Progress& progress) {
+            QtSqlReader reader(actor.forReading());
+            return exportList(reader, query, path, progress);
+        };
+    }
+
+    ColumnsOf<Item> m_columns;
+    Json m_always;
+    ListQuery<Filter> m_query;
 };
 
 } // namespace signalbox::console

@@ -1,5 +1,7 @@
-#include "models/actions/long_actions.h"
-#include "ui/dialogs/action_dialog.h"
+#include "signalbox/queries/upkeep.h"
+#include "ui/dialogs/doubt_dialog.h"
+#include "ui/dialogs/maintenance_dialog.h"
+#include "ui/dialogs/reclaim_dialog.h"
 #include "ui/pages/page.h"
 
 namespace signalbox::console {
@@ -11,20 +13,24 @@ public:
         : Page(shell, "Maintenance", "Daily runs keep the tables small"), m_loader(session().reads()),
           m_vacuum(new Banner) {
         using enum Column::Kind;
-        m_runs = makeTable("Runs", {{"name", "Queue", Text, 90},
-                                    {"state", "Last run", Status, 104},
-                                    {"last_at", "At", Time, 108},
-                                    {"started_by", "By", Text, 130, true},
-                                    {"removed", "Removed", Text, 220},
-                                    {"next_at", "Next run in", Countdown, 104}});
-        m_sizes = makeTable("Tables", {{"id", "Table", Code, 200},
-                                       {"bytes", "Size", Bytes, 96},
-                                       {"live_rows", "Rows", Number, 100},
-                                       {"dead_rows", "Dead rows", Number, 92},
-                                       {"vacuumed_at", "Vacuumed", Time, 108, true}});
-        m_retention = makeTable(
-            "Retention",
-            {{"name", "Event", Text, 130}, {"retention", "Kept", Span, 72}, {"dedupe_window", "Key kept", Span, 80}});
+        using enum Column::Shown;
+        using Run = MaintenanceRunRow;
+        m_runs = makeTable<Run>("Runs", {{&Run::name, "Queue", Text, 90},
+                                         {&Run::state, "Last run", Badge, 104},
+                                         {&Run::lastAt, "At", Time, 108},
+                                         {&Run::startedBy, "By", Text, 130, IfRoom},
+                                         {&Run::removed, "Removed", Text, 220},
+                                         {&Run::nextAt, "Next run in", Countdown, 104}});
+        m_sizes = makeTable<TableSizeRow>("Tables", {{&TableSizeRow::name, "Table", Code, 200},
+                                                     {&TableSizeRow::bytes, "Size", Bytes, 96},
+                                                     {&TableSizeRow::liveRows, "Rows", Number, 100},
+                                                     {&TableSizeRow::deadRows, "Dead rows", Number, 92},
+                                                     {&TableSizeRow::vacuumedAt, "Vacuumed", Time, 108, IfRoom}});
+        const auto events = [](const RetentionRow& row) { return row.name.empty() ? "Every other event" : row.name; };
+        m_retention = makeTable<RetentionRow>("Retention", {{"name", events, "Event", Text, 130},
+                                                            {&RetentionRow::retention, "Kept", Span, 72},
+                                                            {&RetentionRow::dedupeWindow, "Key kept", Span, 80}});
+
         m_vacuum->setObjectName("vacuum");
         body()->addWidget(m_vacuum);
         body()->addWidget(cardOf(m_runs), 2);
@@ -41,9 +47,13 @@ public:
         row->addWidget(retention, 1);
         setFocusProxy(m_runs);
 
-        addCommand(header(), {"Reclaim leases…", {}, [this] { askToReclaim(); }});
-        addCommand(header(), {.text = "Preview", .run = [this] { askToMaintain(true); }, .changes = false});
-        addCommand(header(), {.text = "Run now…", .run = [this] { askToMaintain(false); }, .role = "primary"});
+        addCommand(header(), {.text = "After a restore…", .run = [this] { askToDoubtPending(this->shell(), this); }});
+        addCommand(header(), {.text = "Reclaim leases…", .run = [this] { askToReclaim(this->shell(), this); }});
+        addCommand(
+            header(),
+            {.text = "Preview", .run = [this] { showMaintenancePreview(this->shell(), this); }, .changes = false});
+        addCommand(header(),
+                   {.text = "Run now…", .run = [this] { askToMaintain(this->shell(), this); }, .role = "primary"});
         connect(&m_loader, &Loader::failed, this, &MaintenancePage::showError);
     }
 
@@ -55,36 +65,6 @@ private:
         return card;
     }
 
-    void askToMaintain(bool previewOnly) {
-        auto* dialog = new ActionDialog(shell(), this, previewOnly ? "Preview of maintenance" : "Run maintenance now",
-                                        "It deletes what is past its retention, in short batches.",
-                                        previewOnly ? "Try again" : "Run now", !previewOnly);
-        const auto work = [](bool dryRun) {
-            return [dryRun](const Operator& actor, Progress& progress) { return maintain(actor, dryRun, progress); };
-        };
-        dialog->onConfirm([=] { return work(previewOnly); });
-        dialog->open();
-        if (!previewOnly)
-            return dialog->prepare("Counting…", work(true),
-                                   [dialog](const Report& report) { dialog->showReport(report); });
-        dialog->setChangesNothing();
-        dialog->confirm();
-    }
-
-    void askToReclaim() {
-        auto* dialog =
-            new ActionDialog(shell(), this, "Reclaim expired leases",
-                             "A dead worker's deliveries become pending again, or ambiguous if their sending "
-                             "had begun. Workers also do this by themselves.",
-                             "Reclaim");
-        dialog->onConfirm([] {
-            return [](const Operator& actor, Progress&) {
-                return Report{"Reclaimed " + countOf(actor.deliveries().reclaimLeases(), "lease") + '.'};
-            };
-        });
-        dialog->open();
-    }
-
     void refresh() override {
         if (!m_loader.isBusy() && (!m_sinceRead.isValid() || m_sinceRead.hasExpired(2900)))
             refreshAfterAction();
@@ -92,35 +72,32 @@ private:
 
     void refreshAfterAction() override {
         m_sinceRead.start();
-        m_loader.load(
-            [](Reader& reader) {
-                return QList{reader.rows("status/maintenance_runs"), reader.rows("status/table_sizes"),
-                             reader.rows("status/retention"), reader.rows("status/vacuum_blocker")};
-            },
-            [this](const QList<Records>& found) {
-                showError({});
-                m_runs->records().setRecords(found[0]);
-                m_sizes->records().setRecords(found[1]);
-                m_retention->records().setRecords(found[2]);
-                if (const Record blocker = found[3].value(0); blocker.isEmpty())
-                    m_vacuum->say(Tone::Good, "No long transaction holds back vacuum.");
-                else
-                    m_vacuum->say(Tone::Warning, blocker.text("holder") + " has been open for " +
-                                                     formatSpan(blocker.number("age")) +
-                                                     " and holds back vacuum. The queue tables grow until it ends.");
-            });
+        m_loader.load(Upkeep::read, [this](const Upkeep& upkeep) {
+            showError({});
+            m_runs->setRows(upkeep.runs);
+            m_sizes->setRows(upkeep.tables);
+            m_retention->setRows(upkeep.retention);
+            if (const auto& blocker = upkeep.vacuumBlocker)
+                m_vacuum->say(Tone::Warning,
+                              toQString(blocker->holder + " has been open for " + words::span(blocker->age) +
+                                        " and holds back vacuum. The queue tables grow until it ends."));
+            else
+                m_vacuum->say(Tone::Good, "No long transaction holds back vacuum.");
+        });
     }
 
     Loader m_loader;
     QElapsedTimer m_sinceRead;
     Banner* m_vacuum;
-    RecordView *m_runs = nullptr, *m_sizes = nullptr, *m_retention = nullptr;
+    Table<MaintenanceRunRow>* m_runs = nullptr;
+    Table<TableSizeRow>* m_sizes = nullptr;
+    Table<RetentionRow>* m_retention = nullptr;
 };
 
 } // namespace
 
-Page* makeMaintenancePage(const Shell& shell) {
-    return new MaintenancePage(shell);
+PageEntry maintenancePage() {
+    return {"maintenance", "Maintenance", makePage<MaintenancePage>};
 }
 
 } // namespace signalbox::console

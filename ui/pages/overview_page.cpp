@@ -1,6 +1,13 @@
-#include "ui/dialogs/dialogs.h"
+#include "models/status/overview.h"
+#include "signalbox/queries/events.h"
+#include "signalbox/queries/executions.h"
+#include "ui/dialogs/apply_dialog.h"
+#include "ui/dialogs/emit_dialog.h"
+#include "ui/dialogs/pause_dialog.h"
+#include "ui/dialogs/run_engine_dialog.h"
 #include "ui/pages/channel_table.h"
 #include "ui/pages/page.h"
+#include "ui/widgets/empty_state.h"
 #include "ui/widgets/history_chart.h"
 #include "ui/widgets/tile.h"
 
@@ -32,10 +39,11 @@ public:
 private:
     void buildWelcome() {
         m_welcome->say("No events yet", "Emit one from SQL with select signalbox.emit_event('invoice.paid', '{}'), or "
-                                        "watch the engine at work in a database of its own.");
+                                        "begin with one of these.");
         QBoxLayout* buttons = m_welcome->buttons();
-        addCommand(buttons,
-                   {.text = "Try with sample traffic", .run = shell().openDemo, .changes = false, .role = "primary"});
+        for (const Shell::Invitation& invitation : shell().invitations)
+            addCommand(buttons,
+                       {.text = invitation.text, .run = invitation.accept, .changes = false, .role = "primary"});
         addCommand(buttons, {.text = "Apply a file…", .run = [this] { askToApplyFile(shell(), this); }});
         addCommand(buttons, {.text = "Emit…", .run = [this] { askToEmit(shell(), this, {}); }});
     }
@@ -63,37 +71,29 @@ private:
         board.addWidget(m_verdict);
         auto* buttons = static_cast<QBoxLayout*>(m_verdict->layout());
         buttons->addStrut(30);
-        const auto find = [](const Records& records, const QString& id) {
-            return *std::ranges::find(records, id, &Record::id);
+        const auto offer = [&](Command command) {
+            command.hiddenUnlessItApplies = true;
+            addCommand(buttons, command);
         };
-        addCommand(buttons, {"Run the engine here…",
-                             {},
-                             [this] { askToRunEngine(shell(), this); },
-                             [this] {
-                                 return m_overview.workers.isEmpty() && !session().engine().isChanging() &&
-                                        !session().engine().isRunning();
-                             },
-                             true,
-                             "",
-                             true});
-        addCommand(buttons,
-                   {"Resume the channel…",
-                    {},
-                    [=, this] { askToToggleChannel(shell(), this, find(m_overview.channels, m_judged.pausedChannel)); },
-                    [this] { return !m_judged.pausedChannel.isEmpty(); },
-                    true,
-                    "",
-                    true});
-        addCommand(buttons,
-                   {"Resume the queue…",
-                    {},
-                    [=, this] { askToToggleQueue(shell(), this, find(m_overview.queues, m_judged.pausedQueue)); },
-                    [this] { return !m_judged.pausedQueue.isEmpty(); },
-                    true,
-                    "",
-                    true});
-        addCommand(buttons, {"Review", "R", [this] { shell().go(m_judged.review); },
-                             [this] { return static_cast<bool>(m_judged.review); }, false, "primary", true});
+        offer({.text = "Run the engine here…",
+               .run = [this] { askToRunEngine(shell(), this); },
+               .applies =
+                   [this] {
+                       return m_overview.workers.empty() && !session().engine().isChanging() &&
+                              !session().engine().isRunning();
+                   }});
+        offer({.text = "Resume the channel…",
+               .run = [this] { askToPauseOrResume(shell(), this, *m_judged.pausedChannel); },
+               .applies = [this] { return m_judged.pausedChannel.has_value(); }});
+        offer({.text = "Resume the queue…",
+               .run = [this] { askToPauseOrResume(shell(), this, *m_judged.pausedQueue); },
+               .applies = [this] { return m_judged.pausedQueue.has_value(); }});
+        offer({.text = "Review",
+               .shortcut = "R",
+               .run = [this] { shell().go(m_judged.review); },
+               .applies = [this] { return static_cast<bool>(m_judged.review); },
+               .changes = false,
+               .role = "primary"});
     }
 
     void buildTiles(QBoxLayout& board) {
@@ -105,10 +105,10 @@ private:
             connect(tile, &Tile::clicked, this, open);
             return tile;
         };
-        m_rate = add("Events/s", [this] { shell().go({"events"}); });
+        m_rate = add("Events/s", [this] { shell().go(EventFilter{}); });
         m_oldest = add("Oldest queued", [this] { shell().go(backlogOf(m_overview.slowestQueue())); });
-        m_hits = add("Dedupe hits", [this] { shell().go({"dedupe_hits"}); });
-        m_waiting = add("Waiting", [this] { shell().go({"waiting"}); });
+        m_hits = add("Dedupe hits", [this] { shell().go(DedupeHitFilter{}); });
+        m_waiting = add("Waiting", [this] { shell().go(WaitFilter{}); });
         m_alive = add("Workers", [this] {
             m_workers->setFocus();
             m_workers->selectRow(0);
@@ -126,65 +126,61 @@ private:
             card->body()->addWidget(chart);
             row->addWidget(card, share);
             connect(chart, &HistoryChart::periodOpened, this, [this](const QDateTime& since, const QDateTime& until) {
-                shell().go({"events", {{"since", since}, {"until", until}}});
+                shell().go(EventFilter{.since = toTimestamp(since), .until = toTimestamp(until)});
             });
             m_charts.append(chart);
         };
         add("Traffic per second", 8,
-            {{"emitted", "Emitted", &theme::Colours::info},
-             {"dedupe_hits", "Deduplicated", &theme::Colours::violet},
-             {"delivered", "Delivered", &theme::Colours::good}});
+            {{Metric::Emitted, "Emitted", &theme::Colours::info},
+             {Metric::DedupeHits, "Deduplicated", &theme::Colours::violet},
+             {Metric::Delivered, "Delivered", &theme::Colours::good}});
         add("Backlog and lag", 5,
-            {{"backlog", "Backlog", &theme::Colours::info}, {"lag_ms", "Lag", &theme::Colours::warning, true}});
+            {{Metric::Backlog, "Backlog", &theme::Colours::info},
+             {Metric::LagMs, "Lag", &theme::Colours::warning, true}});
     }
 
     void buildTables(QBoxLayout& board) {
         using enum Column::Kind;
         m_channels = makeTable("Channels", channelColumns());
-        m_queues = makeTable("Queues", {{"name", "Queue", Text, 72},
-                                        {"state", "State", Status, 84},
-                                        {"depth", "Depth", Number, 72},
-                                        {"running", "Running", Number, 72, true},
-                                        {"oldest", "Oldest", Span, 84}});
-        m_workers = makeTable(
-            "Workers",
-            {{"id", "Worker", Code, 160}, {"queues", "Queues", Text, 64}, {"started_at", "Since", Time, 104}});
+        using Queue = ColumnOf<QueueRow>;
+        const auto running = [](const QueueRow& queue) {
+            return Link(ExecutionFilter{.queue = queue.name, .status = {ExecutionState::Running}});
+        };
+        m_queues = makeTable<QueueRow>(
+            "Queues", {{&QueueRow::name, "Queue", Text, 72},
+                       {"state", &QueueRow::state, "State", Badge, 84},
+                       Queue(&QueueRow::depth, "Depth", Number, 72).leadingTo(backlogOf),
+                       Queue(&QueueRow::running, "Running", Number, 72, Column::Shown::IfRoom).leadingTo(running),
+                       Queue(&QueueRow::oldest, "Oldest", Span, 84).leadingTo(backlogOf)});
+        m_workers = makeTable<WorkerRow>("Workers", {{&WorkerRow::id, "Worker", Code, 160},
+                                                     {&WorkerRow::queues, "Queues", Text, 64},
+                                                     {&WorkerRow::startedAt, "Since", Time, 104}});
         m_channels->setPlaceholder("Channels appear here once they are defined, on the Definitions page.");
         m_workers->setPlaceholder("None is alive. Start one with signalboxctl worker.");
 
         QBoxLayout* row = makeRow(nullptr, 0, theme::roomy);
         QBoxLayout* side = makeColumn(nullptr, 0, theme::roomy);
-        row->addWidget(flowCard(m_channels, "channel", askToToggleChannel), 8);
+        row->addWidget(flowCard(m_channels, "channel"), 8);
         row->addLayout(side, 5);
-        side->addWidget(flowCard(m_queues, "queue", askToToggleQueue), 4);
+        side->addWidget(flowCard(m_queues, "queue"), 4);
         auto* workers = new Card;
         workers->body()->setContentsMargins(0, theme::tight, 0, theme::tight);
         workers->body()->addWidget(m_workers);
         side->addWidget(workers, 3);
         board.addLayout(row, 6);
-        connect(m_channels, &RecordView::linkOpened, this,
-                [this](const Record& channel, const QString& status) { shell().go(effectsOf(channel, status)); });
-        connect(m_queues, &RecordView::linkOpened, this, [this](const Record& queue, const QString& field) {
-            shell().go(field == "running" ? Destination{"executions", {{"state", "running"}, {"queue", queue.id()}}}
-                                          : backlogOf(queue));
-        });
     }
 
-    Card* flowCard(RecordView* table, const QString& noun, void (*toggle)(const Shell&, QWidget*, const Record&)) {
+    template <typename Item>
+    Card* flowCard(Table<Item>* table, const QString& noun) {
         auto* card = new Card(table->accessibleName());
         card->body()->addWidget(table);
         card->body()->setContentsMargins(0, 0, 0, theme::tight);
-        table->setNumbersAreLinks();
         for (const bool paused : {false, true}) {
-            table->addAction(addCommand(card->header(), {(paused ? "Resume " : "Pause ") + noun + "…",
-                                                         {},
-                                                         [=, this] { toggle(shell(), this, table->currentRecord()); },
-                                                         [=] {
-                                                             return !table->currentRecord().isEmpty() &&
-                                                                    table->currentRecord().flag("paused") == paused;
-                                                         },
-                                                         true,
-                                                         "flat"}));
+            table->addAction(addCommand(
+                card->header(), {.text = (paused ? "Resume " : "Pause ") + noun + "…",
+                                 .run = [=, this] { askToPauseOrResume(shell(), this, *table->current()); },
+                                 .applies = [=] { return table->current() && table->current()->paused == paused; },
+                                 .role = "flat"}));
         }
         return card;
     }
@@ -212,9 +208,9 @@ private:
         if (m_judged.points.size() > points.size())
             points.append(formatCount(m_judged.points.size() - points.size()) + " more");
         m_verdict->say(m_judged.tone, points.join("  ·  "));
-        m_channels->records().setRecords(overview.channels);
-        m_queues->records().setRecords(overview.queues);
-        m_workers->records().setRecords(overview.workers);
+        m_channels->setRows(overview.channels);
+        m_queues->setRows(overview.queues);
+        m_workers->setRows(overview.workers);
         for (HistoryChart* chart : std::as_const(m_charts))
             chart->setHistory(overview.history);
         showFigures();
@@ -222,25 +218,25 @@ private:
     }
 
     void showFigures() {
-        const Record& totals = m_overview.totals;
+        const Totals& totals = m_overview.totals;
         const auto& series = m_overview.history.series;
-        const double rate = static_cast<double>(totals.number("emitted_in_ten_seconds")) / 10;
+        const double rate = static_cast<double>(totals.emittedInTenSeconds) / 10;
         m_rate->setFigure({rate >= 100 || rate == 0 ? formatCount(qRound64(rate)) : QString::number(rate, 'f', 1),
-                           formatCount(totals.number("emitted")) + " in all", Tone::Neutral, series["emitted"]});
-        const Record slowest = m_overview.slowestQueue();
-        m_oldest->setFigure({slowest.has("oldest") ? formatSpan(slowest.number("oldest")) : "None",
-                             slowest.has("oldest") ? formatCount(slowest.number("depth")) + " in " + slowest.id()
-                                                   : "Every queue is empty",
-                             Overview::isBehind(slowest) ? Tone::Warning : Tone::Neutral});
-        const qint64 hits = totals.number("dedupe_hits");
+                           formatCount(totals.emitted) + " in all", Tone::Neutral, series[Metric::Emitted]});
+        const QueueRow slowest = m_overview.slowestQueue();
+        m_oldest->setFigure(
+            {slowest.oldest ? formatSpan(slowest.oldest->count()) : "None",
+             slowest.oldest ? formatCount(slowest.depth) + " in " + toQString(slowest.name) : "Every queue is empty",
+             Overview::isBehind(slowest) ? Tone::Warning : Tone::Neutral});
+        const qint64 hits = totals.dedupeHits;
         const double share =
-            100.0 * static_cast<double>(hits) / static_cast<double>(std::max(hits + totals.number("emitted"), 1LL));
+            100.0 * static_cast<double>(hits) / static_cast<double>(std::max(hits + totals.emitted, 1LL));
         m_hits->setFigure({formatCount(hits), QString::number(share, 'f', 1) + "% of all emits", Tone::Neutral,
-                           series["dedupe_hits"]});
-        m_waiting->setFigure({formatCount(totals.number("waits")), "executions wait for an event"});
-        m_alive->setFigure({formatCount(m_overview.workers.size()) + " alive",
+                           series[Metric::DedupeHits]});
+        m_waiting->setFigure({formatCount(totals.waits), "executions wait for an event"});
+        m_alive->setFigure({formatCount(std::ssize(m_overview.workers)) + " alive",
                             session().engine().isRunning() ? "The engine runs here" : "This console observes",
-                            m_overview.workers.isEmpty() ? Tone::Bad : Tone::Neutral});
+                            m_overview.workers.empty() ? Tone::Bad : Tone::Neutral});
     }
 
     Loader m_loader;
@@ -253,13 +249,15 @@ private:
     QButtonGroup* m_ranges = nullptr;
     Tile *m_rate = nullptr, *m_oldest = nullptr, *m_hits = nullptr, *m_waiting = nullptr, *m_alive = nullptr;
     QList<HistoryChart*> m_charts;
-    RecordView *m_channels = nullptr, *m_queues = nullptr, *m_workers = nullptr;
+    Table<ChannelRow>* m_channels = nullptr;
+    Table<QueueRow>* m_queues = nullptr;
+    Table<WorkerRow>* m_workers = nullptr;
 };
 
 } // namespace
 
-Page* makeOverviewPage(const Shell& shell) {
-    return new OverviewPage(shell);
+PageEntry overviewPage() {
+    return {"overview", "Overview", makePage<OverviewPage>};
 }
 
 } // namespace signalbox::console

@@ -1,8 +1,5 @@
 #include "ui/pages/page.h"
 
-#include "models/tables/table_export.h"
-#include "ui/dialogs/dialogs.h"
-
 #include <QAction>
 
 namespace signalbox::console {
@@ -82,20 +79,14 @@ void Page::updateCommands() {
         update();
 }
 
-RecordView* Page::makeTable(const QString& name, const Columns& columns) {
-    auto* table = new RecordView(name, new RecordModel(columns, session().clock()));
-    table->setSelectionMode(QAbstractItemView::SingleSelection);
-    connect(table, &RecordView::selectedRowsChanged, this, &Page::updateCommands);
-    auto* save = new QAction("Export…", table);
-    table->addAction(save);
-    connect(save, &QAction::triggered, this, [=, this] {
-        askToExport(m_shell, this, name, [columns, rows = table->records().records()](const QString& path, Progress&) {
-            TableExport file(path, columns);
-            file.write(rows);
-            return std::optional(file.finish());
-        });
-    });
-    return table;
+void Page::adopt(RecordView& table, const std::function<RowWriter()>& writer) {
+    table.setSelectionMode(QAbstractItemView::SingleSelection);
+    connect(&table, &RecordView::selectedRowsChanged, this, &Page::updateCommands);
+    connect(&table, &RecordView::linkOpened, this, m_shell.go);
+    auto* save = new QAction("Export…", &table);
+    table.addAction(save);
+    connect(save, &QAction::triggered, this,
+            [this, writer, name = table.accessibleName()] { askToExport(m_shell, this, name, writer()); });
 }
 
 } // namespace signalbox::console

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "ui/widgets/basics.h"
-#include "ui/widgets/record_view.h"
-#include "ui/window/shell.h"
+#include "models/tables/table_export.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/card.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/table.h"
 
 namespace signalbox::console {
 
@@ -24,9 +27,11 @@ public:
     Page(const Shell& shell, const QString& title, const QString& subtitle);
 
     /// Shows the rows that a link is about.
-    virtual void open(const Destination& /*destination*/) {}
-    /// The filters that would bring the page back as it is.
-    virtual QVariantMap place() const { return {}; }
+    virtual void open(const Link& /*link*/) {}
+    /// A function that brings the page back as it is now.
+    virtual std::function<void()> bookmark() {
+        return [] {};
+    }
 
 protected:
     virtual void refresh() = 0;
@@ -45,14 +50,50 @@ protected:
     QAction* addCommand(QBoxLayout* place, const Command& command);
     void updateCommands();
     /// A table of few rows, with export in its menu.
-    RecordView* makeTable(const QString& name, const Columns& columns);
+    template <typename Item>
+    Table<Item>* makeTable(const QString& name, const ColumnsOf<Item>& columns) {
+        auto* table = new Table<Item>(name, columns, session().clock());
+        adopt(*table, [table]() -> RowWriter {
+            return [rows = table->rows()](const Operator&, const QString& path, Progress&) {
+                TableExport file(path);
+                file.write(rows);
+                return file.finish();
+            };
+        });
+        return table;
+    }
 
 private:
+    void adopt(RecordView& table, const std::function<RowWriter()>& writer);
+
     Shell m_shell;
     QBoxLayout* m_header;
     QBoxLayout* m_body;
     Banner* m_error;
     QList<std::function<void()>> m_commandUpdates;
 };
+
+/// How a page is registered. To add one, write its file and list it in pages.cpp.
+struct PageEntry {
+    /// What it is remembered by, and the name of its icon.
+    QString id;
+    QString title;
+    std::function<Page*(const Shell&)> make;
+    /// Whether a link leads to it.
+    std::function<bool(const Link&)> shows = [](const Link&) { return false; };
+    /// The count that its badge shows.
+    std::int64_t Pulse::*badge = nullptr;
+    Tone badgeTone = Tone::Info;
+};
+
+template <std::derived_from<Page> Kind>
+Page* makePage(const Shell& shell) {
+    return new Kind(shell);
+}
+
+template <ListFilter Filter>
+bool leadsTo(const Link& link) {
+    return link.as<Filter>().has_value();
+}
 
 } // namespace signalbox::console

@@ -1,27 +1,25 @@
 #include "ui/pages/pages.h"
 
+#define SIGNALBOX_PAGE(entry)                                                                                          \
+    extern PageEntry entry();                                                                                          \
+    pages.append(entry())
+
 namespace signalbox::console {
 
-using PageMaker = Page*(const Shell&);
-PageMaker makeOverviewPage, makeEventsPage, makeDedupeHitsPage, makeDeliveriesPage, makeAmbiguousPage,
-    makeExecutionsPage, makeWaitingPage, makeInboxPage, makeDefinitionsPage, makeMaintenancePage, makeAuditPage,
-    makeReceiverPage;
-
 QList<PageEntry> pageEntries() {
-    return {
-        {"overview", "Overview", makeOverviewPage},
-        {"events", "Events", makeEventsPage},
-        {"dedupe_hits", "Dedupe hits", makeDedupeHitsPage},
-        {"deliveries", "Deliveries", makeDeliveriesPage},
-        {"ambiguous", "Ambiguous", makeAmbiguousPage, "ambiguous"},
-        {"executions", "Executions", makeExecutionsPage},
-        {"waiting", "Waiting", makeWaitingPage},
-        {"inbox", "Inbox", makeInboxPage, "unread"},
-        {"definitions", "Definitions", makeDefinitionsPage},
-        {"maintenance", "Maintenance", makeMaintenancePage},
-        {"audit", "Audit", makeAuditPage},
-        {"received", "Demo receiver", makeReceiverPage, {}, true},
-    };
+    QList<PageEntry> pages;
+    SIGNALBOX_PAGE(overviewPage);
+    SIGNALBOX_PAGE(eventsPage);
+    SIGNALBOX_PAGE(dedupeHitsPage);
+    SIGNALBOX_PAGE(deliveriesPage);
+    SIGNALBOX_PAGE(ambiguousPage);
+    SIGNALBOX_PAGE(executionsPage);
+    SIGNALBOX_PAGE(waitingPage);
+    SIGNALBOX_PAGE(inboxPage);
+    SIGNALBOX_PAGE(definitionsPage);
+    SIGNALBOX_PAGE(maintenancePage);
+    SIGNALBOX_PAGE(auditPage);
+    return pages;
 }
 
 } // namespace signalbox::console

@@ -1,42 +1,47 @@
-#include "ui/dialogs/dialogs.h"
+#include "signalbox/actions/execution_actions.h"
+#include "ui/dialogs/resume_wait_dialog.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
 namespace {
 
-class WaitingPage : public ListPage {
+class WaitingPage : public ListPage<WaitFilter> {
 public:
     explicit WaitingPage(const Shell& shell)
-        : ListPage(shell, {.title = "Waiting",
-                           .subtitle = "Executions asleep until an event comes, the next to time out first",
-                           .icon = "waiting",
-                           .query = {"waits", true, {"task", "name", "text"}},
-                           .columns = {{"task", "Task", Column::Kind::Text, 112},
-                                       {"event_name", "Waits for", Column::Kind::Text, 96, true},
-                                       {"filter", "Filter", Column::Kind::Text, 220},
-                                       {"state", "State", Column::Kind::Status, 100},
-                                       {"deadline", "Times out in", Column::Kind::Countdown, 100},
-                                       {"created_at", "Since", Column::Kind::Time, 108, true}},
-                           .detail = waitDetail,
-                           .emptyTitle = "Nothing is waiting",
-                           .emptyText = "A workflow's wait_for step or a task's waitForEvent is listed here until its "
-                                        "event comes."}) {
-        filters().addNames("task", "Task", "Any task", "task");
-        filters().addNames("name", "Event name", "Any event", "event");
-        filters().addText("text", "Text in filter", "Text in filter");
-        table().setCopyField("execution_id");
-        const auto resume = [this](const QString& event) { askToResumeWait(this->shell(), this, current(), event); };
-        connect(&details(), &DetailPane::offerTaken, this, resume);
-        addBulkCommand({"Cancel…", "X"}, cancelExecutionsAction("execution_id"));
+        : ListPage(shell,
+                   {.title = "Waiting",
+                    .subtitle = "Executions asleep until an event comes, the next to time out first",
+                    .icon = "waiting",
+                    .emptyTitle = "Nothing is waiting",
+                    .emptyText =
+                        "A workflow's wait_for step or a task's waitForEvent is listed here until its event comes."},
+                   {{&Item::task, "Task", Text, 112},
+                    {&Item::eventName, "Waits for", Text, 96, IfRoom},
+                    {"filter", &Item::summary, "Filter", Text, 220},
+                    {&Item::state, "State", Badge, 100},
+                    {&Item::deadline, "Times out in", Countdown, 100},
+                    {&Item::createdAt, "Since", Time, 108, IfRoom}}) {
+        filters().addNames(&WaitFilter::task, "Task", NameKind::Task);
+        filters().addNames(&WaitFilter::name, "Event name", NameKind::Event);
+        filters().addPeriod();
+        filters().addText(&WaitFilter::text, "Text in filter");
+        copies(&Item::executionId);
+
+        connect(&details(), &TracePane::resumeAsked, this, [this](const EventId& event) {
+            if (const auto wait = current())
+                askToResumeWait(this->shell(), this, *wait, event);
+        });
+        addBulkCommand({"Cancel…", "X"}, cancelWaitsAction());
         addBulkCommand({"Time out now…", "T"}, timeOutWaitsAction());
-        addRowCommand({"Resume with an event…", "R", [resume] { resume({}); }, [this] { return hasOneRow(); }});
+        addItemCommand({"Resume with an event…", "R"},
+                       [this](const Item& wait) { askToResumeWait(this->shell(), this, wait, {}); });
     }
 };
 
 } // namespace
 
-Page* makeWaitingPage(const Shell& shell) {
-    return new WaitingPage(shell);
+PageEntry waitingPage() {
+    return {"waiting", "Waiting", makePage<WaitingPage>, leadsTo<WaitFilter>};
 }
 
 } // namespace signalbox::console

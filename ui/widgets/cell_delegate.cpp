@@ -22,16 +22,12 @@ void paintStatus(QPainter& painter, const QRect& room, const QString& word, Tone
     painter.drawText(pill, Qt::AlignCenter, painter.fontMetrics().elidedText(word, Qt::ElideRight, width - theme::gap));
 }
 
-QColor textColourOf(const Column& column, const QModelIndex& index) {
-    if (index.data(RecordModel::GoneRole).toBool())
+QColor textColourOf(const Column& column, const Record& record, const Cell& cell) {
+    const auto* number = std::get_if<qint64>(&cell.value);
+    if (record.gone || (column.kind == Column::Kind::Number && *number == 0))
         return theme::colours().faint;
-    if (column.kind == Column::Kind::Number) {
-        if (index.data(RecordModel::ValueRole).toLongLong() == 0)
-            return theme::colours().faint;
-        // A count of ambiguous or failed effects has the colour of its status.
-        if (toneOf(column.field) >= Tone::Warning)
-            return theme::colourOf(toneOf(column.field));
-    }
+    if (column.tone != Tone::Neutral)
+        return theme::colourOf(column.tone);
     const bool quiet = column.kind == Column::Kind::Time || column.kind == Column::Kind::Code;
     return quiet ? theme::colours().muted : theme::colours().text;
 }
@@ -64,9 +60,10 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         return;
     const QRect room = cell.adjusted(index.column() == 0 ? theme::roomy : theme::gap, 0, -theme::gap, -1);
     painter->save();
-    if (column.kind == Column::Kind::Status) {
-        const bool gone = index.data(RecordModel::GoneRole).toBool();
-        paintStatus(*painter, room, text, gone ? Tone::Neutral : toneOf(index.data(RecordModel::ValueRole).toString()));
+    const Record& record = m_view.records().records()[index.row()];
+    const Cell& content = record.cells[index.column()];
+    if (const auto* status = std::get_if<Status>(&content.value)) {
+        paintStatus(*painter, room, text, record.gone ? Tone::Neutral : status->tone);
     } else {
         QFont font = column.kind == Column::Kind::Code ? code : plain;
         const bool pointedAt = isLink && (option.state & (QStyle::State_MouseOver | QStyle::State_HasFocus));
@@ -75,7 +72,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         // No glyph is narrower than 3 pixels, and laying out text is what a table's painting costs.
         const QString visible = text.left(room.width() / 3 + 1);
         painter->setFont(theme::quickFont(font, visible));
-        painter->setPen(pointedAt ? colours.info : textColourOf(column, index));
+        painter->setPen(pointedAt ? colours.info : textColourOf(column, record, content));
         painter->drawText(room, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
                           painter->fontMetrics().elidedText(visible, Qt::ElideRight, room.width()));
     }

@@ -1,83 +1,161 @@
 #include "ui/widgets/filter_bar.h"
 
-#include "ui/widgets/basics.h"
+#include "ui/widgets/boxes.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/period_picker.h"
 
 #include <QAbstractItemView>
-#include <QDateTimeEdit>
-#include <QDialog>
-#include <QFormLayout>
+#include <QRegularExpressionValidator>
 
 namespace signalbox::console {
+namespace {
+
+/// As a control holds it, and as it is saved.
+QString textOfValue(const Json& value) {
+    return toQString(value.isArray() ? joined(fromJson<std::vector<std::string>>(value), ",") : value.text());
+}
+
+Json textOrNull(const QString& text) {
+    return text.isEmpty() ? Json() : Json(text.toStdString());
+}
+
+/// Version 0.1 saved the status under a name of each page's own.
+QString statusSavedEarlier(const QVariantMap& saved) {
+    return saved.contains("unread")              ? "unread"
+           : saved.value("dispatch") == "failed" ? "dispatch_failed"
+                                                 : saved.value("dispatch", saved.value("state")).toString();
+}
+
+} // namespace
 
 FilterBar::FilterBar(Session& session)
-    : m_session(session), m_controls(makeRow()), m_chips(makeRow()), m_clear(makeButton("Clear", "flat")) {
-    QBoxLayout* row = makeRow(this);
-    row->addLayout(m_controls);
-    row->addLayout(m_chips);
-    row->addWidget(m_clear);
-    row->addStretch();
+    : m_session(session), m_controls(makeRow()), m_secondRow(new QWidget), m_lesser(makeRow()), m_chips(makeRow()),
+      m_more(makeButton("More", "flat")), m_clear(makeButton("Clear", "flat")) {
+    QBoxLayout* first = makeRow();
+    first->addLayout(m_controls);
+    first->addWidget(m_more);
+    first->addWidget(m_clear);
+    first->addStretch();
+    QBoxLayout* second = makeRow(m_secondRow);
+    second->addLayout(m_lesser);
+    second->addLayout(m_chips);
+    second->addStretch();
+    QBoxLayout* column = makeColumn(this);
+    column->addLayout(first);
+    column->addWidget(m_secondRow);
+
+    m_more->setAccessibleName("More filters");
+    m_more->setCheckable(true);
     m_clear->setAccessibleName("Clear filters");
-    m_clear->hide();
-    connect(m_clear, &QPushButton::clicked, this, [this] { setValues({}); });
-    // Many chips squeeze the controls, and never widen the window.
+    for (QWidget* later : QWidgetList{m_more, m_clear, m_secondRow})
+        later->hide();
+    connect(m_more, &QPushButton::toggled, this, &FilterBar::showValues);
+    connect(m_clear, &QPushButton::clicked, this, [this] { setState({}); });
+    // Many chips squeeze their row, and never widen the window.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
 
-void FilterBar::addChoice(const QString& key, const QString& name, const Choices& choices) {
+void FilterBar::beginLesser() {
+    m_more->show();
+    m_controls = m_lesser;
+}
+
+QComboBox* FilterBar::addBox(const std::string& key, const QString& name, std::function<Json(const QString&)> valueOf) {
     QComboBox* box = makeComboBox(name);
-    for (const auto& choice : choices)
-        box->addItem(choice.second, choice.first);
     box->setMinimumContentsLength(11);
-    m_boxes.insert(key, box);
     m_controls->addWidget(box);
-    connect(box, &QComboBox::activated, this, [this, key, box] {
-        if (key == "period" && box->currentData() == "custom")
-            askForPeriod();
-        else
-            set(key, box->currentData().toString());
-    });
+    m_byKey[key] = {box, valueOf};
+    connect(box, &QComboBox::activated, this, [=, this] { set(key, valueOf(box->currentData().toString())); });
+    return box;
 }
 
-void FilterBar::addNames(const QString& key, const QString& name, const QString& any, const QString& kind) {
-    addChoice(key, name, {{{}, any}});
-    QComboBox* box = m_boxes[key];
-    box->setMinimumContentsLength(14);
-    box->view()->setMinimumWidth(280);
-    auto* loader = new Loader(m_session.reads(), this);
-    m_nameLoaders.append([=, this] {
-        loader->loadRows("status/names", {{"kind", kind}}, [=, this](const Records& rows) {
-            if (box->view()->isVisible())
-                return;
-            while (box->count() > 1)
-                box->removeItem(box->count() - 1);
-            for (const Record& row : rows)
-                box->addItem(row.text("name"), row.text("name"));
-            showValues();
-        });
-    });
-}
-
-void FilterBar::addPeriod() {
-    addChoice("period", "Time",
-              {{{}, "Any time"},
-               {"300", "Last 5 minutes"},
-               {"3600", "Last hour"},
-               {"86400", "Last 24 hours"},
-               {"today", "Today"},
-               {"yesterday", "Yesterday"},
-               {"custom", "Between…"}});
-}
-
-void FilterBar::addText(const QString& key, const QString& name, const QString& placeholder) {
-    QLineEdit* edit = makeLineEdit(name, placeholder);
+QLineEdit* FilterBar::addEdit(const std::string& key, const QString& name,
+                              std::function<Json(const QString&)> valueOf) {
+    QLineEdit* edit = makeLineEdit(name, name);
     edit->setMaximumWidth(240);
-    m_edits.insert(key, edit);
     m_controls->addWidget(edit);
+    m_byKey[key] = {edit, valueOf};
     auto* pause = new QTimer(edit);
     pause->setSingleShot(true);
     connect(edit, &QLineEdit::textEdited, pause, [pause] { pause->start(250); });
     connect(edit, &QLineEdit::returnPressed, pause, [pause] { pause->start(0); });
-    connect(pause, &QTimer::timeout, this, [this, key, edit] { set(key, edit->text().trimmed()); });
+    connect(pause, &QTimer::timeout, this, [=, this] { set(key, valueOf(edit->text().trimmed())); });
+    return edit;
+}
+
+void FilterBar::addChoice(const std::string& key, const QString& name, const QList<Choice>& choices) {
+    QComboBox* box = addBox(key, name, [choices](const QString& text) {
+        const auto found =
+            std::ranges::find(choices, text, [](const Choice& choice) { return textOfValue(choice.value); });
+        return found == choices.end() ? Json() : found->value;
+    });
+    for (const Choice& choice : choices)
+        box->addItem(choice.text, textOfValue(choice.value));
+}
+
+void FilterBar::addNames(const std::string& key, const QString& name, const QString& any, NameKind kind) {
+    QComboBox* box = addBox(key, name, textOrNull);
+    box->addItem(any, QString());
+    box->setMinimumContentsLength(14);
+    box->view()->setMinimumWidth(280);
+    const auto offer = [=, this](const QStringList& names) {
+        if (box->view()->isVisible())
+            return;
+        while (box->count() > 1)
+            box->removeItem(box->count() - 1);
+        for (const QString& each : names)
+            box->addItem(each, each);
+        showValues();
+    };
+    m_nameLoaders.append([this, box, kind, offer, loader = new Loader(m_session.reads(), this)] {
+        if (box->isVisibleTo(this))
+            loader->load([kind](Reader& reader) { return toQStrings(readNames(reader, kind)); }, offer);
+    });
+}
+
+void FilterBar::addText(const std::string& key, const QString& name) {
+    QLineEdit* edit = addEdit(key, name, textOrNull);
+    m_searchField = m_searchField ? m_searchField : edit;
+}
+
+void FilterBar::addReplyCode(const std::string& key) {
+    QLineEdit* edit =
+        addEdit(key, "Reply code", [](const QString& text) { return text.toInt() > 0 ? Json(text.toInt()) : Json(); });
+    edit->setValidator(new QRegularExpressionValidator(QRegularExpression("([1-9][0-9]{0,2})?"), edit));
+    edit->setFixedWidth(96);
+}
+
+void FilterBar::addPeriod() {
+    m_period = makeComboBox("Time");
+    m_period->setMinimumContentsLength(11);
+    const QList<std::pair<QString, QString>> periods{
+        {"Any time", ""},   {"Last 5 minutes", "300"},  {"Last hour", "3600"}, {"Last 24 hours", "86400"},
+        {"Today", "today"}, {"Yesterday", "yesterday"}, {"Between…", "custom"}};
+    for (const auto& period : periods)
+        m_period->addItem(period.first, period.second);
+    m_controls->addWidget(m_period);
+    connect(m_period, &QComboBox::activated, this, [this] {
+        if (m_period->currentData() == "custom")
+            return askForPeriod();
+        State state{m_state.values, m_period->currentData().toString()};
+        state.values.erase("since");
+        state.values.erase("until");
+        setState(state);
+    });
+}
+
+void FilterBar::askForPeriod() {
+    showValues();
+    const auto bound = [this](const char* key) {
+        return toQDateTime(fromJson<std::optional<Timestamp>>(m_state.values[key]));
+    };
+    pickPeriod(this, m_session.clock(), bound("since"), bound("until"),
+               [this](const QDateTime& since, const QDateTime& until) {
+                   State state{m_state.values};
+                   state.values.set("since", toJson(toTimestamp(since)));
+                   state.values.set("until", toJson(toTimestamp(until)));
+                   setState(state);
+               });
 }
 
 void FilterBar::reloadNames() {
@@ -86,114 +164,117 @@ void FilterBar::reloadNames() {
 }
 
 void FilterBar::focusText() {
-    if (!m_edits.isEmpty())
-        m_edits.last()->setFocus(Qt::ShortcutFocusReason);
-    else if (!m_boxes.isEmpty())
-        m_boxes.first()->setFocus(Qt::ShortcutFocusReason);
+    if (m_searchField)
+        m_searchField->setFocus(Qt::ShortcutFocusReason);
 }
 
-void FilterBar::set(const QString& key, const QString& value) {
-    QVariantMap values = m_values;
-    if (key == "period") {
-        values.remove("since");
-        values.remove("until");
-    }
-    if (value.isEmpty())
-        values.remove(key);
+void FilterBar::set(const std::string& key, const Json& value) {
+    State state = m_state;
+    if (value.isNull())
+        state.values.erase(key);
     else
-        values.insert(key, value);
-    if (values != m_values)
-        setValues(values);
+        state.values.set(key, value);
+    if (state != m_state)
+        setState(state);
 }
 
-void FilterBar::setValues(const QVariantMap& values) {
-    m_values = values;
-    for (auto edit = m_edits.begin(); edit != m_edits.end(); ++edit) {
-        if (const QString text = values.value(edit.key()).toString(); (*edit)->text().trimmed() != text)
-            (*edit)->setText(text);
+void FilterBar::setState(State state) {
+    for (const std::string& key : state.values.keys()) {
+        if (state.values[key].isNull() || state.values[key] == Json::array())
+            state.values.erase(key);
     }
+    m_state = std::move(state);
+    for (const auto& [key, control] : m_byKey) {
+        auto* edit = qobject_cast<QLineEdit*>(control.widget);
+        if (const QString text = textOfValue(m_state.values[key]); edit && edit->text().trimmed() != text)
+            edit->setText(text);
+    }
+    showChips();
+    showValues();
+    m_clear->setVisible(m_state != State());
+    Q_EMIT changed();
+}
+
+void FilterBar::showChips() {
     while (const QLayoutItem* item = m_chips->takeAt(0)) {
         item->widget()->hide();
         item->widget()->deleteLater();
         delete item;
     }
-    for (auto value = values.begin(); value != values.end(); ++value) {
-        if (m_boxes.contains(value.key()) || m_edits.contains(value.key()))
+    for (const Json::Member& member : m_state.values.members()) {
+        if (m_byKey.contains(member.key))
             continue;
-        const QString text = value->typeId() == QMetaType::QDateTime
-                                 ? m_session.clock().zoned(value->toDateTime()).toString("MMM d HH:mm:ss")
-                                 : shortened(value->toString(), 20);
-        QPushButton* chip = makeButton(statusWord(value.key()) + ' ' + text + "  ×", "chip");
-        chip->setAccessibleName("Remove the filter on " + value.key());
-        connect(chip, &QPushButton::clicked, this, [this, key = value.key()] { set(key, {}); });
+        const QString text = member.key == "since" || member.key == "until"
+                                 ? m_session.clock()
+                                       .zoned(toQDateTime(fromJson<Timestamp>(member.value)))
+                                       .toString("yyyy-MM-dd HH:mm:ss")
+                                 : shortened(textOfValue(member.value), 37);
+        QPushButton* chip = makeButton(labelOf(member.key) + ' ' + text + "  ×", "chip");
+        chip->setAccessibleName("Remove the filter on " + toQString(member.key));
+        connect(chip, &QPushButton::clicked, this, [this, key = member.key] { set(key, {}); });
         m_chips->addWidget(chip);
     }
-    showValues();
-    m_clear->setVisible(!values.isEmpty());
-    Q_EMIT changed();
 }
 
 void FilterBar::showValues() {
-    for (auto entry = m_boxes.begin(); entry != m_boxes.end(); ++entry) {
-        QComboBox* box = *entry;
-        const QString value = m_values.value(entry.key()).toString();
-        if (!value.isEmpty() && box->findData(value) < 0)
-            box->addItem(value, value);
-        box->setCurrentIndex(value.isEmpty() ? 0 : box->findData(value));
+    bool secondRowFilters = m_chips->count() > 0;
+    for (const auto& [key, control] : m_byKey) {
+        const QString value = textOfValue(m_state.values[key]);
+        if (m_lesser->indexOf(control.widget) >= 0) {
+            const bool keepsFocus = control.widget->hasFocus();
+            control.widget->setVisible(m_more->isChecked() || !value.isEmpty() || keepsFocus);
+            secondRowFilters = secondRowFilters || !value.isEmpty() || keepsFocus;
+        }
+        if (auto* box = qobject_cast<QComboBox*>(control.widget)) {
+            if (!value.isEmpty() && box->findData(value) < 0)
+                box->addItem(value, value);
+            box->setCurrentIndex(value.isEmpty() ? 0 : box->findData(value));
+        }
     }
+    if (m_period) {
+        const bool isFixed = m_state.values.find("since") || m_state.values.find("until");
+        m_period->setCurrentIndex(std::max(m_period->findData(isFixed ? "custom" : m_state.period), 0));
+    }
+    const bool opens = m_secondRow->isHidden() || sender() == m_more;
+    m_secondRow->setVisible(secondRowFilters || m_more->isChecked());
+    if (opens && !m_secondRow->isHidden())
+        reloadNames();
 }
 
-QVariantMap FilterBar::lastingValues() const {
-    QVariantMap lasting = m_values;
-    lasting.removeIf(
-        [this](QVariantMap::iterator it) { return !m_boxes.contains(it.key()) && !m_edits.contains(it.key()); });
-    return lasting;
+QVariantMap FilterBar::saved() const {
+    QVariantMap saved;
+    for (const auto& [key, value] : m_state.values.members()) {
+        if (m_byKey.contains(key))
+            saved.insert(toQString(key), textOfValue(value));
+    }
+    if (!m_state.period.isEmpty())
+        saved.insert("period", m_state.period);
+    return saved;
 }
 
-QVariantMap FilterBar::parameters() const {
-    QVariantMap parameters = m_values;
-    const QString period = parameters.take("period").toString();
+void FilterBar::restore(QVariantMap saved) {
+    saved.insert("status", saved.value("status", statusSavedEarlier(saved)));
+    State state{.period = m_period ? saved.value("period").toString() : QString()};
+    for (const auto& [key, control] : m_byKey)
+        state.values.set(key, control.valueOf(saved.value(toQString(key)).toString()));
+    setState(state);
+}
+
+Json FilterBar::filter() const {
+    Json filter = m_state.values;
     const QDateTime now = m_session.clock().zoned(m_session.clock().now());
-    const auto midnight = [&now](int days) { return now.date().addDays(days).startOfDay(now.timeSpec()); };
-    if (period == "today")
-        parameters.insert("since", midnight(0));
-    else if (period == "yesterday")
-        parameters.insert({{"since", midnight(-1)}, {"until", midnight(0)}});
-    else if (!period.isEmpty())
-        parameters.insert("since", now.addSecs(-period.toLongLong()));
-    return parameters;
-}
-
-void FilterBar::askForPeriod() {
-    showValues();
-    auto* dialog = new QDialog(this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Between");
-    auto* form = new QFormLayout(dialog);
-    const Clock& clock = m_session.clock();
-    const auto addTime = [&](const QString& label, const QDateTime& time) {
-        auto* edit = new QDateTimeEdit;
-        edit->setTimeSpec(clock.zoned(time).timeSpec());
-        edit->setDisplayFormat("yyyy-MM-dd HH:mm:ss");
-        edit->setDateTime(clock.zoned(time));
-        edit->setCalendarPopup(true);
-        edit->setAccessibleName(label);
-        form->addRow(plainLabel(label), edit);
-        return edit;
+    const auto midnight = [&now](int days) {
+        return toJson(toTimestamp(now.date().addDays(days).startOfDay(now.timeSpec())));
     };
-    const QDateTimeEdit* since = addTime("From", m_values.value("since", clock.now().addSecs(-3600)).toDateTime());
-    const QDateTimeEdit* until = addTime("Until", m_values.value("until", clock.now()).toDateTime());
-    QPushButton* show = makeButton("Show", "primary");
-    show->setDefault(true);
-    form->addRow(show);
-    connect(show, &QPushButton::clicked, this, [=, this] {
-        QVariantMap values = m_values;
-        values.remove("period");
-        values.insert({{"since", since->dateTime()}, {"until", until->dateTime()}});
-        setValues(values);
-        dialog->accept();
-    });
-    dialog->open();
+    if (m_state.period == "today") {
+        filter.set("since", midnight(0));
+    } else if (m_state.period == "yesterday") {
+        filter.set("since", midnight(-1));
+        filter.set("until", midnight(0));
+    } else if (!m_state.period.isEmpty()) {
+        filter.set("since", toJson(toTimestamp(now.addSecs(-m_state.period.toLongLong()))));
+    }
+    return filter;
 }
 
 } // namespace signalbox::console

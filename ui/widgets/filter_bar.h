@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/session/session.h"
+#include "signalbox/queries/names.h"
 
 #include <QWidget>
 
@@ -11,28 +12,46 @@ class QPushButton;
 
 namespace signalbox::console {
 
-/// The filters above a list. One that has no control of its own, as a link may set, shows as a chip to remove.
+/// The filters above a list, of any type: `FilterControls` is the typed way to add one. The lesser controls are in a
+/// second row that opens on demand, with a chip for each filter that has no control, as a link may set.
 class FilterBar : public QWidget {
     Q_OBJECT
+
 public:
-    /// Value and text.
-    using Choices = QList<std::pair<QString, QString>>;
+    struct State {
+        /// The members of the filter that are set.
+        Json values = Json::object();
+        /// A time that goes with the clock: seconds, "today" or "yesterday".
+        QString period = {};
+
+        bool operator==(const State&) const = default;
+    };
+
+    struct Choice {
+        QString text;
+        /// Null for the first, which lets all pass.
+        Json value;
+    };
 
     explicit FilterBar(Session& session);
 
-    /// The first choice has the empty value.
-    void addChoice(const QString& key, const QString& name, const Choices& choices);
-    /// Offers the names of one kind of sql/console/status/names.sql.
-    void addNames(const QString& key, const QString& name, const QString& any, const QString& kind);
+    void addChoice(const std::string& key, const QString& name, const QList<Choice>& choices);
+    void addNames(const std::string& key, const QString& name, const QString& any, NameKind kind);
+    void addText(const std::string& key, const QString& name);
+    void addReplyCode(const std::string& key);
     void addPeriod();
-    void addText(const QString& key, const QString& name, const QString& placeholder);
+    /// What is added from here on goes into the second row.
+    void beginLesser();
 
-    const QVariantMap& values() const { return m_values; }
-    void setValues(const QVariantMap& values);
-    /// Those that have a control: the ones worth remembering.
-    QVariantMap lastingValues() const;
+    const State& state() const { return m_state; }
+    void setState(State state);
     /// With the period as `since` and `until`.
-    QVariantMap parameters() const;
+    Json filter() const;
+
+    /// Those that have a control: the ones worth remembering.
+    QVariantMap saved() const;
+    void restore(QVariantMap saved);
+
     void reloadNames();
     void focusText();
 
@@ -40,18 +59,63 @@ Q_SIGNALS:
     void changed();
 
 private:
-    void set(const QString& key, const QString& value);
+    /// One that stands for a member of the filter.
+    struct Control {
+        QWidget* widget;
+        /// Null for a text that it does not offer.
+        std::function<Json(const QString&)> valueOf;
+    };
+
+    QComboBox* addBox(const std::string& key, const QString& name, std::function<Json(const QString&)> valueOf);
+    QLineEdit* addEdit(const std::string& key, const QString& name, std::function<Json(const QString&)> valueOf);
+    void set(const std::string& key, const Json& value);
     void showValues();
+    void showChips();
     void askForPeriod();
 
     Session& m_session;
     QBoxLayout* m_controls;
+    QWidget* m_secondRow;
+    QBoxLayout* m_lesser;
     QBoxLayout* m_chips;
+    QPushButton* m_more;
     QPushButton* m_clear;
-    QMap<QString, QComboBox*> m_boxes;
-    QMap<QString, QLineEdit*> m_edits;
+    QComboBox* m_period = nullptr;
+    QWidget* m_searchField = nullptr;
+    std::map<std::string, Control> m_byKey;
     QList<std::function<void()>> m_nameLoaders;
-    QVariantMap m_values;
+    State m_state;
+};
+
+/// Adds a control for a member of `Filter`. One for another type's member does not compile.
+template <ListFilter Filter>
+class FilterControls {
+public:
+    using Text = std::optional<std::string> Filter::*;
+
+    explicit FilterControls(FilterBar& bar) : m_bar(bar) {}
+
+    void addNames(Text member, const QString& name, NameKind kind) const {
+        m_bar.addNames(nameOf(member), name, "Any " + name.section(' ', -1).toLower(), kind);
+    }
+    void addText(Text member, const QString& name) const { m_bar.addText(nameOf(member), name); }
+    void addReplyCode() const { m_bar.addReplyCode(nameOf(&Filter::code)); }
+    void addPeriod() const requires requires(Filter filter) { filter.since < filter.until; }
+    { m_bar.addPeriod(); }
+    void addSwitch(std::optional<bool> Filter::*member, const QString& name, const QString& whenSet) const {
+        m_bar.addChoice(nameOf(member), name, {{"Any " + name.toLower(), {}}, {whenSet, true}});
+    }
+    template <DescribedEnum Enum>
+    void addChoice(std::vector<Enum> Filter::*member, const QString& name) const {
+        QList<FilterBar::Choice> choices{{"Any " + name.toLower(), {}}};
+        for (const auto& [value, word] : enumerators<Enum>())
+            choices.append({labelOf(word), toJson(std::vector{value})});
+        m_bar.addChoice(nameOf(member), name, choices);
+    }
+    void beginLesser() const { m_bar.beginLesser(); }
+
+private:
+    FilterBar& m_bar;
 };
 
 } // namespace signalbox::console

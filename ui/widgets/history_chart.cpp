@@ -1,6 +1,6 @@
 #include "ui/widgets/history_chart.h"
 
-#include "ui/widgets/basics.h"
+#include "ui/widgets/boxes.h"
 
 #include <QCategoryAxis>
 #include <QChartView>

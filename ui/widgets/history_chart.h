@@ -17,7 +17,7 @@ class HistoryChart : public QWidget {
     Q_OBJECT
 public:
     struct Line {
-        QString metric;
+        Metric metric;
         QString title;
         QColor theme::Colours::*colour;
         /// In milliseconds, on the right-hand axis.

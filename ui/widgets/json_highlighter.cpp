@@ -25,4 +25,13 @@ void JsonHighlighter::highlightBlock(const QString& text) {
         setFormat(range.start, range.length, range.format);
 }
 
+QPlainTextEdit* makeJsonEdit(const QString& name) {
+    auto* edit = new QPlainTextEdit;
+    edit->setAccessibleName(name);
+    edit->setFont(theme::codeFont());
+    edit->setTabChangesFocus(true);
+    new JsonHighlighter(edit->document());
+    return edit;
+}
+
 } // namespace signalbox::console

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QPlainTextEdit>
 #include <QSyntaxHighlighter>
 #include <QTextLayout>
 
@@ -15,5 +16,8 @@ public:
 protected:
     void highlightBlock(const QString& text) override;
 };
+
+/// A field for typing JSON, which Tab leaves.
+QPlainTextEdit* makeJsonEdit(const QString& name);
 
 } // namespace signalbox::console

@@ -1,6 +1,8 @@
 #include "ui/widgets/live_table.h"
 
-#include "ui/widgets/basics.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/labels.h"
 
 #include <QScrollBar>
 
@@ -46,9 +48,9 @@ KeysetModel::Attention LiveTable::attention() const {
     KeysetModel::Attention attention;
     attention.holdsRows = selectionModel()->hasSelection() || verticalScrollBar()->value() > 0 || hoveredRow() >= 0;
     const int first = verticalScrollBar()->value();
-    attention.watchedIds = fieldOf(m_list->records().mid(first, viewport()->height() / theme::rowHeight + 2), "id");
-    if (const Record current = currentRecord(); !current.isEmpty() && !attention.watchedIds.contains(current.id()))
-        attention.watchedIds.append(current.id());
+    attention.watchedIds = idsOf(m_list->records().mid(first, viewport()->height() / theme::rowHeight + 2));
+    if (const Record current = currentRecord(); !current.isEmpty() && !attention.watchedIds.contains(current.id))
+        attention.watchedIds.append(current.id);
     return attention;
 }
 

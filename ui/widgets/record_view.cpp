@@ -39,7 +39,7 @@ RecordView::RecordView(const QString& name, RecordModel* model)
     connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this, name](int section, int, int width) {
         if (m_fitting || width == 0)
             return;
-        m_userWidths.insert(m_model->columns()[section].field, width);
+        m_userWidths.insert(m_model->columns()[section].name, width);
         QSettings().setValue("columns/" + name, m_userWidths);
         fitColumns();
     });
@@ -52,7 +52,7 @@ RecordView::RecordView(const QString& name, RecordModel* model)
 
 void RecordView::keepSelectionAcrossResets() {
     connect(m_model, &QAbstractItemModel::modelAboutToBeReset, this,
-            [this] { m_selectedIds = fieldOf(selectedRecords(), "id"); });
+            [this] { m_selectedIds = idsOf(selectedRecords()); });
     connect(m_model, &QAbstractItemModel::modelReset, this, [this] {
         fitColumns();
         for (const QString& id : std::as_const(m_selectedIds)) {
@@ -67,11 +67,9 @@ void RecordView::keepSelectionAcrossResets() {
 
 void RecordView::fitColumns() {
     const Columns& columns = m_model->columns();
-    const auto widthOf = [this](const Column& column) {
-        return m_userWidths.value(column.field, column.width).toInt();
-    };
+    const auto widthOf = [this](const Column& column) { return m_userWidths.value(column.name, column.width).toInt(); };
     const auto grows = [this](const Column& column) {
-        return column.stretches() && !m_userWidths.contains(column.field);
+        return column.stretches() && !m_userWidths.contains(column.name);
     };
     int spare = viewport()->width();
     for (const Column& column : columns)
@@ -79,7 +77,7 @@ void RecordView::fitColumns() {
     QList<bool> hidden(columns.size(), false);
     int shares = 0;
     for (qsizetype at = columns.size() - 1; at >= 0; --at) {
-        hidden[at] = spare < 0 && columns[at].optional;
+        hidden[at] = spare < 0 && columns[at].shown == Column::Shown::IfRoom;
         spare += hidden[at] ? widthOf(columns[at]) : 0;
         shares += !hidden[at] && grows(columns[at]) ? columns[at].width : 0;
     }
@@ -116,19 +114,26 @@ Record RecordView::currentRecord() const {
 }
 
 bool RecordView::isLink(const QModelIndex& index) const {
-    return m_numbersAreLinks && index.isValid() && m_model->columns()[index.column()].isNumeric();
+    return index.isValid() && m_model->columns()[index.column()].link;
 }
 
 void RecordView::open(const QModelIndex& index) {
     const Record record = m_model->records().value(index.row());
     if (isLink(index))
-        Q_EMIT linkOpened(record, m_model->columns()[index.column()].field);
+        Q_EMIT linkOpened(m_model->columns()[index.column()].link(record));
     else if (index.isValid())
-        Q_EMIT rowOpened(record);
+        Q_EMIT rowOpened();
+}
+
+void RecordView::setCopied(const QString& what, std::function<QString(const Record&)> text) {
+    m_copiedName = what;
+    m_copied = std::move(text);
 }
 
 void RecordView::copySelection() const {
-    QApplication::clipboard()->setText(fieldOf(selectedRecords(), m_copyField).join('\n'));
+    QStringList lines;
+    std::ranges::transform(selectedRecords(), std::back_inserter(lines), m_copied);
+    QApplication::clipboard()->setText(lines.join('\n'));
 }
 
 void RecordView::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) {
@@ -184,7 +189,7 @@ void RecordView::contextMenuEvent(QContextMenuEvent* event) {
     menu->addActions(actions());
     menu->addSeparator();
     if (selectionModel()->hasSelection()) {
-        menu->addAction("Copy " + statusWord(m_copyField).toLower() + "\tCtrl+C", this, &RecordView::copySelection);
+        menu->addAction("Copy " + m_copiedName + "\tCtrl+C", this, &RecordView::copySelection);
         menu->addAction("Copy cell", this,
                         [text = currentIndex().data().toString()] { QApplication::clipboard()->setText(text); });
     }

@@ -20,19 +20,17 @@ public:
     Record currentRecord() const;
     int hoveredRow() const { return m_hoveredRow; }
 
-    /// What Ctrl+C copies of each selected row.
-    void setCopyField(const QString& field) { m_copyField = field; }
-    /// Numbers become links, opened by a click or Enter.
-    void setNumbersAreLinks() { m_numbersAreLinks = true; }
+    /// What Ctrl+C copies of each selected row, and what the menu calls that. By default it is the row's id.
+    void setCopied(const QString& what, std::function<QString(const Record&)> text);
     bool isLink(const QModelIndex& index) const;
     /// Shown while there are no rows.
     void setPlaceholder(const QString& text) { m_placeholder = text; }
 
 Q_SIGNALS:
     void selectedRowsChanged();
-    void linkOpened(const Record& record, const QString& field);
+    void linkOpened(const Link& link);
     /// By Enter or a double click.
-    void rowOpened(const Record& record);
+    void rowOpened();
 
 protected:
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
@@ -49,13 +47,13 @@ private:
     void open(const QModelIndex& index);
 
     RecordModel* m_model;
-    QString m_copyField = "id";
+    QString m_copiedName = "id";
+    std::function<QString(const Record&)> m_copied = &Record::id;
     QString m_placeholder;
     QVariantMap m_userWidths;
     QStringList m_selectedIds;
     int m_hoveredRow = -1;
     bool m_fitting = false;
-    bool m_numbersAreLinks = false;
 };
 
 } // namespace signalbox::console

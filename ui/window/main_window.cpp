@@ -14,8 +14,8 @@
 
 namespace signalbox::console {
 
-MainWindow::MainWindow(DatabaseOpener opener)
-    : m_opener(std::move(opener)), m_start(new StartScreen), m_stack(new QStackedWidget) {
+MainWindow::MainWindow(QList<BuiltInDatabase> builtIn)
+    : m_builtIn(std::move(builtIn)), m_start(new StartScreen), m_stack(new QStackedWidget) {
     auto* databases = new QMenu(this);
     m_topBar = new TopBar(databases);
     setCentralWidget(new QWidget);
@@ -48,12 +48,14 @@ void MainWindow::closeEvent(QCloseEvent* /*event*/) {
 void MainWindow::fillDatabaseMenu(QMenu& menu) {
     menu.clear();
     const QList<Profile> saved = savedProfiles();
-    for (const Profile& profile : QList{Profile::privateDatabase(), Profile::demo()} + saved)
+    QList<Profile> builtIn;
+    std::ranges::transform(m_builtIn, std::back_inserter(builtIn), &BuiltInDatabase::profile);
+    for (const Profile& profile : builtIn + saved)
         menu.addAction(theme::icon("dot", QColor(profile.colour)), buttonText(profile.name), this,
                        [this, profile] { open(profile); });
     menu.addSeparator();
     menu.addAction("Connect to a database…", this, [this] { editProfile({}); });
-    if (m_profile.kind != Profile::Kind::Outside)
+    if (m_profile.isBuiltIn())
         return;
     const bool isSaved = std::ranges::count(saved, m_profile.name, &Profile::name) > 0;
     menu.addAction(isSaved ? "Edit this connection…" : "Save this connection…", this,
@@ -99,15 +101,11 @@ void MainWindow::open(const Profile& profile) {
     m_topBar->showState(m_profile, nullptr);
 
     const auto connectTo = [this](const Profile& target) {
-        m_job.start(
-            [opener = m_opener, target](Progress&) {
-                return target.kind == Profile::Kind::Outside ? OpenedDatabase{target.url} : opener(target.kind);
-            },
-            [this](const OpenedDatabase& database) { startSession(database); });
+        m_job.start([target](Progress&) { return target.isBuiltIn() ? target.start() : OpenedDatabase{target.url}; },
+                    [this](const OpenedDatabase& database) { startSession(database); });
     };
-    if (profile.kind != Profile::Kind::Outside)
-        m_start->showWaiting(profile.kind == Profile::Kind::Demo ? "Starting the demo…"
-                                                                 : "Starting your private database…",
+    if (profile.isBuiltIn())
+        m_start->showWaiting("Starting the " + profile.name.toLower() + "…",
                              "The first start makes a PostgreSQL cluster, which takes a few seconds.");
     else
         m_start->showWaiting("Connecting to " + profile.name + "…");
@@ -122,7 +120,7 @@ void MainWindow::startSession(const OpenedDatabase& database) {
     m_session = std::make_unique<Session>(m_profile, database);
     connect(m_session.get(), &Session::stateChanged, this, &MainWindow::showState);
     connect(m_session.get(), &Session::ambiguousAppeared, this, [this] {
-        const qint64 open = m_session->pulse().number("ambiguous");
+        const qint64 open = m_session->pulse().ambiguous;
         if (open == 0)
             return;
         QApplication::alert(this);
@@ -139,14 +137,29 @@ void MainWindow::showState() {
         m_stack->setCurrentWidget(m_start);
         return m_start->showSession(*m_session);
     }
-    if (!m_workspace) {
-        // Later, because the button that asks for the demo goes with the workspace.
-        m_workspace =
-            new Workspace(*m_session, [this] { QTimer::singleShot(0, this, [this] { open(Profile::demo()); }); });
-        m_stack->addWidget(m_workspace);
-        savePasswordOnceLive();
-    }
+    if (!m_workspace)
+        makeWorkspace();
     m_stack->setCurrentWidget(m_workspace);
+}
+
+void MainWindow::makeWorkspace() {
+    QList<PageEntry> pages = pageEntries();
+    QList<Shell::Invitation> invitations;
+    for (const BuiltInDatabase& database : std::as_const(m_builtIn)) {
+        // Later, because the button goes with the workspace.
+        const auto accept = [this, profile = database.profile] {
+            QTimer::singleShot(0, this, [=, this] { open(profile); });
+        };
+        if (m_profile.isBuiltIn() && m_profile.name == database.profile.name)
+            pages += database.pages;
+        else if (!database.invitation.isEmpty())
+            invitations.append({database.invitation, accept});
+    }
+    m_workspace = new Workspace(*m_session, pages, invitations);
+    m_stack->addWidget(m_workspace);
+    m_stack->setCurrentWidget(m_workspace);
+    m_workspace->focusPage();
+    savePasswordOnceLive();
 }
 
 void MainWindow::takePassword(const QString& password, bool remember) {

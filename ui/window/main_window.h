@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/session/session.h"
+#include "ui/pages/page.h"
 
 #include <QMainWindow>
 
@@ -12,11 +12,20 @@ class StartScreen;
 class TopBar;
 class Workspace;
 
+/// A database that the program brings along.
+struct BuiltInDatabase {
+    Profile profile;
+    /// Its own, after those that every database has.
+    QList<PageEntry> pages = {};
+    /// A button's text, under which a database that is still empty offers this one.
+    QString invitation = {};
+};
+
 /// The console's window. It has one database open at a time.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 public:
-    explicit MainWindow(DatabaseOpener opener);
+    explicit MainWindow(QList<BuiltInDatabase> builtIn = {});
     ~MainWindow() override;
 
     /// Returns at once.
@@ -37,11 +46,12 @@ private:
     void closeSession();
     void startSession(const OpenedDatabase& database);
     void showState();
+    void makeWorkspace();
     void takePassword(const QString& password, bool remember);
     void savePasswordOnceLive();
     void migrateSchema();
 
-    DatabaseOpener m_opener;
+    QList<BuiltInDatabase> m_builtIn;
     Profile m_profile;
     bool m_savesPassword = false;
     std::unique_ptr<Session> m_session;

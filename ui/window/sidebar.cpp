@@ -6,6 +6,7 @@ namespace signalbox::console {
 namespace {
 
 constexpr int pageIdRole = Qt::UserRole;
+constexpr int badgeToneRole = Qt::UserRole + 1;
 constexpr int badgeRole = Qt::AccessibleDescriptionRole;
 
 class SidebarDelegate : public QAbstractItemDelegate {
@@ -35,7 +36,7 @@ public:
         painter->drawText(box.adjusted(theme::wide + theme::roomy, 0, 0, 0), Qt::AlignVCenter, index.data().toString());
 
         if (const QString badge = index.data(badgeRole).toString(); !badge.isEmpty()) {
-            const Tone tone = id == "ambiguous" ? Tone::Warning : Tone::Info;
+            const auto tone = static_cast<Tone>(index.data(badgeToneRole).toInt());
             painter->setFont(theme::font(11, QFont::DemiBold));
             const int width = std::max(painter->fontMetrics().horizontalAdvance(badge) + theme::roomy, 20);
             const QRect pill(box.right() - width - theme::tight, box.top() + 7, width, 18);
@@ -59,13 +60,16 @@ Sidebar::Sidebar(const QList<PageEntry>& entries) : m_entries(entries) {
     setFocusPolicy(Qt::TabFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setAttribute(Qt::WA_Hover);
-    for (const PageEntry& entry : entries)
-        (new QListWidgetItem(entry.title, this))->setData(pageIdRole, entry.id);
+    for (const PageEntry& entry : entries) {
+        auto* added = new QListWidgetItem(entry.title, this);
+        added->setData(pageIdRole, entry.id);
+        added->setData(badgeToneRole, static_cast<int>(entry.badgeTone));
+    }
 }
 
-void Sidebar::showBadges(const Record& pulse) {
+void Sidebar::showBadges(const Pulse& pulse) {
     for (int row = 0; row < count(); ++row) {
-        const qint64 number = pulse.number(m_entries[row].badge);
+        const qint64 number = m_entries[row].badge ? pulse.*m_entries[row].badge : 0;
         item(row)->setData(badgeRole, number == 0 ? "" : number > 999 ? "999+" : QString::number(number));
     }
 }

@@ -10,7 +10,7 @@ namespace signalbox::console {
 class Sidebar : public QListWidget {
 public:
     explicit Sidebar(const QList<PageEntry>& entries);
-    void showBadges(const Record& pulse);
+    void showBadges(const Pulse& pulse);
 
 private:
     QList<PageEntry> m_entries;

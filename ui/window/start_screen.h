@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/session/session.h"
-#include "ui/widgets/basics.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/empty_state.h"
 
 class QCheckBox;
 

@@ -1,6 +1,7 @@
 #include "ui/window/status_line.h"
 
-#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/listen_dialog.h"
+#include "ui/dialogs/run_engine_dialog.h"
 
 #include <QMenu>
 
@@ -68,7 +69,7 @@ void StatusLine::showState() {
         m_engine->setText(state + "  ▾");
         m_engine->setIcon(theme::icon("dot", engine.isRunning() ? Tone::Good : Tone::Neutral));
     }
-    QStringList facts{"PostgreSQL " + session.pulse().text("server_version"),
+    QStringList facts{"PostgreSQL " + toQString(session.pulse().serverVersion),
                       session.dataAge() < 3000 ? "updated just now"
                                                : "updated " + formatSpan(session.dataAge()) + " ago"};
     if (!engine.listeningOn().isEmpty())

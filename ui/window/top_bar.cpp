@@ -1,7 +1,7 @@
 #include "ui/window/top_bar.h"
 
 #include "signalbox/core/process_identity.h"
-#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/shortcuts_dialog.h"
 
 #include <QActionGroup>
 #include <QMenu>
@@ -70,7 +70,7 @@ void TopBar::showState(const Profile& profile, const Session* session) {
     m_profile->setIcon(theme::icon("dot", m_colour));
     m_profile->setAccessibleName("Database: " + profile.name);
     const bool readOnly = session ? session->isReadOnly() : profile.readOnly;
-    m_tag->setText(profile.kind == Profile::Kind::Demo ? "Sample traffic" : readOnly ? "Read-only" : "");
+    m_tag->setText(readOnly ? "Read-only" : profile.tag);
     m_tag->setVisible(!m_tag->text().isEmpty());
 
     const bool live = session && session->state() == Session::State::Live;

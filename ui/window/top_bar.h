@@ -1,7 +1,9 @@
 #pragma once
 
 #include "models/session/session.h"
-#include "ui/widgets/basics.h"
+#include "ui/widgets/boxes.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/labels.h"
 
 namespace signalbox::console {
 

@@ -8,20 +8,11 @@
 #include <QStackedWidget>
 
 namespace signalbox::console {
-namespace {
 
-QList<PageEntry> entriesFor(const Profile& profile) {
-    QList<PageEntry> entries = pageEntries();
-    entries.removeIf([&](const PageEntry& entry) { return entry.demoOnly && profile.kind != Profile::Kind::Demo; });
-    return entries;
-}
-
-} // namespace
-
-Workspace::Workspace(Session& session, std::function<void()> openDemo)
-    : m_shell{session, [this](const Destination& destination) { go(destination); },
-              [this](const QString& message) { say(message); }, std::move(openDemo)},
-      m_entries(entriesFor(session.profile())), m_pages(m_entries.size(), nullptr), m_sidebar(new Sidebar(m_entries)),
+Workspace::Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invitation> invitations)
+    : m_shell{session, [this](const Link& link) { go(link); }, [this](const QString& message) { say(message); },
+              std::move(invitations)},
+      m_entries(std::move(pages)), m_pages(m_entries.size(), nullptr), m_sidebar(new Sidebar(m_entries)),
       m_stack(new QStackedWidget), m_connection(new Banner), m_toast(paragraph()), m_search(session.reads()) {
     m_connection->setObjectName("connection");
     QBoxLayout* notice = makeColumn();
@@ -67,7 +58,7 @@ void Workspace::addShortcuts() {
         add("Ctrl+" + QString::number((row + 1) % 10), [this, row] {
             m_sidebar->setCurrentRow(row);
             // Also when the page was showing already.
-            m_stack->currentWidget()->setFocus();
+            focusPage();
         });
     }
     add("Ctrl+PgDown", [this, count] { m_sidebar->setCurrentRow((m_sidebar->currentRow() + 1) % count); });
@@ -94,27 +85,28 @@ void Workspace::turnTo(int row) {
     QSettings().setValue("page/" + m_shell.session.profile().name, m_entries[row].id);
 }
 
-void Workspace::go(const Destination& destination) {
-    const auto entry = std::ranges::find(m_entries, destination.page, &PageEntry::id);
+void Workspace::go(const Link& link) {
+    const auto entry = std::ranges::find_if(m_entries, [&](const PageEntry& each) { return each.shows(link); });
     if (entry == m_entries.end())
         return;
     const int from = m_sidebar->currentRow();
-    m_history.append({m_entries[from].id, pageAt(from)->place(), true});
+    m_history.append([this, from, restore = pageAt(from)->bookmark()] {
+        restore();
+        m_sidebar->setCurrentRow(from);
+    });
     const int row = static_cast<int>(entry - m_entries.begin());
-    pageAt(row)->open(destination);
+    pageAt(row)->open(link);
     m_sidebar->setCurrentRow(row);
     pageAt(row)->setFocus();
 }
 
 void Workspace::goBack() {
-    if (m_history.isEmpty())
-        return;
-    const Destination back = m_history.takeLast();
-    const auto row = static_cast<int>(std::ranges::find(m_entries, back.page, &PageEntry::id) - m_entries.begin());
-    // A page that has kept its filters has kept its selection too.
-    if (pageAt(row)->place() != back.filters)
-        pageAt(row)->open(back);
-    m_sidebar->setCurrentRow(row);
+    if (!m_history.isEmpty())
+        m_history.takeLast()();
+}
+
+void Workspace::focusPage() {
+    m_stack->currentWidget()->setFocus();
 }
 
 void Workspace::search(const QString& text) {

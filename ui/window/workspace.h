@@ -9,12 +9,13 @@ namespace signalbox::console {
 /// The sidebar and the pages of one session. A page is made when it is first opened.
 class Workspace : public QWidget {
 public:
-    Workspace(Session& session, std::function<void()> openDemo);
+    Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invitation> invitations);
 
-    void go(const Destination& destination);
+    void go(const Link& link);
     /// A later search cancels this one.
     void search(const QString& text);
     void say(const QString& message);
+    void focusPage();
 
 private:
     void addShortcuts();
@@ -26,7 +27,8 @@ private:
     Shell m_shell;
     QList<PageEntry> m_entries;
     QList<Page*> m_pages;
-    QList<Destination> m_history;
+    /// Each goes back to one place.
+    QList<std::function<void()>> m_history;
     Sidebar* m_sidebar;
     QStackedWidget* m_stack;
     Banner* m_connection;

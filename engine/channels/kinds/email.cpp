@@ -1,7 +1,7 @@
 #include "signalbox/channels/channel_kind.h"
 #include "signalbox/channels/chat_text.h"
-#include "signalbox/channels/standard_webhooks.h"
 #include "signalbox/channels/url.h"
+#include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/template.h"
 #include "signalbox/core/text.h"

@@ -1,5 +1,5 @@
 -- Operator: retires a C++ task, so that events no longer start it. Its executions stay.
-create or replace function signalbox.remove_task(p_name text, p_by text default null) returns void
+create or replace function signalbox.remove_task(p_name text, p_by text default null, p_note text default null) returns void
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 declare
     v_id integer;
@@ -10,6 +10,6 @@ begin
         raise 'there is no C++ task "%"', left(p_name, 80) using errcode = 'SB404';
     end if;
     perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where kind = 'task' and task_id = v_id));
-    perform signalbox.audit(p_by, 'remove task', p_name, null);
+    perform signalbox.audit(p_by, 'remove task', p_name, p_note);
 end
 $$;

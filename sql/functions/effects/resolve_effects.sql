@@ -11,11 +11,8 @@ declare
 begin
     if p_as is null or p_as not in ('delivered', 'resend', 'discard') then
         raise 'an effect is resolved as delivered, resend or discard, not as "%"', p_as using errcode = 'SB400';
-    elsif coalesce(p_note, '') !~ '\S' then
-        raise 'a resolution needs a note that says why' using errcode = 'SB400';
-    elsif length(p_note) > 4000 then
-        raise 'the note is too long: the limit is 4,000 characters' using errcode = 'SB413';
     end if;
+    perform signalbox.check_note(p_note);
 
     v_keys := array(select effect_key from signalbox.effect_ledger
                     where effect_key = any (p_effect_keys) and status || '' = 'ambiguous' order by id for no key update);

@@ -1,5 +1,6 @@
 -- Ends a channel's pause, whoever began it, and forgets its failures.
-create or replace function signalbox.resume_channel(p_channel text, p_by text default null) returns void
+create or replace function signalbox.resume_channel(p_channel text, p_by text default null, p_note text default null)
+returns void
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 declare
     v_id integer := signalbox.channel_id(p_channel);
@@ -7,6 +8,6 @@ begin
     update signalbox.channel_states
     set paused_at = null, paused_by = null, pause_reason = null, probe_at = null, failures_in_row = 0
     where channel_id = v_id;
-    perform signalbox.audit(p_by, 'resume_channel', p_channel, null), signalbox.wake_workers();
+    perform signalbox.audit(p_by, 'resume_channel', p_channel, p_note), signalbox.wake_workers();
 end
 $$;

@@ -11,6 +11,7 @@ begin
     select * into strict v_run from signalbox.maintenance_runs where id = p_run_id;
     if v_run.finished_at is null and p_stop then
         update signalbox.maintenance_runs set finished_at = signalbox.now(), phase = 'stopped' where id = p_run_id;
+        perform signalbox.audit(v_run.started_by, 'stop maintenance', v_run.queue, null);
     elsif v_run.finished_at is null then
         v_plan := signalbox.plan_maintenance(v_run.queue, v_run.position);
         -- A failed effect can be reopened, and a new one claimed, without the matcher lock. Then the batch is planned again.

@@ -1,6 +1,7 @@
 -- Adds the pending effects that matched routes call for and that do not exist yet.
 -- Unless it is a replay, which writes its own, a second route to one channel gets a suppressed row.
-create or replace function signalbox.queue_route_effects(p_matches signalbox.event_match[], p_record_second_routes boolean)
+create or replace function signalbox.queue_route_effects(
+    p_matches signalbox.event_match[], p_record_second_routes boolean, p_only_channel text default null)
 returns void
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
@@ -17,7 +18,7 @@ begin
            case when second then 'route ' || t.route end,
            case when second then format('the route %s already sends this event to %s', t.sent_by, t.channel) end
     from (select *, route <> sent_by as second from signalbox.route_targets(p_matches)) t
-    where p_record_second_routes or not second
+    where (p_record_second_routes or not second) and t.channel = coalesce(p_only_channel, t.channel)
     order by t.emitted_at, t.seq
     on conflict (effect_key) do nothing;
 end

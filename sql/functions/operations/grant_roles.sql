@@ -1,7 +1,7 @@
 -- Gives the three roles their rights, creating the roles if the caller may. Runs with every migration.
 --   signalbox_emitter   emits
 --   signalbox_reader    reads every table and view, and calls the functions that change nothing
---   signalbox_operator  both, and every operator action: these are the SECURITY DEFINER functions
+--   signalbox_operator  both, and every operator action in public_api
 -- All other functions are the workers', who connect as the schema's owner.
 create or replace function signalbox.grant_roles() returns void
 language plpgsql volatile as $$
@@ -28,11 +28,10 @@ begin
         for v_function in
             select oid from pg_proc
             where pronamespace = 'signalbox'::regnamespace and prorettype <> 'trigger'::regtype
-              and case v_role
-                      when 'signalbox_emitter' then proname in ('emit_event', 'emit_events', 'event_schema', 'schema_version')
-                      when 'signalbox_reader' then provolatile <> 'v' or proname = 'now'
-                      else provolatile <> 'v' or proname = 'now' or prosecdef
-                  end
+              and (v_role <> 'signalbox_emitter' and (provolatile <> 'v' or proname = 'now')
+                   or proname in (select name from signalbox.public_api
+                                  where kind = 'function'
+                                    and ('signalbox_' || role = v_role or role = 'emitter' and v_role = 'signalbox_operator')))
         loop
             execute format('grant execute on function %s to %I', v_function, v_role);
         end loop;

@@ -1,7 +1,7 @@
 -- What replaying these events would do against today's routes and triggers. It changes nothing.
 -- A row with an effect_key is about a channel: queued, requeued or suppressed.
--- A row without is about a task: started, already_run or continued.
-create or replace function signalbox.plan_replay(p_event_ids uuid[])
+-- A row without is about a task: started, already_run or continued. With p_channel there are only the rows of that channel.
+create or replace function signalbox.plan_replay(p_event_ids uuid[], p_channel text default null)
 returns table (event_id uuid, outcome text, target text, effect_key text, reason text, execution_id uuid, route text, template text)
 language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 #variable_conflict use_column
@@ -17,6 +17,7 @@ begin
     if found then
         raise 'there is no event %', v_unknown using errcode = 'SB404';
     end if;
+    perform signalbox.channel_id(p_channel) where p_channel is not null;
     v_matches := signalbox.match_probes(signalbox.probe_events(p_event_ids));
 
     return query
@@ -63,6 +64,7 @@ begin
                       else 'discarded by an operator' end,
                  execution_id, route, template
           from sends) plan
+    where p_channel is null or effect_key is not null and target = p_channel
     order by emitted_at, seq, execution_id nulls first, effect_key nulls first, route;
 end
 $$;

@@ -1,7 +1,8 @@
 -- Operator: carries out plan_replay and returns it. Each suppression is appended to the ledger under
 -- p_replay_id. No wait is resumed.
 create or replace function signalbox.replay_events(
-    p_event_ids uuid[], p_by text default null, p_note text default null, p_replay_id uuid default null)
+    p_event_ids uuid[], p_by text default null, p_note text default null, p_replay_id uuid default null,
+    p_channel text default null)
 returns table (event_id uuid, outcome text, target text, effect_key text, reason text)
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 #variable_conflict use_column
@@ -15,11 +16,12 @@ begin
     perform signalbox.lock_matcher();
     -- The only effects that a replay changes are held still, so that the report is what happens.
     perform from signalbox.effect_ledger where event_id = any (p_event_ids) and status || '' = 'failed' order by id + 0 for update;
-    v_plan := array(select row(p.*)::signalbox.replay_item from signalbox.plan_replay(p_event_ids) p);
+    v_plan := array(select row(p.*)::signalbox.replay_item from signalbox.plan_replay(p_event_ids, p_channel) p);
 
     v_matches := signalbox.match_probes(signalbox.probe_events(array(
         select distinct event_id from unnest(v_plan) where outcome in ('queued', 'started'))));
-    perform signalbox.start_executions(v_matches), signalbox.queue_route_effects(v_matches, false),
+    perform signalbox.start_executions(v_matches) where p_channel is null;
+    perform signalbox.queue_route_effects(v_matches, false, p_channel),
             signalbox.reopen_executions(array(select execution_id from unnest(v_plan) where outcome = 'continued'));
 
     -- With today's message: a mistake in the old one may be why it failed.
@@ -47,7 +49,8 @@ begin
     group by event_id
     on conflict do nothing;
 
-    perform signalbox.wake_workers(), signalbox.audit_many(p_by, 'replay', 'events', p_event_ids::text[], p_note);
+    perform signalbox.wake_workers(), signalbox.audit_many(p_by, 'replay', 'events', p_event_ids::text[], p_note,
+                                                           jsonb_strip_nulls(jsonb_build_object('channel', p_channel)));
     return query select event_id, outcome, target, effect_key, reason from unnest(v_plan);
 end
 $$;

@@ -1,9 +1,10 @@
 -- Starts a task without an event, in the caller's transaction, and returns the execution's id.
 -- p_dedupe_key is scoped to task and queue: a repeat returns the existing execution, and replaces its
 -- input if it has not started. Repeating a call with the same p_id changes nothing.
+-- With p_by or p_note it is an operator's doing, and is audited.
 create or replace function signalbox.invoke_task(
     p_task text, p_input jsonb default '{}', p_id uuid default null, p_dedupe_key text default null,
-    p_metadata jsonb default null, p_queue text default null)
+    p_metadata jsonb default null, p_queue text default null, p_by text default null, p_note text default null)
 returns uuid
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
@@ -23,6 +24,9 @@ begin
     perform signalbox.check_emit(p_task, p_input, p_dedupe_key, p_metadata);
     v_queue := case when p_queue is null then v_task.queue else signalbox.ensure_queue(p_queue) end;
 
+    if p_by is not null or p_note is not null then
+        perform signalbox.audit(p_by, 'invoke task', p_task, p_note, jsonb_build_object('dedupe_key', p_dedupe_key, 'id', v_id));
+    end if;
     loop
         insert into signalbox.execution_log (id, created_at, since_at, since_seq, task_id, version_id, key_hash, queue, dedupe_key, input, metadata)
         values (v_id, v_now, v_now, nextval('signalbox.event_batches'), v_task.id, v_task.version_id, v_hash, v_queue,

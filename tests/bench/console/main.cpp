@@ -3,7 +3,7 @@
 #include "tests/support/program.h"
 #include "tests/support/test_database.h"
 #include "ui/pages/pages.h"
-#include "ui/widgets/detail_pane.h"
+#include "ui/widgets/trace_pane.h"
 #include "ui/window/main_window.h"
 
 #include <QtWidgets>
@@ -30,7 +30,7 @@ void printFigure(const QString& what, double value, const char* unit, double tar
 /// The real window, driven by clicks and keys.
 class BenchConsole {
 public:
-    explicit BenchConsole(const Database& database) : m_window({}) {
+    explicit BenchConsole(const Database& database) {
         QSettings().clear();
         m_window.open({.name = "bench", .url = toQString(database.url())});
         m_window.show();
@@ -50,9 +50,10 @@ public:
         field->setText(text);
         return timed([field] { QTest::keyClick(field, Qt::Key_Return); },
                      [&] {
-                         const auto* pane = visible<DetailPane>();
-                         return pane && !pane->detail().sections.isEmpty() &&
-                                pane->detail().sections.last().facts.value(0).value == id;
+                         const auto* pane = visible<TracePane>();
+                         return pane && !pane->trace().sections.empty() &&
+                                !pane->trace().sections.back().facts.empty() &&
+                                pane->trace().sections.back().facts[0].value == id.toStdString();
                      });
     }
 
@@ -91,10 +92,7 @@ private:
 
 QStringList pageTitles() {
     QStringList titles;
-    for (const PageEntry& page : pageEntries()) {
-        if (!page.demoOnly)
-            titles.append(page.title);
-    }
+    std::ranges::transform(pageEntries(), std::back_inserter(titles), &PageEntry::title);
     return titles;
 }
 

@@ -22,8 +22,7 @@ double Bench::median(const std::function<double(const TestDatabase&)>& measure) 
 
 double Bench::runPeer(const TestDatabase& database, const std::string& peer, const std::string& workload,
                       Json settings) const {
-    settings.set("url", "postgresql://signalbox@localhost/" + database.name() +
-                            "?host=" + server.cluster().socketFolder().string());
+    settings.set("url", database.url());
     QProcess node;
     node.setProcessChannelMode(QProcess::ForwardedErrorChannel);
     node.start("node", {QString::fromStdString(SIGNALBOX_SOURCE_DIR "/tests/bench/peers/" + peer + ".js"),

@@ -1,5 +1,6 @@
 #include "signalbox/channels/channel_settings.h"
 #include "signalbox/channels/standard_webhooks.h"
+#include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
 #include "tests/support/test_database.h"
 #include "tests/support/test_main.h"

@@ -76,7 +76,7 @@ private slots:
 
     void timesSurviveTheServersOwnStyleAndZone() {
         const TestDatabase database;
-        const Database german(database.url() + " options='-c datestyle=german -c timezone=Asia/Kathmandu'");
+        const Database german(database.url() + "&options=-c%20datestyle%3Dgerman%20-c%20timezone%3DAsia/Kathmandu");
         const Timestamp time = parseTimestamp("2026-03-01T23:59:58.25-02:00");
         QVERIFY(german.query("select $1::timestamptz", time).value().timestamp() == time);
         QCOMPARE(formatTimestamp(time).c_str(), "2026-03-02T01:59:58.250000Z");

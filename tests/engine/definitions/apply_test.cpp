@@ -1,6 +1,6 @@
 #include "tests/support/engine_helpers.h"
 
-#include "signalbox/definitions/yaml_node.h"
+#include "signalbox/yaml/yaml_node.h"
 #include "tests/support/random_json.h"
 
 using namespace signalbox;

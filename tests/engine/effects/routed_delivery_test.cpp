@@ -69,7 +69,7 @@ private slots:
     }
 
     void aWorkerRefusesAnotherIsolationLevel() {
-        const Database strict(m_rig->url() + " options='-c default_transaction_isolation=serializable'");
+        const Database strict(m_rig->url() + "&options=-c%20default_transaction_isolation%3Dserializable");
         VERIFY_CONTAINS(errorOf<InvalidInput>([&] { Worker(strict).drain(); }), "ALTER ROLE");
     }
 

@@ -146,8 +146,8 @@ private slots:
         VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("a\r\nb\ncaf\xE9"); }),
                         "line 3: the byte 0xE9 is not UTF-8");
         VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("\xFF\xFE\n\0\x00\xD8"s); }), "line 2");
-        VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("\xFF\xFE\0\0a\0\0\0"s); }), "UTF-32");
-        VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("ab\n\0"s); }), "line 2: the text contains a NUL");
+        QCOMPARE(decodeText("\xFF\xFE\0\0a\0\0\0"s), "a");
+        VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("a: b\n\0"s); }), "line 2: the text contains a NUL");
     }
 
     void anArrayThatIsCutShortSaysSo() {

@@ -1,0 +1,61 @@
+#include "app/ctl/bulk.h"
+#include "signalbox/actions/effect_actions.h"
+#include "signalbox/actions/event_actions.h"
+#include "signalbox/actions/execution_actions.h"
+
+namespace signalbox::ctl {
+namespace {
+
+template <ListFilter Filter>
+void actsOnFilters(const Command& command, const ListAction<Filter>& action) {
+    const auto options = std::make_shared<BulkOptions>();
+    options->declare<Filter>(command);
+    command.runs(options,
+                 [action](Session& session, const BulkOptions& given) { return actOn(session, action, given); });
+}
+
+struct DiscardOptions : BulkOptions {
+    std::string what = "effects";
+};
+
+int discard(Session& session, const DiscardOptions& options) {
+    return options.what == "effects" ? actOn(session, discardEffectsAction(), options)
+                                     : actOn(session, discardDispatchAction(), options);
+}
+
+} // namespace
+
+void declareBulkActions(const Command& program) {
+    const Command retry = program.add("retry", "Retry failed effects, executions or dispatches", {});
+    actsOnFilters(retry.add("effects", "Send failed effects again",
+                            {"retry effects --channel billing-hook --code 401 --since 2h",
+                             "retry effects --channel billing-hook --code 401 --since 2h --yes --note 'new token'"}),
+                  retryEffectsAction());
+    actsOnFilters(retry.add("executions", "Let failed or cancelled executions go on from their first unfinished step",
+                            {"retry executions --task chase-payment --status failed"}),
+                  retryExecutionsAction());
+    actsOnFilters(retry.add("dispatches", "Dispatch events again whose dispatch failed", {"retry dispatches"}),
+                  retryDispatchAction());
+
+    const Command discarding =
+        program.add("discard", "Give up on pending, failed or ambiguous effects, or on failed dispatches",
+                    {"discard --channel pager --status pending --until 1h", "discard dispatches"});
+    const auto options = std::make_shared<DiscardOptions>();
+    discarding.take(
+        {.name = "WHAT", .help = "What to discard (default: effects)", .choices = {"effects", "dispatches"}},
+        options->what);
+    options->declare<EffectFilter>(discarding);
+    discarding.runs(options, discard);
+
+    actsOnFilters(program.add("cancel", "Cancel executions", {"cancel --task chase-payment --text inv-4711"}),
+                  cancelExecutionsAction());
+    actsOnFilters(
+        program.add("time-out", "End waits as if their time had run out", {"time-out --task chase-payment --until 7d"}),
+        timeOutWaitsAction());
+    const Command mark = program.add("mark", "Mark inbox messages read or unread", {});
+    actsOnFilters(mark.add("read", "Mark inbox messages read", {"mark read --until 1d"}), markAction(InboxState::Read));
+    actsOnFilters(mark.add("unread", "Mark inbox messages unread", {"mark unread --text inv-4711"}),
+                  markAction(InboxState::Unread));
+}
+
+} // namespace signalbox::ctl

@@ -1,0 +1,92 @@
+#include "signalbox/queries/status.h"
+#include "app/ctl/command.h"
+#include "app/ctl/output.h"
+#include "signalbox/database/migrations.h"
+
+#include <fmt/format.h>
+
+namespace signalbox::ctl {
+namespace {
+
+Json effectCounts(const std::function<std::int64_t(std::int64_t ChannelRow::*)>& count) {
+    Json counts;
+    for (const auto member : {&ChannelRow::pending, &ChannelRow::delivered, &ChannelRow::ambiguous, &ChannelRow::failed,
+                              &ChannelRow::discarded, &ChannelRow::duplicateSuppressed})
+        counts.set(nameOf(member), count(member));
+    return counts;
+}
+
+Json queuesOf(const EngineStatus& status, const char* nameKey) {
+    Json rows = Json::array();
+    std::vector<QueueRow> queues = status.queues;
+    std::ranges::sort(queues, {}, &QueueRow::name);
+    for (const QueueRow& queue : queues) {
+        const std::chrono::duration<double> oldest = queue.oldest.value_or(Duration());
+        rows.push({{nameKey, queue.name},
+                   {"paused", queue.paused},
+                   {"depth", queue.depth},
+                   {"running", queue.running},
+                   {"oldest_seconds", Json::number(fmt::format("{:.1f}", oldest.count()))}});
+    }
+    return rows;
+}
+
+Json channelsOf(const EngineStatus& status, const char* nameKey) {
+    Json rows = Json::array();
+    for (const ChannelRow& channel : status.channels) {
+        Json row{{nameKey, channel.name}, {"kind", channel.kind}, {"paused", channel.paused}};
+        const Json counts = effectCounts([&](auto member) { return channel.*member; });
+        for (const auto& [name, count] : counts.members())
+            row.set(name, count);
+        const std::string& problem = channel.paused ? channel.pauseReason : channel.problem;
+        row.set("problem", problem.empty() ? Json() : problem);
+        rows.push(std::move(row));
+    }
+    return rows;
+}
+
+int printStatus(Session& session, bool json) {
+    const EngineStatus status = session.read(EngineStatus::read);
+    const Totals& totals = status.totals;
+    const Json effects = effectCounts([&](auto member) { return status.sumOf(member); });
+    const Json executions{{"completed", totals.completedExecutions},
+                          {"failed", totals.failedExecutions},
+                          {"cancelled", totals.cancelledExecutions}};
+    if (json) {
+        printResult(Json{{"schema_version", latestSchemaVersion()},
+                         {"events", totals.emitted},
+                         {"dedupe_hits", totals.dedupeHits},
+                         {"failed_dispatches", totals.failedDispatches},
+                         {"waits", totals.waits},
+                         {"workers", status.workers.size()},
+                         {"effects", effects},
+                         {"executions", executions},
+                         {"queues", queuesOf(status, "name")},
+                         {"channels", channelsOf(status, "name")}}
+                        .dump(2));
+        return 0;
+    }
+    printResult(fmt::format("events      {} emitted, {} dedupe hits, {} failed dispatches", totals.emitted,
+                            totals.dedupeHits, totals.failedDispatches));
+    printResult("effects     " + countsInWords(effects));
+    printResult("executions  " + countsInWords(executions));
+    printResult(fmt::format("waits       {} open", totals.waits));
+    printResult(fmt::format("workers     {} alive", status.workers.size()));
+    for (const Json& table : {queuesOf(status, "queue"), channelsOf(status, "channel")}) {
+        if (!table.items().empty())
+            printResult("");
+        printTable(table);
+    }
+    return 0;
+}
+
+} // namespace
+
+void declareStatus(const Command& program) {
+    const Command command = program.add("status", "Show queues, channels, counts and workers", {"status --json"});
+    const auto json = std::make_shared<bool>();
+    command.take({"--json", "Print it as JSON"}, *json);
+    command.runs(json, printStatus);
+}
+
+} // namespace signalbox::ctl

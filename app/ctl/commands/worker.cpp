@@ -1,0 +1,62 @@
+#include "signalbox/worker/worker.h"
+#include "app/ctl/command.h"
+#include "app/ctl/long_work.h"
+#include "signalbox/core/secrets.h"
+#include "signalbox/server/server.h"
+
+namespace signalbox::ctl {
+namespace {
+
+struct WorkerCommandOptions {
+    WorkerOptions worker;
+    bool drain = false;
+    std::string listen;
+    std::string tokenFile;
+};
+
+std::string bearerToken(const std::string& file) {
+    if (!file.empty())
+        return expandSecrets("${file:" + std::filesystem::absolute(file).string() + '}');
+    const char* token = std::getenv("SIGNALBOX_HTTP_TOKEN");
+    return token ? token : "";
+}
+
+int runWorker(Session& session, const WorkerCommandOptions& options) {
+    const ServerOptions serverOptions{options.listen, bearerToken(options.tokenFile)};
+    if (!options.listen.empty())
+        Server::check(serverOptions);
+    Worker worker(session.database(), options.worker);
+    const StopSignals signalsStop([&] { worker.requestStop(); });
+    std::optional<Server> server;
+    if (!options.listen.empty())
+        server.emplace(session.database(), serverOptions);
+
+    if (options.drain)
+        worker.drain();
+    else
+        worker.run();
+    return 0;
+}
+
+} // namespace
+
+void declareWorker(const Command& program) {
+    const Command command =
+        program.add("worker", "Dispatch events, run workflows and send effects until SIGINT or SIGTERM",
+                    {"worker --drain", "worker --listen 127.0.0.1:8080",
+                     "worker --listen 0.0.0.0:8080 --token-file /etc/signalbox/token"});
+    const auto options = std::make_shared<WorkerCommandOptions>();
+    command.take({"--drain", "Exit once nothing is due"}, options->drain);
+    command.take({"--listen", "Serve HTTP ingest, metrics, health and the feed", "HOST:PORT"}, options->listen);
+    command.take({.name = "--token-file",
+                  .help = "The bearer token for --listen (default: SIGNALBOX_HTTP_TOKEN)",
+                  .value = "FILE",
+                  .needs = {"--listen"}},
+                 options->tokenFile);
+    command.take({"--queue", "Run only the executions of these queues", "NAME"}, options->worker.queues);
+    command.take({.name = "--concurrency", .help = "How many executions may run at once (default: 8)", .most = 1000},
+                 options->worker.concurrency);
+    command.runs(options, runWorker);
+}
+
+} // namespace signalbox::ctl

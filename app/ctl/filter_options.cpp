@@ -1,0 +1,159 @@
+#include "app/ctl/filter_options.h"
+
+#include "app/ctl/output.h"
+#include "signalbox/core/typed_time.h"
+#include "signalbox/queries/audit.h"
+#include "signalbox/queries/definitions.h"
+#include "signalbox/queries/effects.h"
+#include "signalbox/queries/events.h"
+#include "signalbox/queries/executions.h"
+#include "signalbox/queries/names.h"
+#include "signalbox/queries/search.h"
+#include "signalbox/queries/status.h"
+
+#include <charconv>
+
+namespace signalbox::ctl {
+namespace {
+
+std::int64_t replyCodeIn(const std::string& text) {
+    std::int64_t code = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), code).ptr != text.data() + text.size() || code < 100 ||
+        code > 999)
+        throw UsageError("--code takes an HTTP or SMTP status such as 503, not " + inQuotes(text));
+    return code;
+}
+
+template <typename Enum>
+void readStatuses(const std::string& text, std::vector<Enum>& statuses) {
+    for (const std::string& typed : splitAt(text, ','))
+        statuses.push_back(enumNamed<Enum>(joined(splitAt(lowerCase(typed), '-'), "_"), "status"));
+}
+
+/// --id takes whatever id leads to rows of the list. Returns false if this one does not.
+template <typename Filter>
+bool applyId(Filter& filter, const std::string& text, const SearchRow& found) {
+    if constexpr (requires { filter.event; }) {
+        if ((filter.event = found.event))
+            return true;
+    }
+    if constexpr (requires { filter.execution; }) {
+        if ((filter.execution = found.execution))
+            return true;
+    }
+    if constexpr (std::same_as<Filter, EffectFilter>) {
+        if (found.effectStatus)
+            filter.key = found.effectKey;
+        filter.replay = found.replay;
+        return filter.key || filter.replay;
+    } else if constexpr (requires { filter.key; }) {
+        filter.key = text;
+        return found.isKey;
+    }
+    return false;
+}
+
+/// --name is an event's name. Among effects it may also be a channel's, and among executions a task's.
+template <typename Filter>
+void applyName(Filter& filter, const std::string& name, Reader& reader) {
+    filter.name = name;
+    if constexpr (!std::same_as<Filter, AuditFilter> && !std::same_as<Filter, DefinitionFilter>) {
+        const SearchRow found = lookUp(reader, name);
+        if constexpr (std::same_as<Filter, EffectFilter>) {
+            if (!filter.channel && (found.isChannel || !found.isEventName))
+                return void(filter.channel = std::exchange(filter.name, std::nullopt));
+        } else if constexpr (std::same_as<Filter, ExecutionFilter>) {
+            if (!filter.task && (found.isTask || !found.isEventName))
+                return void(filter.task = std::exchange(filter.name, std::nullopt));
+        }
+        // Any name may be emitted at any time, so this is no error.
+        if (!found.isEventName)
+            printNotice(printable("warning: no event named " + inQuotes(name) + " is stored or defined"));
+    }
+}
+
+} // namespace
+
+void FilterOptions::declare(const Command& command, const std::set<std::string>& members) {
+    // The others are taken too, so that `resolve` can say why it refuses them.
+    const auto take = [&](Command::Argument argument, const char* member, std::optional<std::string>& value) {
+        argument.hidden = !members.empty() && !members.contains(member);
+        command.take(argument, value);
+    };
+    take({"--id", "Only the rows of this event, execution, effect key, webhook-id or dedupe key", "ID"},
+         members.contains("event") ? "event" : "execution", id);
+    take({"--name",
+          members.empty() ? "Only those of this event name; in the audit, of this action"
+                          : "Only those of this event name",
+          "NAME"},
+         "name", name);
+    take({"--channel", "Only those of this channel", "NAME"}, "channel", channel);
+    take({"--task", "Only those of this workflow or task", "NAME"}, "task", task);
+    take({"--queue", "Only the executions of this queue", "NAME"}, "queue", queue);
+    take({"--status", "Only those in this status, or in one of several with commas between", "STATUS"}, "status",
+         status);
+    take({"--code", "Only those whose last attempt got this HTTP or SMTP status", "CODE"}, "code", code);
+    take({"--text", "Only those with this text in their payload, key, error or reply, in any case", "TEXT"}, "text",
+         text);
+    take({"--since", "From this instant, date, or age such as 2h", "TIME"}, "since", since);
+    take({"--until", "Before this instant, date or age", "TIME"}, "until", until);
+}
+
+template <ListFilter Filter>
+Filter FilterOptions::resolve(Session& session) const {
+    const auto refuse = [](const std::optional<std::string>& given, const std::string& option) {
+        if (given)
+            throw UsageError(option + " does not apply to " + std::string(Filter::list));
+    };
+    Filter filter;
+    filter.text = text;
+    // clang-format off
+    if constexpr (requires { filter.channel; }) filter.channel = channel; else refuse(channel, "--channel");
+    if constexpr (requires { filter.task; }) filter.task = task; else refuse(task, "--task");
+    if constexpr (requires { filter.queue; }) filter.queue = queue; else refuse(queue, "--queue");
+    if constexpr (!requires { filter.name; }) refuse(name, "--name");
+    if constexpr (!requires { filter.code; }) refuse(code, "--code"); else if (code) filter.code = replyCodeIn(*code);
+    if constexpr (!requires { filter.status; }) refuse(status, "--status"); else if (status) readStatuses(*status, filter.status);
+    if constexpr (!requires { filter.since; }) refuse(since ? since : until, since ? "--since" : "--until");
+    // clang-format on
+
+    return session.read([&](Reader& reader) {
+        if constexpr (requires { filter.since; }) {
+            // An age goes by the database's clock, as the rows' own times do.
+            const Timestamp now = since || until ? readRow(reader, TotalsQuery{})->now : Timestamp();
+            if (since)
+                filter.since = parseTypedTime(*since, now);
+            if (until)
+                filter.until = parseTypedTime(*until, now);
+            if (since && until && *filter.since >= *filter.until)
+                throw UsageError("--since " + *since + " is not before --until " + *until);
+        }
+        if (id && !applyId(filter, *id, lookUp(reader, *id)))
+            throw NotFound(inQuotes(*id) + " is no id or key that leads to " + std::string(Filter::list));
+        if constexpr (requires { filter.name; }) {
+            if (name)
+                applyName(filter, *name, reader);
+        }
+        const auto require = [&](NameKind kind, const std::optional<std::string>& given) {
+            if (given)
+                requireName(reader, kind, *given);
+        };
+        if constexpr (requires { filter.channel; })
+            require(NameKind::Channel, filter.channel);
+        if constexpr (requires { filter.task; })
+            require(NameKind::Task, filter.task);
+        require(NameKind::Queue, queue);
+        return filter;
+    });
+}
+
+template EventFilter FilterOptions::resolve(Session&) const;
+template DedupeHitFilter FilterOptions::resolve(Session&) const;
+template EffectFilter FilterOptions::resolve(Session&) const;
+template InboxFilter FilterOptions::resolve(Session&) const;
+template ExecutionFilter FilterOptions::resolve(Session&) const;
+template WaitFilter FilterOptions::resolve(Session&) const;
+template AuditFilter FilterOptions::resolve(Session&) const;
+template DefinitionFilter FilterOptions::resolve(Session&) const;
+
+} // namespace signalbox::ctl

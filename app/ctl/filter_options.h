@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/ctl/command.h"
+#include "signalbox/queries/list.h"
+
+#include <set>
+
+namespace signalbox::ctl {
+
+/// The filters as they were typed.
+struct FilterOptions {
+    std::optional<std::string> id;
+    std::optional<std::string> name;
+    std::optional<std::string> channel;
+    std::optional<std::string> task;
+    std::optional<std::string> queue;
+    std::optional<std::string> status;
+    std::optional<std::string> code;
+    std::optional<std::string> text;
+    std::optional<std::string> since;
+    std::optional<std::string> until;
+
+    /// The help offers those that a filter with these members has, or with none given, all.
+    void declare(const Command& command, const std::set<std::string>& members = {});
+    bool anyGiven() const { return id || name || channel || task || queue || status || code || text || since || until; }
+
+    /// Throws for a filter that the list does not have, and for a name or value that does not exist: neither may
+    /// give an empty result or a wider match. filter_options.cpp instantiates it for each list.
+    template <ListFilter Filter>
+    Filter resolve(Session& session) const;
+};
+
+} // namespace signalbox::ctl

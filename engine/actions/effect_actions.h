@@ -1,0 +1,13 @@
+#pragma once
+
+#include "signalbox/actions/bulk_action.h"
+#include "signalbox/queries/effects.h"
+
+namespace signalbox {
+
+ListAction<EffectFilter> resolveAction(Resolution as);
+ListAction<EffectFilter> retryEffectsAction();
+ListAction<EffectFilter> discardEffectsAction();
+ListAction<InboxFilter> markAction(InboxState as);
+
+} // namespace signalbox

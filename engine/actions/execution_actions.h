@@ -1,0 +1,14 @@
+#pragma once
+
+#include "signalbox/actions/bulk_action.h"
+#include "signalbox/queries/executions.h"
+
+namespace signalbox {
+
+ListAction<ExecutionFilter> retryExecutionsAction();
+ListAction<ExecutionFilter> cancelExecutionsAction();
+/// Cancels the executions that the waits belong to.
+ListAction<WaitFilter> cancelWaitsAction();
+ListAction<WaitFilter> timeOutWaitsAction();
+
+} // namespace signalbox

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "signalbox/core/time.h"
+
+namespace signalbox {
+
+/// A time as a person types it: an instant, a date, or an age such as `2h`, which is counted back from `now`.
+/// A date is its first moment. Without an offset it is local time. Throws InvalidInput.
+Timestamp parseTypedTime(std::string_view text, Timestamp now);
+
+} // namespace signalbox

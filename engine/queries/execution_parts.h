@@ -1,0 +1,84 @@
+#pragma once
+
+#include "signalbox/queries/event_parts.h"
+
+/// What an execution's trace is made of.
+namespace signalbox {
+
+struct ExecutionFacts {
+    ExecutionId id;
+    std::string task;
+    ExecutionState state{};
+    std::string queue;
+    std::optional<EventId> eventId;
+    std::string event;
+    std::string dedupeKey;
+    JsonText input;
+    JsonText result;
+    JsonText metadata;
+    std::string error;
+    Timestamp createdAt;
+    std::optional<Timestamp> runAt;
+    std::optional<Timestamp> finishedAt;
+    std::string worker;
+    Timestamp now;
+    /// Its open wait. The step is empty if there is none.
+    std::string waitStep;
+    std::string waitEvent;
+    JsonText waitFilter;
+    std::optional<Timestamp> deadline;
+    std::optional<Timestamp> waitingSince;
+    /// Whether a live worker runs its task on its queue.
+    bool served = false;
+};
+BOOST_DESCRIBE_STRUCT(ExecutionFacts, (),
+                      (id, task, state, queue, eventId, event, dedupeKey, input, result, metadata, error, createdAt,
+                       runAt, finishedAt, worker, now, waitStep, waitEvent, waitFilter, deadline, waitingSince, served))
+
+struct ExecutionFactsQuery {
+    ExecutionId id;
+
+    using Row = ExecutionFacts;
+    static constexpr std::string_view file = "traces/execution";
+};
+BOOST_DESCRIBE_STRUCT(ExecutionFactsQuery, (), (id))
+
+/// What a finished step was, or that an attempt at one failed.
+BOOST_DEFINE_ENUM_CLASS(StepRecord, Step, Sleep, Emit, Wait, Deliver, Error)
+
+struct StepRow {
+    std::string step;
+    StepRecord kind{};
+    Timestamp startedAt;
+    Timestamp finishedAt;
+    std::optional<EventId> eventId;
+    /// The error, or how its result begins.
+    std::string text;
+};
+BOOST_DESCRIBE_STRUCT(StepRow, (), (step, kind, startedAt, finishedAt, eventId, text))
+
+struct StepsQuery {
+    ExecutionId id;
+
+    using Row = StepRow;
+    static constexpr std::string_view file = "traces/steps";
+};
+BOOST_DESCRIBE_STRUCT(StepsQuery, (), (id))
+
+struct NearMiss {
+    EventId id;
+    Timestamp emittedAt;
+    std::vector<Difference> differences;
+};
+BOOST_DESCRIBE_STRUCT(NearMiss, (), (id, emittedAt, differences))
+
+struct NearMissesQuery {
+    ExecutionId id;
+    int limit = 5;
+
+    using Row = NearMiss;
+    static constexpr std::string_view file = "traces/near_misses";
+};
+BOOST_DESCRIBE_STRUCT(NearMissesQuery, (), (id, limit))
+
+} // namespace signalbox

@@ -1,0 +1,46 @@
+#include "signalbox/queries/search.h"
+
+#include "signalbox/queries/effects.h"
+#include "signalbox/queries/events.h"
+#include "signalbox/queries/executions.h"
+
+namespace signalbox {
+
+SearchRow lookUp(Reader& reader, const std::string& text) {
+    constexpr std::size_t prefixLength = 4;
+    constexpr std::size_t uuidLength = 36;
+    constexpr std::size_t deliveryIdLength = 57;
+    SearchQuery query{text};
+    if (isUuid(text))
+        query.id = text;
+    const std::string lower = lowerCase(text);
+    if (const std::size_t at = lower.find("msg_");
+        at != std::string::npos && isUuid(lower.substr(at + prefixLength, uuidLength))) {
+        query.delivery = lower.substr(at, deliveryIdLength);
+        query.origin = lower.substr(at + prefixLength, uuidLength);
+    }
+    return *readRow(reader, query);
+}
+
+Link locate(Reader& reader, const std::string& text) {
+    const SearchRow found = lookUp(reader, text);
+    if (found.event)
+        return linkTo(found.event);
+    if (found.execution && found.execution->text() == lowerCase(text))
+        return linkTo(found.execution);
+    if (found.replay)
+        return EffectFilter{.replay = found.replay};
+    if (found.effectStatus)
+        return linkToEffect(found.effectKey, found.effectStatus);
+    if (found.isKey)
+        return Link::toRow(EventFilter{.key = text});
+    if (found.execution)
+        return linkTo(found.execution);
+    if (found.isEventName)
+        return EventFilter{.name = text};
+    if (found.isChannel)
+        return EffectFilter{.channel = text};
+    return found.isTask ? Link(ExecutionFilter{.task = text}) : Link();
+}
+
+} // namespace signalbox

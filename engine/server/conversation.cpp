@@ -1,0 +1,176 @@
+#include "signalbox/server/conversation.h"
+
+#include "signalbox/core/text.h"
+#include "signalbox/server/endpoints.h"
+#include "signalbox/server/request_parser.h"
+#include "signalbox/server/responses.h"
+
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/read.hpp>
+
+namespace signalbox::http {
+namespace {
+
+constexpr std::chrono::seconds longestWaitForAThread{10};
+constexpr std::size_t bodyReadBytes = std::size_t{64} * 1024;
+
+class Conversation : public Peers::Peer, public std::enable_shared_from_this<Conversation> {
+public:
+    Conversation(Site& site, Socket socket)
+        : Peer(site.peers), m_site(site), m_socket(std::move(socket)), m_deadline(m_socket.get_executor()) {}
+
+    void drop() override {
+        SocketError ignored;
+        m_socket.close(ignored);
+        leave();
+    }
+
+    asio::awaitable<void> run() {
+        for (bool keepAlive = true; keepAlive;) {
+            m_parser.emplace();
+            startWaiting();
+            std::optional<Response> response;
+            keepAlive = false;
+            try {
+                response = co_await nextResponse();
+                keepAlive = m_parser->is_done() && m_parser->keep_alive() && !m_site.stopping;
+            } catch (const std::exception&) {
+                response = currentProblem();
+            }
+            if (!response || !m_socket.is_open())
+                co_return;
+            const std::string bytes = serialized(*response, {keepAlive, m_parser->request().method == "HEAD"});
+            m_parser.reset();
+            hold(0);
+            startWaiting();
+            const bool sent = co_await send(bytes);
+            if (!sent || m_site.stopping)
+                co_return;
+            m_buffer.shrink_to_fit();
+        }
+        co_await discardTheRest();
+    }
+
+private:
+    /// None if the connection is gone, or has become a feed's.
+    asio::awaitable<std::optional<Response>> nextResponse() {
+        Request& request = m_parser->request();
+        while (!m_parser->is_header_done()) {
+            if (const bool more = co_await readSome(); !more)
+                co_return std::nullopt;
+        }
+        const AdmittedRequest admitted = admit(request, m_site.options.token);
+        if (!admitted.endpoint->answer) {
+            co_await handToFeeds(admitted.name);
+            co_return std::nullopt;
+        }
+        m_parser->acceptBody(admitted.endpoint->maxBodyBytes);
+        if (lowerCase(request.header("expect").value_or("")) == "100-continue")
+            co_await send("HTTP/1.1 100 Continue\r\n\r\n");
+        while (!m_parser->is_done()) {
+            if (const bool more = co_await readSome(); !more)
+                co_return std::nullopt;
+        }
+        const std::function<Response()> answer = [&] {
+            try {
+                return admitted.endpoint->answer(m_site.client, request, admitted.name);
+            } catch (const std::exception&) {
+                return currentProblem();
+            }
+        };
+        co_return co_await atTheDatabase(answer);
+    }
+
+    asio::awaitable<void> handToFeeds(const std::string& channel) {
+        const std::function<Response()> check = [&] {
+            Feeds::check(m_site.client.database(), m_parser->request(), channel);
+            return Response();
+        };
+        co_await atTheDatabase(check);
+        if (m_site.stopping || m_site.feeds.clientCount() >= m_site.options.maxConnections / 2)
+            throw Refusal(503, "this worker has as many feed clients as it takes");
+        m_site.feeds.adopt(std::move(m_socket), m_parser->request(), channel);
+    }
+
+    asio::awaitable<Response> atTheDatabase(const std::function<Response()>& work) {
+        m_isWorking = true;
+        const auto queuedAt = std::chrono::steady_clock::now();
+        const auto unlessTooLate = [&] {
+            if (m_site.stopping || std::chrono::steady_clock::now() - queuedAt > longestWaitForAThread)
+                throw Refusal(503, m_site.stopping ? "the worker is stopping" : "the database is not keeping up");
+            return work();
+        };
+        co_return co_await onPool(m_parser->request().method == "POST" ? m_site.emitters : m_site.observers,
+                                  unlessTooLate);
+    }
+
+    asio::awaitable<bool> readSome() {
+        // Beast reads no more at once than the buffer has room for.
+        if (m_parser->is_header_done() && m_parser->bufferedBytes() > 4096)
+            m_buffer.reserve(bodyReadBytes);
+        SocketError error;
+        co_await boost::beast::http::async_read_some(m_socket, m_buffer, *m_parser, errorInto(error));
+        m_parser->refuseFor(error);
+        if (error || !m_socket.is_open())
+            co_return false;
+        hold(m_parser->bufferedBytes());
+        co_return true;
+    }
+
+    asio::awaitable<bool> send(std::string_view bytes) {
+        SocketError error;
+        co_await asio::async_write(m_socket, asio::buffer(bytes), errorInto(error));
+        co_return !error;
+    }
+
+    /// Closing on unread bytes would reset the connection before the client has read its answer.
+    asio::awaitable<void> discardTheRest() {
+        SocketError error;
+        m_socket.shutdown(Socket::shutdown_send, error);
+        m_buffer.clear();
+        const asio::mutable_buffer bin = m_buffer.prepare(bodyReadBytes / 4);
+        while (!error)
+            co_await m_socket.async_read_some(bin, errorInto(error));
+    }
+
+    // Not tcp_stream's timeout, which closes the socket before a 408 can be written.
+    void startWaiting() {
+        m_isWorking = false;
+        m_waitingSince = std::chrono::steady_clock::now();
+        m_deadline.expires_after(m_site.stopping ? lastWordsTimeout : m_site.options.clientTimeout);
+        m_deadline.async_wait([weak = weak_from_this()](const SocketError& cancelled) {
+            if (const auto self = weak.lock(); self && !cancelled)
+                self->dropIfOverdue();
+        });
+    }
+
+    void dropIfOverdue() {
+        if (m_isWorking || m_deadline.expiry() > std::chrono::steady_clock::now())
+            return;
+        if (m_parser && m_parser->got_some()) {
+            const std::string why = "the request did not arrive within " + formatDuration(m_site.options.clientTimeout);
+            SocketError ignored;
+            m_socket.write_some(asio::buffer(serialized(problem(408, why))), ignored);
+        }
+        drop();
+    }
+
+    Site& m_site;
+    Socket m_socket;
+    asio::steady_timer m_deadline;
+    boost::beast::flat_buffer m_buffer{maxHeadBytes + bodyReadBytes};
+    /// None while an answer is being sent.
+    std::optional<RequestParser> m_parser;
+};
+
+} // namespace
+
+void converse(Site& site, Socket socket) {
+    const auto executor = socket.get_executor();
+    const auto conversation = std::make_shared<Conversation>(site, std::move(socket));
+    asio::co_spawn(
+        executor, [conversation] { return conversation->run(); }, asio::detached);
+}
+
+} // namespace signalbox::http

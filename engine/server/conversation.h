@@ -1,0 +1,26 @@
+#pragma once
+
+#include "signalbox/events/client.h"
+#include "signalbox/server/feeds.h"
+#include "signalbox/server/peers.h"
+#include "signalbox/server/server.h"
+
+namespace signalbox::http {
+
+/// What the connections of one server share.
+struct Site {
+    Client client;
+    ServerOptions options;
+    Feeds feeds;
+    Peers peers = {};
+    std::atomic<bool> stopping = false;
+    asio::thread_pool emitters{8};
+    /// Apart, so that health and metrics answer while every emit waits for a lock.
+    asio::thread_pool observers{2};
+};
+
+/// Answers the requests on one connection. A client gets a thread only once its whole request is here, so a slow
+/// or idle one holds nothing but a socket.
+void converse(Site& site, Socket socket);
+
+} // namespace signalbox::http

@@ -1,0 +1,43 @@
+#include "signalbox/definitions/definitions.h"
+#include "signalbox/traces/traces.h"
+
+namespace signalbox {
+namespace {
+
+std::vector<Trace::Fact> filterableFieldsOf(const Json& fields) {
+    using Texts = std::vector<std::string>;
+    std::vector<Trace::Fact> facts;
+    for (const auto& [alias, field] : fields.members())
+        facts.push_back({alias, joined(fromJson<Texts>(field["types"]), " or ") + ", at " +
+                                    joined(fromJson<Texts>(field["path"]), ".")});
+    return facts;
+}
+
+} // namespace
+
+Trace traceOf(const TraceSource& source, const DefinitionRow& row) {
+    Trace trace{row.name, row.kind};
+    const auto event =
+        row.kind == DefinitionKind::Event ? readRow(source.reader, EventDefinitionsQuery{row.name}) : std::nullopt;
+    if (event)
+        trace.add({.heading = "Filterable fields", .facts = filterableFieldsOf(event->fields.parsed())});
+
+    const RevisionRow applied = readRow(source.reader, LatestRevisionQuery{}).value_or(RevisionRow());
+    const Json document = applied.document.parsed();
+    const std::string section = nameOf(row.kind) + 's';
+    const Json* entry = document[section].find(row.name);
+    if (!entry) {
+        trace.findings.push_back({Tone::Neutral, row.origin == Origin::Engine ? "The engine emits this event itself."
+                                                                              : "A C++ program defines this."});
+        trace.addJson("Schema", event ? event->schema.text : "");
+        return trace;
+    }
+    std::string yaml = toYaml(Json{{section, Json{{row.name, *entry}}}});
+    yaml.pop_back();
+    trace.add({.heading = "Definition", .code = yaml});
+    trace.add({.heading = "Revision " + std::to_string(applied.revision),
+               .facts = {{"Applied by", applied.appliedBy}, Trace::Fact::when("Applied", applied.appliedAt)}});
+    return trace;
+}
+
+} // namespace signalbox

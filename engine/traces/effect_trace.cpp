@@ -1,0 +1,138 @@
+#include "signalbox/effects/delivery_actions.h"
+#include "signalbox/queries/words.h"
+#include "signalbox/traces/traces.h"
+
+#include <algorithm>
+
+namespace signalbox {
+namespace {
+
+std::string replyOf(const AttemptRow& attempt) {
+    std::vector<std::string> parts{attempt.code ? "Reply " + std::to_string(*attempt.code) : "",
+                                   words::shortened(attempt.reply, 600), words::shortened(attempt.error, 600)};
+    std::erase(parts, "");
+    return joined(parts, ": ");
+}
+
+std::string because(const EffectFacts& effect) {
+    return effect.reason.empty() ? "." : ": " + words::shortened(effect.reason, 400) + '.';
+}
+
+std::vector<Trace::Step> stepsOfAttempts(const EffectFacts& effect, const std::vector<AttemptRow>& attempts) {
+    std::vector<Trace::Step> steps;
+    auto number = std::max<std::int64_t>(0, effect.attempts - std::ranges::count(attempts, false, &AttemptRow::late));
+    for (const AttemptRow& attempt : attempts) {
+        steps.push_back(
+            {attempt.late ? "Reply after the lease was lost" : "Attempt " + std::to_string(++number),
+             attempt.outcome,
+             attempt.startedAt,
+             {replyOf(attempt), words::span(attempt.finishedAt - attempt.startedAt) + ", by " + attempt.worker}});
+    }
+    return steps;
+}
+
+// A template that cannot be filled in is one of the reasons to look at an effect, so it must not hide the rest.
+EffectPreview previewOf(const TraceSource& source, const EffectFacts& effect) {
+    try {
+        return DeliveryActions(source.database, {}).preview(effect.effectKey);
+    } catch (const DatabaseUnavailable&) {
+        throw;
+    } catch (const Error& error) {
+        return {{}, {}, {}, std::string("It cannot be shown: ") + error.what()};
+    }
+}
+
+Trace::Finding findingOfPending(const EffectFacts& effect) {
+    if (effect.paused)
+        return {Tone::Warning, "It is held, because " + effect.channel + " is paused."};
+    if (!effect.problem.empty())
+        return {Tone::Warning, "It is held, because no worker can send on " + effect.channel + ": " + effect.problem};
+    return {Tone::Info, effect.owner.empty() ? "It is queued for " + effect.channel + because(effect)
+                                             : "It is being sent to " + effect.channel + '.'};
+}
+
+} // namespace
+
+Trace::Finding findingOfEffect(const EffectFacts& effect) {
+    const std::string& channel = effect.channel;
+    const std::string by = effect.settledBy.empty() ? "" : " by " + effect.settledBy;
+    const Tone tone = toneOf(effect.status);
+    switch (effect.status) {
+    case EffectStatus::Ambiguous:
+        return {tone, "It may or may not have reached " + channel + because(effect) + " It waits for a decision."};
+    case EffectStatus::Failed:
+        return {tone, "It failed, and " + channel + " certainly did not accept it" + because(effect)};
+    case EffectStatus::Discarded:
+        return {tone, "The delivery to " + channel + " was discarded" + by + because(effect)};
+    case EffectStatus::DuplicateSuppressed:
+        return {tone, "A repeat to " + channel + by + " was suppressed" + because(effect)};
+    case EffectStatus::Delivered:
+        // A send that succeeds clears the reason, also after an operator's retry.
+        return {tone, by.empty() || effect.reason.empty() ? "Delivered to " + channel + '.'
+                                                          : "Marked delivered to " + channel + by + because(effect)};
+    case EffectStatus::Pending:
+        break;
+    }
+    return findingOfPending(effect);
+}
+
+std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<EffectFacts>& effects) {
+    AttemptsQuery latest{.each = 3};
+    std::ranges::transform(effects, std::back_inserter(latest.effects), &EffectFacts::id);
+    const std::vector<AttemptRow> attempts = effects.empty() ? std::vector<AttemptRow>() : readRows(reader, latest);
+    std::vector<Trace::Step> steps;
+    for (const EffectFacts& effect : effects) {
+        Trace::Step step{"To " + effect.channel, effect.status, effect.createdAt};
+        step.link = linkToEffect(effect.effectKey, effect.status);
+        for (const AttemptRow& attempt : attempts) {
+            if (attempt.effectId == effect.id)
+                step.lines.push_back("Attempt " + lowerCase(words::label(nameOf(attempt.outcome))) + ". " +
+                                     words::shortened(replyOf(attempt), 160));
+        }
+        if (!effect.settledBy.empty())
+            step.lines.push_back("By " + effect.settledBy + because(effect));
+        steps.push_back(std::move(step));
+    }
+    return steps;
+}
+
+Trace traceOf(const TraceSource& source, const EffectRow& row) {
+    using Fact = Trace::Fact;
+    const auto found = readRow(source.reader, EffectFactsQuery{.key = row.effectKey});
+    if (!found)
+        return {"Delivery", {}, {{Tone::Neutral, "Maintenance has removed this delivery."}}};
+    const EffectFacts& effect = *found;
+    const bool ambiguous = effect.status == EffectStatus::Ambiguous;
+    const bool pending = effect.status == EffectStatus::Pending;
+    const EffectPreview preview = effect.originalKey.empty() ? previewOf(source, effect) : EffectPreview();
+    const auto testimony = source.witness ? source.witness(source.reader, effect) : std::nullopt;
+
+    Trace trace{row.subject() + " → " + effect.channel, effect.status, {findingOfEffect(effect)}};
+    if (testimony)
+        trace.findings.push_back({Tone::Neutral, testimony->text});
+
+    Trace::Section receiver{.heading = ambiguous ? "Look for it at the receiver" : "At the receiver"};
+    receiver.facts = {Fact::code(preview.idName, preview.idValue, testimony ? testimony->link : Link()),
+                      {"Sent as", preview.destination},
+                      Fact::when("Sent at", effect.sendingAt)};
+    if (ambiguous && preview.idValue.empty())
+        receiver.note = "A " + effect.kind + " message carries no id. Look for its text at about this time.";
+    trace.add(receiver);
+
+    const std::vector<AttemptRow> attempts = readRows(source.reader, AttemptsQuery{{effect.id}, 50});
+    trace.add({.heading = "What came back", .steps = stepsOfAttempts(effect, attempts)});
+    trace.addJson(!attempts.empty() ? "What was sent" : pending ? "What will be sent" : "Its message", preview.body);
+    trace.add({.heading = "Origin",
+               .facts = {Fact::id("Event", effect.eventId),
+                         Fact::id("Execution", effect.executionId),
+                         {"Route", effect.route},
+                         {"Step", effect.step},
+                         Fact::code("Repeat of", effect.originalKey, linkToEffect(effect.originalKey)),
+                         Fact::code("Effect key", effect.effectKey),
+                         Fact::when("Created", effect.createdAt),
+                         Fact::when("Next attempt", pending ? std::optional(effect.dueAt) : std::nullopt),
+                         Fact::when(ambiguous ? "Ambiguous since" : "Settled", effect.settledAt)}});
+    return trace;
+}
+
+} // namespace signalbox

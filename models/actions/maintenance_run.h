@@ -1,0 +1,11 @@
+#pragma once
+
+#include "signalbox/actions/operator.h"
+#include "signalbox/actions/report.h"
+
+namespace signalbox::console {
+
+Report previewMaintenance(const Operator& actor, Progress& progress);
+Report maintain(const Operator& actor, Progress& progress);
+
+} // namespace signalbox::console

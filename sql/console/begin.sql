@@ -1,7 +1,0 @@
--- Opens every read of the console. Nothing here outlives the transaction.
-begin isolation level repeatable read read only;
-set local statement_timeout = '15s';
-set local jit = off;
-set local max_parallel_workers_per_gather = 0;
-set local plan_cache_mode = force_custom_plan;
-savepoint reading

@@ -1,0 +1,2 @@
+-- No table changes: this version has discard_effects, notes on pauses, replay to one channel and public_api.
+-- Functions and views: f48a0d065017dde92ab103d74779c274e25f6176d8047308d8fb4b28102ceafa

@@ -1,0 +1,63 @@
+-- Effects in the order of their creation. The ids come from one of three places: the primary key, the heads of
+-- the index by channel and status, or a lookup.
+with picked as (
+    (select id from signalbox.effect_ledger
+     where num_nonnulls(:ids::bigint[], :event::uuid, :execution::uuid, :key::text, :replay::uuid, :channel::text, :status::text[]) = 0
+       and (:position::bigint is null or id {beyond} :position)
+       and (:since::timestamptz is null or created_at >= :since) and (:until::timestamptz is null or created_at < :until)
+     order by id {order} limit :slice::integer)
+    union all
+    select f.id
+    from signalbox.channels c
+    cross join unnest('{pending,delivered,ambiguous,failed,discarded,duplicate_suppressed}'::text[]) wanted
+    cross join lateral (
+        -- The row comparisons keep the planner on that index: by the primary key, a rare status would mean
+        -- reading the whole ledger.
+        select id from signalbox.effect_ledger
+        where channel_id = c.id
+          and (status, id) > (wanted, case when 1 {beyond} 0 then coalesce(:position, 0) else 0 end)
+          and (status, id) < (wanted, coalesce(case when 0 {beyond} 1 then :position end, 9223372036854775807))
+          and (:since is null or created_at >= :since) and (:until is null or created_at < :until)
+        order by status {order}, id {order}
+        limit :slice) f
+    where num_nonnulls(:ids, :event, :execution, :key, :replay) = 0 and num_nonnulls(:channel, :status) > 0
+      and (:channel is null or c.name = :channel) and (:status is null or wanted = any(:status))
+    union all
+    (select id
+     from (select * from signalbox.effect_ledger
+           where (:ids is null or id = any(:ids)) and (:event is null or event_id = :event)
+             and (:execution is null or execution_id = :execution) and (:key is null or effect_key = :key)
+             and (:replay is null or replay_id = :replay) and (:position is null or id {beyond} :position)
+           order by case when :replay is null then id + 0 else id end {order} offset 0) f
+     where num_nonnulls(:ids, :event, :execution, :key, :replay) > 0
+       and (:channel is null or channel_id = (select id from signalbox.channels where name = :channel))
+       and (:status is null or status = any(:status))
+       and (:since is null or created_at >= :since) and (:until is null or created_at < :until)
+     limit :slice)
+    order by id {order}
+    limit :slice
+), described as (
+    -- Each of these is looked up only for the rows whose filter or result needs it.
+    select f.*, p.ordinal, p.is_last,
+           (select name from signalbox.event_log where id = f.event_id) as event,
+           (select name from signalbox.tasks where id = (select task_id from signalbox.execution_log where id = f.execution_id)) as task,
+           (select code from signalbox.effect_attempts where effect_id = f.id and not late order by token desc limit 1) as code,
+           (select reply from signalbox.effect_attempts where effect_id = f.id and not late order by token desc limit 1) as reply,
+           coalesce(f.data, (select payload from signalbox.event_log where id = f.event_id),
+                    (select input from signalbox.execution_log where id = f.execution_id)) as payload
+    from (select id, row_number() over () as ordinal, lead(false, 1, true) over () as is_last from picked) p
+    cross join lateral (select * from signalbox.effect_ledger where id = p.id offset 0) f
+), judged as (
+    select *, ((:name::text is null or event = :name) and (:task::text is null or task = :task)
+               and (:code::bigint is null or code = :code)
+               and (:text::text is null
+                    or signalbox.has_text(concat_ws(' ', effect_key, reason, message, reply, payload), :text))) is true as matches
+    from described
+)
+select id::text as position, '' as tiebreak, matches, ordinal, id, effect_key, signalbox.delivery_id(effect_key) as delivery_id,
+       (select name from signalbox.channels where id = channel_id) as channel, status, attempts, code, event, event_id,
+       task, step, execution_id, created_at, coalesce(sending_at, settled_at, created_at) as sent_at, settled_by, reason,
+       case when :whole::boolean then reply end as reply, case when :whole then payload end as payload
+from judged
+where matches or ordinal = 1 or is_last
+limit :limit::integer

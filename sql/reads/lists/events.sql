@@ -1,0 +1,55 @@
+-- Events. With :channel they are those with an effect on it, and the outcome and :code are that channel's alone.
+with slice as (
+    select e.*, row_number() over () as ordinal, lead(false, 1, true) over () as is_last
+    from (select id, emitted_at, seq, name, dedupe_key, payload, metadata
+          from signalbox.event_log e
+          where (:ids::uuid[] is null or id = any(:ids))
+            and (:event::uuid is null or id = :event)
+            and (:name::text is null or name = :name)
+            and (:since::timestamptz is null or emitted_at >= :since)
+            and (:until::timestamptz is null or emitted_at < :until)
+            and (:key::text is null or key_hash = signalbox.key_hash(:key))
+            -- These two are found without a search.
+            and (:status::text[] is distinct from '{dispatch_failed}'
+                 or id = any(array(select event_id from signalbox.dispatch_failures where state = 'failed')))
+            and (:status is distinct from '{queued}'
+                 or emitted_at >= (select min(emitted_at) from signalbox.internal_queue)
+                    and not exists (select from signalbox.dispatched_batches where batch = e.seq - e.seq % 1000 offset 0))
+            and (:position::timestamptz is null or (emitted_at, seq) {beyond} (:position, :tiebreak::bigint))
+          order by emitted_at {order}, seq {order}
+          limit :slice::integer) e
+), described as (
+    select e.*, coalesce(
+               (select replace(state, 'failed', 'dispatch_failed') from signalbox.dispatch_failures where event_id = e.id and state <> 'retried'),
+               (select status from signalbox.effect_ledger
+                where event_id = e.id
+                  and (:channel::text is null or channel_id + 0 = (select id from signalbox.channels where name = :channel))
+                order by array_position('{ambiguous,failed,pending,discarded,delivered}', status::text) limit 1),
+               (select 'started' from signalbox.execution_log where event_id = e.id limit 1),
+               (select 'resumed' from signalbox.execution_steps where event_id = e.id limit 1),
+               (select 'no_match' from signalbox.dispatched_batches where batch = e.seq - e.seq % 1000),
+               'queued') as outcome
+    from slice e
+), judged as (
+    select *, (:status is null or outcome = any(:status))
+              and (:text::text is null or signalbox.has_text(concat_ws(' ', dedupe_key, payload), :text))
+              and (:task::text is null or exists (
+                  select from signalbox.execution_log
+                  where event_id = e.id and task_id = (select id from signalbox.tasks where name = :task) offset 0))
+              and (:channel is null and :code::bigint is null or exists (
+                  select from signalbox.effect_ledger f
+                  where event_id = e.id
+                    and (:channel is null or channel_id + 0 = (select id from signalbox.channels where name = :channel))
+                    and (:code is null or :code = (select code from signalbox.effect_attempts
+                                                   where effect_id = f.id and not late order by token desc limit 1))
+                  offset 0)) as matches
+    from described e
+)
+select emitted_at::text as position, seq::text as tiebreak, matches, ordinal, id, name, emitted_at,
+       (select dispatch_state from signalbox.events where id = e.id) as dispatch_state, outcome,
+       case when :whole::boolean then dedupe_key else left(dedupe_key, 240) end as dedupe_key,
+       (select count(*) from (select from signalbox.dedupe_hit_log where event_id = e.id limit 10000) h) as repeats,
+       signalbox.excerpt(payload, :whole) as payload, case when :whole then metadata end as metadata
+from judged e
+where matches or ordinal = 1 or is_last
+limit :limit::integer

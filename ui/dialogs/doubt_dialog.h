@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ui/shell/shell.h"
+
+#include <QWidget>
+
+namespace signalbox::console {
+
+void askToDoubtPending(const Shell& shell, QWidget* parent);
+
+} // namespace signalbox::console

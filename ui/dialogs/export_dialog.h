@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ui/shell/shell.h"
+
+#include <QWidget>
+
+namespace signalbox::console {
+
+/// It runs in the background, and returns the number of rows, or nothing if it was stopped.
+using RowWriter = std::function<std::optional<qint64>(const Operator&, const QString& path, Progress&)>;
+
+void askToExport(const Shell& shell, QWidget* parent, const QString& name, const RowWriter& write);
+void askToExportDefinitions(const Shell& shell, QWidget* parent);
+
+} // namespace signalbox::console

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+namespace signalbox::console {
+
+/// With `saveAs`, a suggested name, it asks for a file to write.
+void askForFile(QWidget* parent, const QString& title, const QStringList& types, const QString& saveAs,
+                std::function<void(const QString& path)> chosen);
+
+} // namespace signalbox::console

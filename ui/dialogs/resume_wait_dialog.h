@@ -1,0 +1,12 @@
+#pragma once
+
+#include "signalbox/queries/executions.h"
+#include "ui/shell/shell.h"
+
+#include <QWidget>
+
+namespace signalbox::console {
+
+void askToResumeWait(const Shell& shell, QWidget* parent, const WaitRow& wait, const std::optional<EventId>& chosen);
+
+} // namespace signalbox::console

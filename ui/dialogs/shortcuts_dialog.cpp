@@ -1,0 +1,36 @@
+#include "ui/dialogs/shortcuts_dialog.h"
+
+#include "ui/dialogs/reading_dialog.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/labels.h"
+
+#include <QFormLayout>
+
+namespace signalbox::console {
+
+void showShortcuts(QWidget* parent) {
+    const QList<std::pair<QString, QString>> keys{{"Ctrl+K", "Search for an id, a key or text"},
+                                                  {"Ctrl+1 to Ctrl+9, Ctrl+0", "The first ten pages"},
+                                                  {"Ctrl+PgDown, Ctrl+PgUp", "The next and the previous page"},
+                                                  {"Alt+Left", "Back"},
+                                                  {"Ctrl+F", "This page's filters"},
+                                                  {"N", "Show new rows"},
+                                                  {"Esc", "Clear the selection"},
+                                                  {"Enter", "Go into the details, where Tab walks the links"},
+                                                  {"Ctrl+Shift+A", "Act on all that match"},
+                                                  {"Ctrl+C", "Copy the ids of the selected rows"},
+                                                  {"Menu", "All actions on the selected rows, with their keys"},
+                                                  {"D, S, X", "Ambiguous: mark delivered, send again, discard"},
+                                                  {"Ctrl+E", "Events: emit"},
+                                                  {"Ctrl+S", "Export the table"},
+                                                  {"Ctrl+P", "Pause or resume live updates"},
+                                                  {"Ctrl+O", "Choose a database"}};
+    auto* sheet = new QWidget;
+    auto* form = new QFormLayout(sheet);
+    form->setHorizontalSpacing(theme::wide);
+    for (const auto& key : keys)
+        form->addRow(plainLabel(key.first, "strong"), plainLabel(key.second));
+    makeReadingDialog(parent, "Keyboard shortcuts", sheet)->open();
+}
+
+} // namespace signalbox::console

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/session/session.h"
+
+namespace signalbox::console {
+
+/// What pages and dialogs may ask of the window around them.
+struct Shell {
+    /// Another database that is worth a look while this one is empty.
+    struct Invitation {
+        QString text;
+        std::function<void()> accept;
+    };
+
+    Session& session;
+    std::function<void(const Link&)> go;
+    /// Shows a passing message.
+    std::function<void(const QString&)> say;
+    QList<Invitation> invitations = {};
+};
+
+} // namespace signalbox::console

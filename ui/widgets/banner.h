@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/widgets/boxes.h"
+#include "ui/widgets/labels.h"
+
+#include <QPushButton>
+
+namespace signalbox::console {
+
+/// A sentence on a coloured ground with an icon, and room for buttons. It is hidden while it has nothing to say.
+class Banner : public QWidget {
+public:
+    Banner();
+    void say(Tone tone, const QString& text);
+    QString text() const { return m_text->text(); }
+    void addButton(QPushButton* button) { layout()->addWidget(button); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Tone m_tone = Tone::Neutral;
+    QLabel* m_text;
+};
+
+} // namespace signalbox::console
