@@ -1,0 +1,37 @@
+#include "tests/support/test_main.h"
+#include "tests/system/shell.h"
+
+using namespace signalbox;
+using namespace signalbox::test;
+
+class LayersTest : public QObject {
+    Q_OBJECT
+
+    static ProgramResult checkedWith(const QString& file, const QString& include) {
+        const QTemporaryDir copy;
+        shellOutput("cp -r '" SIGNALBOX_SOURCE_DIR "'/{engine,models,ui,app} .", {.folder = copy.path()});
+        writtenFile(copy.filePath(file), "#include \"" + include.toUtf8() + "\"\n");
+        return runProgram(SIGNALBOX_SOURCE_DIR "/packaging/check-layers", {copy.path()});
+    }
+
+private slots:
+    void anIncludeOfALowerFolderPasses() { outputOf(checkedWith("ui/pages/new.cpp", "signalbox/core/json.h")); }
+
+    void aCircleIsNamed() {
+        const ProgramResult result = checkedWith("engine/tasks/new.h", "signalbox/worker/worker.h");
+        QCOMPARE(result.status, 1);
+        VERIFY_CONTAINS(result.errors, "engine/tasks");
+        VERIFY_CONTAINS(result.errors, "engine/worker");
+    }
+
+    void anIncludeOfAHigherLayerFailsWithoutACircle() {
+        QCOMPARE(checkedWith("models/status/new.cpp", "app/database/cluster.h").status, 1);
+    }
+
+    void onlyTheProgramsKnowTheDemo() {
+        QCOMPARE(shellOutput("grep -rliw demo engine models ui sql || true", {.folder = SIGNALBOX_SOURCE_DIR}), "");
+    }
+};
+
+SIGNALBOX_TEST(LayersTest);
+#include "layers_test.moc"
