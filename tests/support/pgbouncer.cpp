@@ -7,14 +7,15 @@
 
 namespace signalbox::test {
 
-PgBouncer::PgBouncer(TestServer& server) {
+PgBouncer::PgBouncer(TestServer& server, Connections connections) {
+    const bool wipes = connections == Connections::Wiped;
     // It runs as the server's account, which reaches the server's socket only from inside that folder.
     const QString settings = QString("[databases]\n* = host=/proc/self/cwd port=5432 user=signalbox\n"
                                      "[pgbouncer]\nunix_socket_dir = %1\nlisten_port = 6432\nauth_type = any\n"
-                                     "pool_mode = transaction\ndefault_pool_size = 6\nmax_client_conn = 200\n"
-                                     "server_round_robin = 1\nserver_reset_query_always = 1\nserver_login_retry = 1\n"
+                                     "pool_mode = transaction\ndefault_pool_size = %2\nmax_client_conn = 200\n"
+                                     "server_round_robin = 1\nserver_reset_query_always = %3\nserver_login_retry = 1\n"
                                      "log_connections = 0\nlog_disconnections = 0\n")
-                                 .arg(m_folder.path());
+                                 .arg(m_folder.path(), wipes ? "6" : "1", wipes ? "1" : "0");
     const QString settingsFile = writtenFile(m_folder.filePath("pgbouncer.ini"), settings.toUtf8());
     const auto sockets = server.cluster().socketFolder();
     struct stat status {};

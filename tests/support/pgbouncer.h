@@ -9,7 +9,10 @@ namespace signalbox::test {
 /// and wipes them after every transaction, so whatever relies on a connection's state fails at once.
 class PgBouncer {
 public:
-    explicit PgBouncer(TestServer& server = TestServer::shared());
+    /// With the second, a test can see what a client leaves to the next.
+    enum class Connections { Wiped, OneThatKeepsState };
+
+    explicit PgBouncer(TestServer& server = TestServer::shared(), Connections connections = Connections::Wiped);
 
     /// The connection string of one of the server's databases, such as `TestDatabase::name()`.
     std::string url(const std::string& database) const;
