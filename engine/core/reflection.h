@@ -49,7 +49,7 @@ template <DescribedStruct Struct, typename Value>
 std::string nameOf(Value Struct::*wanted) {
     std::string found;
     forEachMember<Struct>([&](const std::string& name, auto member) {
-        if constexpr (std::same_as<decltype(member), decltype(wanted)>)
+        if constexpr (std::same_as<decltype(member), Value Struct::*>)
             found = member == wanted ? name : found;
     });
     return found;

@@ -61,7 +61,7 @@ private Q_SLOTS:
         console.type("secret", "");
         console.confirm();
 
-        console.choose("Kind", "Channels");
+        console.choose("Kind", "Channel");
         console.expectRows("Definitions", 1);
         console.clickCell("Definitions", 0);
         console.click("Send a test message…");
@@ -102,7 +102,7 @@ private Q_SLOTS:
         console.type("timeout", "3s");
         console.confirm();
         console.expect("timeout: 3s");
-        console.choose("Kind", "Routes");
+        console.choose("Kind", "Route");
         console.waitFor("the route", [&] { return console.cell("Definitions", 0, "name") == "large-nordic"; });
         console.clickCell("Definitions", 0);
         console.click("Remove…");

@@ -59,7 +59,7 @@ class ConsoleStoryTest : public QObject {
         console.expect("Maintenance has run.");
         console.click("Close");
         console.goTo("Audit");
-        console.type("Text", "their log");
+        console.type("Name, action or note", "their log");
         console.expectRows("Audit", 1);
         QCOMPARE(console.cell("Audit", 0, "action"), "resolve");
         QCOMPARE(receiver.count(), 2);
