@@ -22,8 +22,9 @@ UConverter* wideConverterFor(std::string_view start) {
     ucsdet_setText(detector.getAlias(), start.data(), static_cast<int>(std::min(start.size(), bytesToTellBy)), &status);
     const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
     const std::string name = match ? ucsdet_getName(match, &status) : "";
-    // ICU gives any bytes at all a confidence of 10 as UTF-16. Its guesses at code pages would misread silently.
-    if (!name.starts_with("UTF-") || name == "UTF-8" || ucsdet_getConfidence(match, &status) <= 10)
+    // As UTF-16, any bytes have a confidence of 10, and one stray NUL makes it 20. A guess at a code page would
+    // misread silently.
+    if (!name.starts_with("UTF-") || name == "UTF-8" || ucsdet_getConfidence(match, &status) <= 20)
         return nullptr;
     UConverter* converter = ucnv_open(name.c_str(), &status);
     ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
