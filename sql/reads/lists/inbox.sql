@@ -7,7 +7,7 @@ with slice as (
            and (:text::text is null or signalbox.has_text(message, :text)) as matches
     from (select * from signalbox.inbox_messages
           where (:ids::bigint[] is null or effect_id = any(:ids))
-            and (:status is distinct from '{unread}' or read_at is null)
+            and (:status::text[] is distinct from '{unread}' or read_at is null)
             and (:position::bigint is null or effect_id {beyond} :position)
           order by effect_id {order}
           limit :slice::integer) m

@@ -2,7 +2,7 @@
 select f.id, f.effect_key, signalbox.delivery_id(f.effect_key) as delivery_id,
        f.event_id, f.execution_id, f.status, f.attempts, f.reason, f.route, f.step, f.created_at,
        f.due_at, f.sending_at, f.settled_at, f.settled_by, f.original_key, f.owner, c.name as channel, c.kind,
-       s.paused_at is not null as paused, s.pause_reason,
+       s.paused_at is not null as paused,
        (select min(problems ->> c.name) from signalbox.live_workers) as problem
 from (select * from signalbox.effect_ledger
       where (:key::text is null or effect_key = :key) and (:event::uuid is null or event_id = :event)
