@@ -4,6 +4,7 @@
 #include <yaml-cpp/emitter.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 namespace signalbox {
@@ -16,7 +17,9 @@ bool holdsMap(const Json& value) {
 // The emitter quotes what would break the syntax, but not what would be read as another type.
 void emitText(YAML::Emitter& out, const std::string& text) {
     static const std::set<std::string> otherTypes{"true", "false", "yes", "no", "off", "<<"};
-    if (otherTypes.contains(lowerCase(text)) || text.find_first_of("0123456789+-.") == 0)
+    static const std::regex durationOrRate("([0-9]{1,9}/)?[0-9]{0,18}(ms|[smhd])");
+    const bool mayBeNumber = text.find_first_of("0123456789+-.") == 0 && !std::regex_match(text, durationOrRate);
+    if (otherTypes.contains(lowerCase(text)) || mayBeNumber)
         out << YAML::DoubleQuoted;
     out << text;
 }
