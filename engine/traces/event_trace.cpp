@@ -130,11 +130,21 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
     const auto executions = readRows(reader, EventExecutionsQuery{row.id});
 
     EventStory story(*event);
-    for (const EffectFacts& effect : std::span(effects).first(std::min(effects.size(), mostEffectFindings))) {
+    // Of many channels, those that went wrong are told.
+    std::vector<EffectFacts> told = effects;
+    if (told.size() > mostEffectFindings) {
+        std::ranges::stable_sort(told, std::greater(),
+                                 [](const EffectFacts& effect) { return findingOfEffect(effect).tone; });
+        told.resize(mostEffectFindings);
+    }
+    for (const EffectFacts& effect : told) {
         story.findings.push_back(findingOfEffect(effect));
         if (const auto testimony = source.witness ? source.witness(reader, effect) : std::nullopt)
             story.findings.back().text += ' ' + testimony->text;
     }
+    if (const auto rest = std::ssize(effects) - std::ssize(told); rest > 0)
+        story.findings.push_back(
+            {Tone::Neutral, "The trace has " + words::count(rest, "more delivery", "more deliveries") + '.'});
     story.tellRepeats();
     story.tellDispatch();
     story.tellSubscriptions(readRows(reader, EventSubscriptionsQuery{row.id}), !effects.empty() || !executions.empty());

@@ -3,10 +3,12 @@
 #include <QPlainTextEdit>
 #include <QProgressBar>
 
+#include <QScreen>
+
 namespace signalbox::console {
 namespace {
 
-constexpr std::size_t mostReportLines = 8;
+constexpr std::size_t mostReportLines = 6;
 
 QWidget* makeReportView(const Report& report, const std::function<void(const Link&)>& open) {
     auto* view = new QWidget;
@@ -44,7 +46,7 @@ QWidget* makeReportView(const Report& report, const std::function<void(const Lin
         list->setReadOnly(true);
         list->setTabChangesFocus(true);
         list->setFont(theme::codeFont());
-        list->setFixedHeight(std::clamp(static_cast<int>(remarks.size()) * 16 + 16, 72, 240));
+        list->setFixedHeight(std::clamp(static_cast<int>(remarks.size()) * 16 + 16, 72, 120));
         column->addWidget(list);
     }
     return view;
@@ -131,6 +133,14 @@ void ActionDialog::showEvent(QShowEvent* event) {
         if (field->isVisibleTo(this) && field->focusPolicy() & Qt::TabFocus)
             return field->setFocus();
     }
+}
+
+// A report comes after the dialog has opened, and would push its buttons off the screen.
+void ActionDialog::resizeEvent(QResizeEvent* event) {
+    QDialog::resizeEvent(event);
+    const int excess = frameGeometry().bottom() - screen()->availableGeometry().bottom();
+    if (isVisible() && excess > 0)
+        move(x(), std::max(y() - excess, screen()->availableGeometry().top()));
 }
 
 void ActionDialog::setReady(std::function<bool()> ready) {

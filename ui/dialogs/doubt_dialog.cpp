@@ -13,10 +13,10 @@ void askToDoubtPending(const Shell& shell, QWidget* parent) {
                                     "Make ambiguous", ActionDialog::Risk::High);
     dialog->onConfirm([note = dialog->addNote(true)] {
         return [why = note->text().toStdString()](const Operator& actor, Progress&) {
-            return Report{"Settle these against the receivers' logs, and resume the channels.",
-                          Tone::Good,
-                          {{actor.deliveries().doubtPending(why), "became ambiguous",
-                            EffectFilter{.status = {EffectStatus::Ambiguous}}}}};
+            const EffectFilter ambiguous{.status = {EffectStatus::Ambiguous}};
+            Report report{"Settle these against the receivers' logs, and resume the channels."};
+            report.lines.push_back({actor.deliveries().doubtPending(why), "became ambiguous", ambiguous});
+            return report;
         };
     });
     dialog->prepare(

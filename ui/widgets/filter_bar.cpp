@@ -115,6 +115,7 @@ void FilterBar::addNames(const std::string& key, const QString& name, const QStr
 
 void FilterBar::addText(const std::string& key, const QString& name) {
     QLineEdit* edit = addEdit(key, name, textOrNull);
+    edit->setMinimumWidth(edit->fontMetrics().horizontalAdvance(name) + 32);
     m_searchField = m_searchField ? m_searchField : edit;
 }
 
