@@ -20,6 +20,7 @@ Json commonDefaults() {
             {"rate_limit", "none"},
             {"retry", Json::array({"1s", "5s", "30s", "2m", "10m", "30m", "1h", "2h", "4h", "8h"})},
             {"idempotent", false},
+            {"idempotent_for", "24h"},
             {"pause_after", 5},
             {"probe_interval", "10s"}};
 }
@@ -102,6 +103,8 @@ Json compileSetting(const SettingDescription& setting, const Json& written) {
     refuseWrittenOutHeaders(value);
     if (name == "timeout" || name == "probe_interval") {
         requireDurationWithin(name, value, "10ms", "1h");
+    } else if (name == "idempotent_for") {
+        requireDurationWithin(name, value, "1s", "3650d");
     } else if (name == "lease") {
         requireDurationWithin(name, value, "500ms", "1d");
     } else if (name == "concurrency" && (value.asInt() < 1 || value.asInt() > 500)) {
@@ -137,6 +140,8 @@ std::vector<SettingDescription> commonChannelSettings() {
         {"retry", SettingType::List, false, "The delays between attempts that were not sent.", "[5s, 1m, 1h]"},
         {"idempotent", SettingType::Boolean, false,
          "The receiver drops repeats by id, so unclear attempts are retried.", "true"},
+        {"idempotent_for", SettingType::Duration, false,
+         "How long the receiver remembers an id. Later, a person decides.", "24h"},
         {"pause_after", SettingType::Number, false, "How many bad attempts in a row pause the channel. 0: never.", "5"},
         {"probe_interval", SettingType::Duration, false, "How often it tries again after pausing itself.", "10s"}};
 }
@@ -180,6 +185,8 @@ Json compileChannel(const Json& channel) {
                                    setting.example,
                                setting.name);
     }
+    if (channel.find("idempotent_for") && !settings["idempotent"].asBool())
+        throw InvalidInput("idempotent_for would be ignored without idempotent: true", "idempotent_for");
     refuseWrittenOutUrl(kind, settings["url"].text());
     checkDestination(kind, settings);
     return settings;

@@ -34,14 +34,44 @@ void writeJsonString(std::string& out, std::string_view text) {
 
 } // namespace
 
+struct Json::Children {
+    std::vector<Json> items;
+    std::vector<Member> members;
+};
+
+const std::vector<Json>& Json::items() const {
+    static const std::vector<Json> none;
+    return m_children ? m_children->items : none;
+}
+
+const std::vector<Json::Member>& Json::members() const {
+    static const std::vector<Member> none;
+    return m_children ? m_children->members : none;
+}
+
+std::vector<Json>& Json::ownItems() {
+    if (!m_children)
+        m_children = std::make_unique<Children>();
+    return m_children->items;
+}
+
+std::vector<Json::Member>& Json::ownMembers() {
+    ownItems();
+    return m_children->members;
+}
+
 Json::Json() = default;
 Json::Json(std::nullptr_t) {}
 Json::Json(const char* text) : Json(Type::String, text) {}
 Json::Json(std::string text) : Json(Type::String, std::move(text)) {}
 Json::Json(std::string_view text) : Json(Type::String, std::string(text)) {}
-Json::Json(std::initializer_list<Member> members) : m_type(Type::Object), m_members(members) {}
+Json::Json(std::initializer_list<Member> members) : m_type(Type::Object) {
+    ownMembers() = members;
+}
 Json::Json(Type type, std::string text) : m_type(type), m_text(std::move(text)) {}
-Json::Json(const Json& other) = default;
+Json::Json(const Json& other)
+    : m_type(other.m_type), m_text(other.m_text),
+      m_children(other.m_children ? std::make_unique<Children>(*other.m_children) : nullptr) {}
 Json::Json(Json&& other) noexcept = default;
 Json& Json::operator=(Json&& other) noexcept = default;
 Json::~Json() = default;
@@ -62,7 +92,7 @@ Json Json::object() {
 
 Json Json::array(std::vector<Json> items) {
     Json result(Type::Array, "");
-    result.m_items = std::move(items);
+    result.ownItems() = std::move(items);
     return result;
 }
 
@@ -122,15 +152,15 @@ double Json::asDouble() const {
 
 std::vector<std::string> Json::keys() const {
     std::vector<std::string> result;
-    result.reserve(m_members.size());
-    for (const auto& member : m_members)
+    result.reserve(members().size());
+    for (const auto& member : members())
         result.push_back(member.key);
     return result;
 }
 
 const Json* Json::find(std::string_view key) const {
-    const auto found = std::find_if(m_members.rbegin(), m_members.rend(), [&](auto& m) { return m.key == key; });
-    return found == m_members.rend() ? nullptr : &found->value;
+    const auto found = std::find_if(members().rbegin(), members().rend(), [&](auto& m) { return m.key == key; });
+    return found == members().rend() ? nullptr : &found->value;
 }
 
 const Json& Json::operator[](std::string_view key) const {
@@ -151,19 +181,19 @@ Json& Json::set(std::string_view key, Json value) {
     m_type = Type::Object;
     if (const Json* found = find(key))
         return *const_cast<Json*>(found) = std::move(value);
-    m_members.push_back({std::string(key), std::move(value)});
-    return m_members.back().value;
+    ownMembers().push_back({std::string(key), std::move(value)});
+    return ownMembers().back().value;
 }
 
 void Json::erase(std::string_view key) {
-    std::erase_if(m_members, [&](const Member& member) { return member.key == key; });
+    std::erase_if(ownMembers(), [&](const Member& member) { return member.key == key; });
 }
 
 void Json::push(Json item) {
     if (!isNull() && !isArray())
         throwWrongType(*this, "an array");
     m_type = Type::Array;
-    m_items.push_back(std::move(item));
+    ownItems().push_back(std::move(item));
 }
 
 std::string Json::dump(int indent) const {
@@ -183,16 +213,16 @@ void Json::write(std::string& out, int indent, int level) const {
         if (indent > 0)
             out.append(1, '\n').append(static_cast<std::size_t>(indent) * static_cast<std::size_t>(depth), ' ');
     };
-    const std::size_t count = m_items.size() + m_members.size();
+    const std::size_t count = items().size() + members().size();
     out += isArray() ? '[' : '{';
     for (std::size_t i = 0; i < count; ++i) {
         out += i > 0 ? "," : "";
         newLine(level + 1);
         if (isObject()) {
-            writeJsonString(out, m_members[i].key);
+            writeJsonString(out, members()[i].key);
             out += indent > 0 ? ": " : ":";
         }
-        (isArray() ? m_items[i] : m_members[i].value).write(out, indent, level + 1);
+        (isArray() ? items()[i] : members()[i].value).write(out, indent, level + 1);
     }
     if (count > 0)
         newLine(level);
@@ -200,8 +230,8 @@ void Json::write(std::string& out, int indent, int level) const {
 }
 
 bool Json::operator==(const Json& other) const {
-    return m_type == other.m_type && m_text == other.m_text && m_items == other.m_items &&
-           m_members.size() == other.m_members.size() && std::ranges::all_of(m_members, [&](const Member& member) {
+    return m_type == other.m_type && m_text == other.m_text && items() == other.items() &&
+           members().size() == other.members().size() && std::ranges::all_of(members(), [&](const Member& member) {
                const Json* twin = other.find(member.key);
                return twin && *twin == (*this)[member.key];
            });

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,8 +66,8 @@ public:
     double asDouble() const;
 
     /// Empty unless this is an array, or an object.
-    const std::vector<Json>& items() const { return m_items; }
-    const std::vector<Member>& members() const { return m_members; }
+    const std::vector<Json>& items() const;
+    const std::vector<Member>& members() const;
     std::vector<std::string> keys() const;
 
     /// Of a repeated key the last counts, as in jsonb.
@@ -90,13 +91,17 @@ public:
 
 private:
     friend class JsonBuilder;
+    struct Children;
+
+    std::vector<Json>& ownItems();
+    std::vector<Member>& ownMembers();
     Json(Type type, std::string text);
     void write(std::string& out, int indent, int level) const;
 
     Type m_type = Type::Null;
     std::string m_text;
-    std::vector<Json> m_items;
-    std::vector<Member> m_members;
+    /// Apart, because most values have none: a list of numbers takes half the room.
+    std::unique_ptr<Children> m_children;
 };
 
 struct Json::Member {

@@ -31,7 +31,7 @@ public:
     bool end_object() { return close(); }
     bool end_array() { return close(); }
     bool key(const std::string& name) {
-        m_open.back().m_members.push_back({withoutNul(name), Json()});
+        m_open.back().ownMembers().push_back({withoutNul(name), Json()});
         return true;
     }
     static bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
@@ -54,9 +54,9 @@ private:
         if (m_open.empty())
             m_root = std::move(value);
         else if (m_open.back().isArray())
-            m_open.back().m_items.push_back(std::move(value));
+            m_open.back().ownItems().push_back(std::move(value));
         else
-            m_open.back().m_members.back().value = std::move(value);
+            m_open.back().ownMembers().back().value = std::move(value);
         return true;
     }
     bool open(Json container) {

@@ -4,8 +4,11 @@
 #include "signalbox/core/log.h"
 #include "signalbox/database/server_error.h"
 
+#include <fcntl.h>
 #include <libpq-fe.h>
 #include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
@@ -47,6 +50,15 @@ void Connection::close() {
     PQfinish(m_handle);
     m_handle = nullptr;
     m_preparedNames.clear();
+    const std::lock_guard lock(m_socketMutex);
+    if (m_socket >= 0)
+        ::close(std::exchange(m_socket, -1));
+}
+
+void Connection::cutOff() {
+    const std::lock_guard lock(m_socketMutex);
+    if (m_socket >= 0)
+        shutdown(m_socket, SHUT_RDWR);
 }
 
 void Connection::open() {
@@ -67,6 +79,10 @@ void Connection::open() {
         const std::string reason = tidyConnectionError(PQerrorMessage(m_handle));
         close();
         throw DatabaseUnavailable("cannot reach the database: " + reason);
+    }
+    {
+        const std::lock_guard lock(m_socketMutex);
+        m_socket = fcntl(PQsocket(m_handle), F_DUPFD_CLOEXEC, 0);
     }
     m_dismissed = false;
     // libpq treats an error that comes between queries as a notice.
@@ -150,9 +166,9 @@ Result Connection::execute(std::string_view sql, std::span<const Parameter> para
     return checked(PQexecPrepared(m_handle, prepared->second.c_str(), count, values.data(), nullptr, nullptr, 0));
 }
 
-void Connection::script(std::string_view sql) {
+Result Connection::lastResultOf(std::string_view script) {
     ensureOpen();
-    checked(PQexec(m_handle, std::string(sql).c_str()));
+    return checked(PQexec(m_handle, std::string(script).c_str()));
 }
 
 bool Connection::isPooled() {

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <mutex>
 #include <span>
 
 struct pg_conn;
@@ -36,7 +37,8 @@ public:
     }
     Result execute(std::string_view sql, std::span<const Parameter> parameters);
     /// Runs any number of statements that take no parameters.
-    void script(std::string_view sql);
+    void script(std::string_view sql) { lastResultOf(sql); }
+    Result lastResultOf(std::string_view script);
 
     /// Whether a pooler such as PgBouncer is in between. Prepared statements and LISTEN are off then.
     /// It is detected; SIGNALBOX_POOLED=1 forces it.
@@ -47,9 +49,14 @@ public:
 
     /// A function that asks the server to cancel what this connection runs. Any thread may call it.
     std::function<void()> canceller();
+    /// Breaks the connection, whatever its server does. Any thread may call it.
+    void cutOff();
 
 private:
+    friend class ConnectionPool;
     friend class Transaction;
+
+    bool isOpen() const { return m_handle; }
     void ensureOpen();
     void open();
     void close();
@@ -57,6 +64,9 @@ private:
 
     std::string m_url;
     pg_conn* m_handle = nullptr;
+    std::mutex m_socketMutex;
+    /// A copy, as libpq may close its own at any time.
+    int m_socket = -1;
     bool m_borrowed = false;
     bool m_pooled = false;
     bool m_inTransaction = false;

@@ -1,22 +1,13 @@
 #include "signalbox/database/database.h"
 
 #include "signalbox/core/errors.h"
+#include "signalbox/database/connection_pool.h"
 
 #include <cstdlib>
-#include <mutex>
 
 namespace signalbox {
 
-struct Database::Pool {
-    static constexpr std::size_t maxIdle = 12;
-    std::string url;
-    std::mutex mutex;
-    std::vector<std::unique_ptr<Connection>> idle;
-};
-
-Database::Database(std::string url) : m_pool(std::make_shared<Pool>()) {
-    m_pool->url = std::move(url);
-}
+Database::Database(std::string url) : m_pool(std::make_shared<ConnectionPool>(std::move(url))) {}
 
 Database Database::fromEnvironment() {
     const char* url = std::getenv("SIGNALBOX_DATABASE_URL");
@@ -26,23 +17,40 @@ Database Database::fromEnvironment() {
 }
 
 const std::string& Database::url() const {
-    return m_pool->url;
+    return m_pool->url();
 }
 
 Database::Lease Database::connection() const {
-    const auto giveBack = [pool = m_pool](Connection* used) {
-        std::unique_ptr<Connection> owned(used);
-        const std::lock_guard lock(pool->mutex);
-        if (pool->idle.size() < Pool::maxIdle)
-            pool->idle.push_back(std::move(owned));
+    const auto giveBack = [pool = m_pool, share = m_share](Connection* used) {
+        // The share first: it must not cut off a connection that has gone to someone else.
+        if (share)
+            share->forget(used);
+        pool->giveBack(std::unique_ptr<Connection>(used));
+        if (share)
+            share->leave();
     };
-    const std::lock_guard lock(m_pool->mutex);
-    if (m_pool->idle.empty())
-        return {new Connection(m_pool->url), giveBack};
-    // The one used last has the warmest caches.
-    Lease lease(m_pool->idle.back().release(), giveBack);
-    m_pool->idle.pop_back();
-    return lease;
+    if (!m_share)
+        return {m_pool->take().release(), giveBack};
+    m_share->enter();
+    try {
+        Lease lease(m_pool->take().release(), giveBack);
+        m_share->noteUse(lease.get());
+        return lease;
+    } catch (const Error&) {
+        m_share->leave();
+        throw;
+    }
+}
+
+Database Database::share(int connections) const {
+    Database part = *this;
+    part.m_share = std::make_shared<ConnectionShare>(connections, m_share);
+    return part;
+}
+
+void Database::cutOff(Duration inUseFor) const {
+    if (m_share)
+        m_share->cutOff(inUseFor);
 }
 
 } // namespace signalbox

@@ -7,6 +7,9 @@
 
 namespace signalbox {
 
+class ConnectionPool;
+class ConnectionShare;
+
 /// A handle on one database. Copies are cheap, share a pool of connections, and work from any thread.
 class Database {
 public:
@@ -21,6 +24,11 @@ public:
     const std::string& url() const;
     Lease connection() const;
 
+    /// A handle on the same pool that has at most so many connections at once. Whoever asks for more waits their turn.
+    Database share(int connections) const;
+    /// Of a share: breaks the connections that have been out for so long. Their statements throw DatabaseUnavailable.
+    void cutOff(Duration inUseFor) const;
+
     /// Runs one statement in a transaction of its own.
     template <typename... Arguments>
     Result query(std::string_view sql, const Arguments&... arguments) const {
@@ -28,8 +36,8 @@ public:
     }
 
 private:
-    struct Pool;
-    std::shared_ptr<Pool> m_pool;
+    std::shared_ptr<ConnectionPool> m_pool;
+    std::shared_ptr<ConnectionShare> m_share;
 };
 
 } // namespace signalbox

@@ -9,6 +9,9 @@
 
 #include <algorithm>
 
+#include <map>
+#include <set>
+
 namespace signalbox {
 namespace {
 
@@ -69,7 +72,6 @@ Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation) {
 
     StepCompiler steps("/workflows" + pointerSegment(workflow.key), compilation.known);
     compiled.set("workflow", {{"steps", steps.compileSteps(workflow.required("steps"))}});
-    std::ranges::copy(steps.warnings, std::back_inserter(compilation.warnings));
     Json waitFilters = compilation.compiled["wait_filters"];
     for (const FixedFilter& fixed : steps.fixedFilters)
         waitFilters.push({{"at", fixed.at}, {"event", fixed.event}, {"filter", fixed.filter}});
@@ -130,6 +132,38 @@ void warnOfUnknownEvents(YamlNode& node, const std::string& emitted, Compilation
                                                          suggestion(name, own.keys()));
 }
 
+/// A filter or a condition may well end the circle, so it is not refused.
+void warnOfCircles(YamlNode& document, Compilation& compilation) {
+    const Json& workflows = compilation.compiled["workflows"];
+    std::multimap<std::string, std::string> leadsTo;
+    const auto emittedBy = [](const Json& workflow) {
+        std::vector<std::string> names;
+        for (const Json& step : workflow["workflow"]["steps"].items()) {
+            if (step.find("emit"))
+                names.push_back(step["emit"].text());
+        }
+        return names;
+    };
+    for (const auto& [name, workflow] : workflows.members()) {
+        for (const std::string& emitted : emittedBy(workflow))
+            leadsTo.emplace(workflow["event"].text(), emitted);
+    }
+    for (const auto& [name, workflow] : workflows.members()) {
+        std::set<std::string> reached;
+        for (std::vector<std::string> open = emittedBy(workflow); !open.empty();) {
+            const auto [event, isNew] = reached.insert(open.back());
+            open.pop_back();
+            for (auto [next, end] = leadsTo.equal_range(*event); isNew && next != end; ++next)
+                open.push_back(next->second);
+        }
+        if (reached.contains(workflow["event"].text()))
+            compilation.warnings.emplace_back(document.required("workflows").required(name).line,
+                                              "what the workflow " + name + " emits leads back to its own event " +
+                                                  inQuotes(workflow["event"].text()) +
+                                                  ". Such a circle fails after 16 rounds or 10,000 events");
+    }
+}
+
 } // namespace
 
 Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
@@ -142,9 +176,8 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
 
     Compilation result;
     result.known.events = std::move(outsideEvents);
-    if (YamlNode* retention = document.find("retention"))
-        result.known.retention = retention->duration();
-    result.compiled.set("retention", *toParameter(result.known.retention));
+    YamlNode* retention = document.find("retention");
+    result.compiled.set("retention", *toParameter(retention ? retention->duration() : Duration(std::chrono::days(7))));
     result.compiled.set("wait_filters", Json::array());
 
     for (const auto& [name, event] :
@@ -159,6 +192,7 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
                                                     [&](YamlNode& node) { return compileWorkflowNode(node, result); }));
     result.tableTriggers = compileSection(document, "table_triggers", compileTableTriggerNode);
 
+    warnOfCircles(document, result);
     const std::string emitted = result.compiled["workflows"].dump() + result.tableTriggers.dump();
     for (const char* section : {"routes", "workflows"}) {
         if (YamlNode* node = document.find(section))

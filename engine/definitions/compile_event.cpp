@@ -68,10 +68,7 @@ Json compileEventNode(YamlNode& event) {
     if (YamlNode* retention = event.find("retention"))
         definition.retention = retention->duration();
     try {
-        Json compiled = compileEvent(definition);
-        if (definition.retention)
-            compiled.set("retention_ms", definition.retention->count());
-        return compiled;
+        return compileEvent(definition);
     } catch (const InvalidInput& error) {
         throw LineError(event.lineAt(error.field()), error.what());
     }

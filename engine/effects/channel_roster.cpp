@@ -15,6 +15,11 @@ void ChannelRoster::refresh() {
     readSecrets();
 }
 
+std::string ChannelRoster::nameOf(int channelId) const {
+    const auto found = std::ranges::find(m_definitions, channelId, &Definition::id);
+    return found == m_definitions.end() ? std::to_string(channelId) : found->name;
+}
+
 void ChannelRoster::readDefinitions() {
     const Result result = m_context.database.query(sqlFile("queries/channel_roster.sql"));
     m_definitions.clear();

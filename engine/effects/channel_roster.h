@@ -15,6 +15,7 @@ public:
     void invalidate() { m_generation.reset(); }
 
     std::int64_t generation() const { return m_generation.value_or(0); }
+    std::string nameOf(int channelId) const;
     /// By id. A send keeps the channel that it began with.
     const std::map<int, std::shared_ptr<const Channel>>& channels() const { return m_channels; }
 

@@ -1,8 +1,10 @@
 #include "signalbox/effects/delivery_service.h"
 
 #include "signalbox/core/errors.h"
-#include "signalbox/core/log.h"
+#include "signalbox/core/text.h"
 #include "signalbox/effects/channel_roster.h"
+#include "signalbox/effects/ledger_upkeep.h"
+#include "signalbox/effects/outcome_recorder.h"
 #include "signalbox/effects/sends.h"
 
 namespace signalbox {
@@ -10,26 +12,37 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr std::size_t maxBytesInFlight = std::size_t{16} << 20;
+constexpr int maxLargePerRound = 8;
+
 /// Each round is one statement and one commit: it records what has finished and marks what starts next.
 class DeliveryService : public Service {
 public:
-    explicit DeliveryService(const WorkerContext& context) : m_context(context), m_roster(context) {}
+    explicit DeliveryService(const WorkerContext& context)
+        : m_context(context), m_roster(context), m_recorder(context), m_upkeep(context),
+          m_sends([this](int channelId, const Attempt& attempt) { logTrouble(channelId, attempt); }) {}
+
+    std::string name() const override { return "delivery"; }
 
     Round work() override {
         return guarded([this] {
             m_roster.refresh();
-            keepLeases();
             const Round round = exchange();
-            const bool reclaimed = reclaim();
+            const auto found = m_upkeep.run();
+            if (found == LedgerUpkeep::Found::ClockJump)
+                renewLeases();
             gatherReplies();
-            return reclaimed ? Round::Progress : round == Round::Idle && isSparingOthers() ? Round::Busy : round;
+            const bool awaitsMore = m_upkeep.isSparingOthers() || !m_recorder.putOff().empty();
+            return found == LedgerUpkeep::Found::Work   ? Round::Progress
+                   : round == Round::Idle && awaitsMore ? Round::Busy
+                                                        : round;
         });
     }
 
     Round finish() override {
         return guarded([this] {
             recordFinished();
-            keepLeases();
+            m_upkeep.logPauses();
             m_dueAt = SendClock::time_point::max();
             return m_sends.anyInFlight() ? Round::Busy : Round::Idle;
         });
@@ -54,12 +67,16 @@ public:
     }
 
 private:
-    /// Runs a round. After a failed one it first puts the ledger right.
+    /// Runs a round. Leases come first, whatever else fails. After a failed round it puts the ledger right.
     Round guarded(const std::function<Round()>& round) {
         try {
             m_sends.collect();
+            if (SendClock::now() >= m_sends.nextRenewal() || m_failed ||
+                (!m_recorder.putOff().empty() && SendClock::now() - m_renewedAt > 150ms))
+                renewLeases();
             if (m_failed)
                 recover();
+            m_recorder.retry();
             return round();
         } catch (...) {
             m_failed = true;
@@ -69,50 +86,41 @@ private:
 
     void recover() {
         recordFinished();
-        if (m_lastToken)
-            m_context.database.query("select signalbox.release_unseen_claims($1, $2)", m_context.workerId,
-                                     *m_lastToken);
+        EffectClaims known = m_sends.claims();
+        known.add(m_recorder.putOff());
+        m_context.database.query("select signalbox.release_unseen_claims($1, $2, $3)", m_context.workerId, known.ids,
+                                 known.tokens);
         m_failed = false;
-        m_sparesOthersUntil = SendClock::now() + 2s;
+        m_upkeep.spareOthers();
     }
 
-    /// After an outage the other workers, too, hold outcomes for leases that have run out. They get time to say so.
-    bool isSparingOthers() const { return SendClock::now() < m_sparesOthersUntil; }
-
     void recordFinished() {
-        if (m_sends.finished().isNull())
-            return;
-        m_context.database.query("select signalbox.settle_effects($1, $2)", m_context.workerId, m_sends.finished());
+        m_recorder.record(m_sends.finished().items());
         forgetFinished();
     }
 
     void forgetFinished() {
-        // The engine's own events may be waiting for dispatch.
-        if (m_sends.anyTrouble())
+        if (m_sends.anyTrouble()) {
+            m_upkeep.expectPauses();
+            // The engine's own events may be waiting for dispatch.
             m_context.wakeAll();
+        }
         m_sends.forgetFinished();
     }
 
-    void keepLeases() {
-        if (SendClock::now() < m_sends.nextRenewal())
-            return;
-        m_sends.renewLeases([this](const auto& ids, const auto& tokens) {
-            return m_context.database.query("select signalbox.renew_effect_leases($1, $2, $3)", m_context.workerId, ids,
-                                            tokens);
+    void renewLeases() {
+        m_renewedAt = SendClock::now();
+        m_sends.renewLeases([this](EffectClaims claims) {
+            claims.add(m_recorder.putOff());
+            return m_context.database.query("select signalbox.renew_effect_leases($1, $2, $3)", m_context.workerId,
+                                            claims.ids, claims.tokens);
         });
     }
 
-    bool reclaim() {
-        if (isSparingOthers() || SendClock::now() - m_reclaimedAt < 900ms)
-            return false;
-        const Result result = m_context.database.query("select count(*), count(*) filter (where action = 'ambiguous') "
-                                                       "from signalbox.reclaim_expired_leases(null)");
-        m_reclaimedAt = SendClock::now();
-        if (const std::int64_t ambiguous = result[0][1].integer(); ambiguous > 0) {
-            log::warn("{} effects are ambiguous: their worker began to send them and did not report back", ambiguous);
-            m_context.wakeAll();
-        }
-        return result.value().integer() > 0;
+    void logTrouble(int channelId, const Attempt& attempt) const {
+        const std::string what =
+            "an attempt on " + m_roster.nameOf(channelId) + " ended as " + std::string(toString(attempt.outcome));
+        m_context.troubles->warn(what, what + ": " + storableText(attempt.error, 300));
     }
 
     /// While one channel is busy, the others are asked every few rounds and not in each.
@@ -140,12 +148,11 @@ private:
     }
 
     Round exchange() {
-        if (!m_lastToken)
-            m_lastToken = m_context.database.query("select nextval('signalbox.fencing_tokens')").value().integer();
         const auto now = SendClock::now();
         const Result rows =
-            m_context.database.query("select * from signalbox.start_sends($1, $2, $3, $4)", m_context.workerId,
-                                     m_roster.generation(), channelsToAsk(now), unlessNull(m_sends.finished()));
+            m_context.database.query("select * from signalbox.start_sends($1, $2, $3, $4, $5)", m_context.workerId,
+                                     m_roster.generation(), channelsToAsk(now), unlessNull(m_sends.finished()),
+                                     m_sends.bytesInFlight() < maxBytesInFlight ? maxLargePerRound : 0);
         bool progress = !m_sends.finished().isNull();
         bool held = false;
         forgetFinished();
@@ -159,10 +166,12 @@ private:
                 m_dueAt = std::min(m_dueAt, SendClock::now() + Duration(row["wait_ms"].integer()));
                 held = held || row["held"].boolean();
             } else {
-                const std::int64_t token = row["token"].integer();
-                m_lastToken = std::max(*m_lastToken, token);
+                std::size_t bytes = 0;
+                for (const char* column : {"payload", "metadata", "data", "message"})
+                    bytes += row[column].view().size();
                 m_scanFrom[channelId] = row["due_at"].view();
-                m_sends.start({row["effect_id"].integer(), token, channelId, m_roster.channels().at(channelId), now},
+                m_sends.start({row["effect_id"].integer(), row["token"].integer(), channelId,
+                               m_roster.channels().at(channelId), now, bytes},
                               Message(row));
                 progress = true;
             }
@@ -184,17 +193,16 @@ private:
 
     WorkerContext m_context;
     ChannelRoster m_roster;
+    OutcomeRecorder m_recorder;
+    LedgerUpkeep m_upkeep;
     Sends m_sends;
     std::atomic<bool> m_woken = false;
     bool m_failed = false;
-    /// The highest fencing token that this service has seen.
-    std::optional<std::int64_t> m_lastToken;
     std::map<int, std::string> m_scanFrom;
     SendClock::time_point m_dueAt = SendClock::time_point::max();
     SendClock::time_point m_askedAllAt;
     SendClock::time_point m_scannedFromStartAt;
-    SendClock::time_point m_reclaimedAt;
-    SendClock::time_point m_sparesOthersUntil;
+    SendClock::time_point m_renewedAt;
 };
 
 } // namespace

@@ -19,6 +19,7 @@ void Sends::start(ClaimedEffect effect, const Message& message) {
                                Attempt::Sign::Local});
     }
     const int channelId = effect.channelId;
+    m_bytesInFlight += effect.bytes;
     ++m_inFlightByChannel[channelId];
     m_inFlight.emplace(transfer.number, InFlight{std::move(effect), transfer.leaseEnd});
     Lane& lane = m_lanes.try_emplace(transfer.request.mail ? channelId : 0, [this] { wake(); }).first->second;
@@ -46,6 +47,7 @@ std::size_t Sends::collect() {
     for (const FinishedTransfer& transfer : done) {
         const auto send = m_inFlight.extract(transfer.number);
         const ClaimedEffect& effect = send.mapped().effect;
+        m_bytesInFlight -= effect.bytes;
         --m_inFlightByChannel[effect.channelId];
         finish(effect, effect.channel->judge(transfer.reply));
     }
@@ -71,7 +73,10 @@ void Sends::finish(const ClaimedEffect& effect, const Attempt& attempt, std::opt
         entry.set("body", std::move(*body));
     m_finished.push(std::move(entry));
     m_finishedChannels.insert(effect.channelId);
-    m_anyTrouble = m_anyTrouble || attempt.outcome != Outcome::Delivered;
+    if (attempt.outcome != Outcome::Delivered) {
+        m_anyTrouble = true;
+        m_onTrouble(effect.channelId, attempt);
+    }
 }
 
 void Sends::forgetFinished() {
@@ -100,20 +105,24 @@ SendClock::time_point Sends::nextRenewal() const {
     return earliest;
 }
 
-void Sends::renewLeases(
-    const std::function<Result(const std::vector<std::int64_t>& ids, const std::vector<std::int64_t>& tokens)>& renew) {
+EffectClaims Sends::claims() const {
+    EffectClaims claims;
+    for (const auto& [number, send] : m_inFlight) {
+        claims.ids.push_back(send.effect.id);
+        claims.tokens.push_back(send.effect.token);
+    }
+    claims.add(m_finished.items());
+    return claims;
+}
+
+void Sends::renewLeases(const std::function<Result(EffectClaims)>& renew) {
     const auto now = SendClock::now();
     std::vector<InFlight*> sends;
-    std::vector<std::int64_t> ids;
-    std::vector<std::int64_t> tokens;
-    for (auto& [number, send] : m_inFlight) {
+    for (auto& [number, send] : m_inFlight)
         sends.push_back(&send);
-        ids.push_back(send.effect.id);
-        tokens.push_back(send.effect.token);
-    }
-    for (const Row row : renew(ids, tokens)) {
-        InFlight& send = *sends.at(row[0].integer() - 1);
-        *send.leaseEnd = now + send.effect.channel->lease();
+    for (const Row row : renew(claims())) {
+        if (const auto place = static_cast<std::size_t>(row[0].integer()); place <= sends.size())
+            *sends[place - 1]->leaseEnd = now + sends[place - 1]->effect.channel->lease();
     }
     for (InFlight* send : sends)
         send->effect.leasedAt = now;

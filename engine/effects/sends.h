@@ -17,11 +17,29 @@ struct ClaimedEffect {
     std::shared_ptr<const Channel> channel;
     /// When the lease, or its renewal, was last asked for.
     SendClock::time_point leasedAt;
+    /// Of its message.
+    std::size_t bytes = 0;
+};
+
+/// The ids and tokens of some claims, as the SQL functions take them.
+struct EffectClaims {
+    std::vector<std::int64_t> ids;
+    std::vector<std::int64_t> tokens;
+
+    void add(const std::vector<Json>& attempts) {
+        for (const Json& attempt : attempts) {
+            ids.push_back(attempt["id"].asInt());
+            tokens.push_back(attempt["token"].asInt());
+        }
+    }
 };
 
 /// A worker's sends, from their claim until their outcome is in the ledger.
 class Sends {
 public:
+    /// `onTrouble` hears of each attempt that did not deliver.
+    explicit Sends(std::function<void(int channelId, const Attempt&)> onTrouble) : m_onTrouble(std::move(onTrouble)) {}
+
     void start(ClaimedEffect effect, const Message& message);
     /// Judges the replies that have come, and returns how many there were.
     std::size_t collect();
@@ -32,6 +50,9 @@ public:
 
     bool anyInFlight() const { return !m_inFlight.empty(); }
     int inFlight(int channelId) const;
+    std::size_t bytesInFlight() const { return m_bytesInFlight; }
+    /// Those in flight, and those finished.
+    EffectClaims claims() const;
 
     /// The finished attempts as `signalbox.settle_effects` takes them. Null if there are none.
     const Json& finished() const { return m_finished; }
@@ -44,9 +65,8 @@ public:
 
     /// When a third of some lease will have passed. The far future if nothing is in flight.
     SendClock::time_point nextRenewal() const;
-    /// Calls `renew` with the effects in flight. It returns the places, from 1, of those that are still owned.
-    void renewLeases(const std::function<Result(const std::vector<std::int64_t>& ids,
-                                                const std::vector<std::int64_t>& tokens)>& renew);
+    /// Calls `renew` with its claims. It returns the places, from 1, of those that are still owned.
+    void renewLeases(const std::function<Result(EffectClaims)>& renew);
 
 private:
     struct InFlight {
@@ -55,6 +75,8 @@ private:
     };
     void finish(const ClaimedEffect& effect, const Attempt& attempt, std::optional<std::string> body = {});
 
+    std::function<void(int, const Attempt&)> m_onTrouble;
+    std::size_t m_bytesInFlight = 0;
     std::mutex m_mutex;
     std::condition_variable m_wakeUp;
     bool m_woken = false;

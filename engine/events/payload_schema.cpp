@@ -49,6 +49,15 @@ nlohmann::json toNlohmann(const Json& value, std::size_t longestName = std::stri
                                                                          : result;
 }
 
+std::size_t valuesIn(const Json& value) {
+    std::size_t count = 1;
+    for (const Json& item : value.items())
+        count += valuesIn(item);
+    for (const Json::Member& member : value.members())
+        count += valuesIn(member.value);
+    return count;
+}
+
 Json fromAdapter(const Adapter& value, bool withContents) {
     if (value.isString())
         return value.asString();
@@ -170,6 +179,7 @@ std::vector<SchemaProblem> PayloadSchema::problems(const Json& payload) const {
     valijson::ValidationResults results;
     try {
         const nlohmann::json document = toNlohmann(payload, m_compiled->longestName);
+        allowReferences(100'000 + 10 * valuesIn(payload));
         if (valijson::Validator().validate(m_compiled->schema, NlohmannJsonAdapter(document), &results))
             return {};
     } catch (const InvalidInput& uncheckable) {

@@ -15,6 +15,8 @@ struct MaintenanceOptions {
     std::string by = {};
     /// Called after each batch with the counts so far. Returning false stops the run there.
     std::function<bool(const MaintenanceCounts&)> progress = {};
+    /// Gets the events and invoked executions that are past their retention and stay, counted by the reason.
+    MaintenanceCounts* held = nullptr;
 };
 
 /// Runs the maintenance of every queue now, in short batches.

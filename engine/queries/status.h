@@ -71,6 +71,17 @@ struct WorkersQuery {
 };
 BOOST_DESCRIBE_STRUCT(WorkersQuery, (), ())
 
+struct TroubleRow {
+    std::string message;
+};
+BOOST_DESCRIBE_STRUCT(TroubleRow, (), (message))
+
+struct TroublesQuery {
+    using Row = TroubleRow;
+    static constexpr std::string_view file = "status/troubles";
+};
+BOOST_DESCRIBE_STRUCT(TroublesQuery, (), ())
+
 struct Totals {
     std::int64_t emitted = 0;
     std::int64_t dedupeHits = 0;
@@ -98,10 +109,11 @@ struct EngineStatus {
     std::vector<ChannelRow> channels;
     std::vector<QueueRow> queues;
     std::vector<WorkerRow> workers;
+    std::vector<TroubleRow> troubles;
 
     static EngineStatus read(Reader& reader) {
         return {*readRow(reader, TotalsQuery{}), readRows(reader, ChannelsQuery{}), readRows(reader, QueuesQuery{}),
-                readRows(reader, WorkersQuery{})};
+                readRows(reader, WorkersQuery{}), readRows(reader, TroublesQuery{})};
     }
 
     /// Over all channels.

@@ -52,6 +52,19 @@ struct RetentionQuery {
 };
 BOOST_DESCRIBE_STRUCT(RetentionQuery, (), ())
 
+struct HeldRow {
+    /// The reason.
+    std::string name;
+    std::int64_t count = 0;
+};
+BOOST_DESCRIBE_STRUCT(HeldRow, (), (name, count))
+
+struct HeldQuery {
+    using Row = HeldRow;
+    static constexpr std::string_view file = "status/held_history";
+};
+BOOST_DESCRIBE_STRUCT(HeldQuery, (), ())
+
 struct VacuumBlocker {
     std::string holder;
     Duration age{};
@@ -69,10 +82,12 @@ struct Upkeep {
     std::vector<TableSizeRow> tables;
     std::vector<RetentionRow> retention;
     std::optional<VacuumBlocker> vacuumBlocker;
+    std::vector<HeldRow> held;
 
     static Upkeep read(Reader& reader) {
         return {readRows(reader, MaintenanceRunsQuery{}), readRows(reader, TableSizesQuery{}),
-                readRows(reader, RetentionQuery{}), readRow(reader, VacuumBlockerQuery{})};
+                readRows(reader, RetentionQuery{}), readRow(reader, VacuumBlockerQuery{}),
+                readRows(reader, HeldQuery{})};
     }
 };
 

@@ -51,7 +51,9 @@ std::string labelsOf(const Json& labels) {
 
 Response getMetrics(const Client& client, const Request& /*request*/, const std::string& /*name*/) {
     std::map<std::string_view, std::string> samples;
-    const Result result = client.database().query(sqlFile("queries/metrics.sql"));
+    // The planner overrates the query, and would take seconds to compile it.
+    const Result result = client.database().connection()->lastResultOf("set local jit = off;" +
+                                                                       std::string(sqlFile("queries/metrics.sql")));
     for (const Row row : result) {
         samples[row["family"].view()] +=
             fmt::format("signalbox_{}{}{} {}\n", row["family"].view(), row["suffix"].view(),

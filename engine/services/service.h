@@ -1,6 +1,7 @@
 #pragma once
 
 #include "signalbox/database/database.h"
+#include "signalbox/services/troubles.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -16,6 +17,7 @@ struct WorkerContext {
     std::function<void()> wakeAll;
     /// Publishes why this worker cannot send on some channels: {"channel name": "reason"}.
     std::function<void(Json)> reportProblems;
+    std::shared_ptr<Troubles> troubles;
 };
 
 /// One background job of a worker, on a thread of its own. The worker calls `work` again at once after
@@ -31,6 +33,8 @@ public:
 
     virtual ~Service() = default;
 
+    /// What it does, for the log.
+    virtual std::string name() const = 0;
     virtual Round work() = 0;
     /// The round of a worker that is stopping: takes nothing new. Called until it returns Idle.
     virtual Round finish() { return Round::Idle; }

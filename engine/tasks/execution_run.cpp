@@ -19,12 +19,13 @@ Duration retryDelay(const RetryPolicy& retry, int failuresBefore) {
     return Duration(std::llround(capped * std::uniform_real_distribution(1.0, 1.25)(random)));
 }
 
-// Results are recorded in batches, where one that PostgreSQL refuses would hold up the others.
-void requireStorable(const Json& result) {
+std::optional<std::string> storableResult(const Json& result) {
     if (result.isNull())
-        return;
+        return std::nullopt;
     try {
-        Json::parsePayload(result.dump());
+        std::string text = result.dump();
+        Json::parsePayload(text);
+        return text;
     } catch (const InvalidInput& error) {
         throw PermanentFailure(std::string("the task's result cannot be stored: ") + error.what());
     }
@@ -32,11 +33,10 @@ void requireStorable(const Json& result) {
 
 } // namespace
 
-ExecutionRun::ExecutionRun(const Client& client, const Job& job, const std::atomic<bool>& stopping)
-    : m_client(client), m_job(job), m_stopping(stopping),
-      m_failures(static_cast<int>(job.details()["failures"].integer())) {}
+ExecutionRun::ExecutionRun(Shared& shared, const Job& job)
+    : m_shared(shared), m_job(job), m_failures(static_cast<int>(job.details()["failures"].integer())) {}
 
-std::optional<Json> ExecutionRun::run(const std::function<const Task&()>& findTask) {
+std::optional<Completion> ExecutionRun::run(const std::function<const Task&()>& findTask) {
     const RetryPolicy* retry = nullptr;
     std::string error;
     try {
@@ -45,13 +45,14 @@ std::optional<Json> ExecutionRun::run(const std::function<const Task&()>& findTa
         const Task* task = nullptr;
         persist([&] { task = &findTask(); });
         retry = &task->retry;
+        // Before any of its code, which may then have to give way.
+        details();
         Context context(*this);
-        Json result = task->run(context);
+        const Json result = task->run(context);
         // The task may have swallowed a suspension with catch (...).
         if (m_left)
             return std::nullopt;
-        requireStorable(result);
-        return result;
+        return Completion{m_job, storableResult(result)};
     } catch (const Suspension&) {
         return std::nullopt;
     } catch (const PermanentFailure& failure) {
@@ -71,8 +72,9 @@ void ExecutionRun::recordFailure(const std::string& error, const RetryPolicy* re
     std::optional<Duration> delay;
     if (retry && m_failures + 1 < retry->attempts)
         delay = retryDelay(*retry, m_failures);
-    log::warn("execution {} of {} {}: {}", m_job.id.text(), m_job.details()["task"].view(),
-              delay ? "will be retried" : "failed", storableText(error, 500));
+    const std::string what = m_job.details()["task"].text() + (delay ? " will be retried" : " failed");
+    m_shared.troubles.warn(what,
+                           fmt::format("execution {} of {}: {}", m_job.id.text(), what, storableText(error, 500)));
     try {
         fenced("select signalbox.fail_job($1, $2, $3, $4, $5)", {m_step, storableText(error), toParameter(delay)});
     } catch (const Suspension&) {
@@ -86,9 +88,27 @@ Row ExecutionRun::details() {
     if (!m_job.details()["input"].isNull())
         return m_job.details();
     if (!m_largeDetails)
-        persist(
-            [&] { m_largeDetails = m_client.database().query("select * from signalbox.job_details($1)", m_job.id); });
-    return (*m_largeDetails)[0];
+        fetchLargeDetails();
+    return m_largeDetails.value()[0];
+}
+
+void ExecutionRun::fetchLargeDetails() {
+    constexpr Duration patience{500};
+    // The run's own copy, the task's, and one for what it makes of it.
+    constexpr std::size_t copies = 3;
+    if (const auto turn = m_shared.fetching.reserve(1, patience)) {
+        persist([&] {
+            m_largeDetails = m_shared.client.database().query("select * from signalbox.job_details($1)", m_job.id);
+        });
+        std::size_t bytes = 0;
+        for (const char* column : {"input", "metadata", "steps"})
+            bytes += copies * parsedSize(m_largeDetails.value()[0][column].view());
+        m_room = m_shared.parsed.reserve(bytes, patience);
+    }
+    if (!m_room) {
+        m_largeDetails.reset();
+        defer(std::nullopt);
+    }
 }
 
 const Json& ExecutionRun::input() {
@@ -100,7 +120,7 @@ const Json& ExecutionRun::metadata() {
 }
 
 void ExecutionRun::checkPayload(const std::string& event, const Json& payload) {
-    persist([&] { m_client.checkPayload(event, payload); });
+    persist([&] { m_shared.client.checkPayload(event, payload); });
 }
 
 const Json* ExecutionRun::enterStep(const std::string& step, std::string_view kind) {
@@ -119,9 +139,10 @@ const Json* ExecutionRun::enterStep(const std::string& step, std::string_view ki
                                                (*finished)["kind"].text(), kind));
         return &(*finished)["result"];
     }
-    if (m_stopping)
+    if (m_shared.stopping)
         suspendWith("select signalbox.release_jobs(array[$1::uuid], array[$2::bigint], true)");
     m_step = step;
+    m_stepHasActed = kind == "step";
     return nullptr;
 }
 
@@ -130,21 +151,42 @@ void ExecutionRun::leave() {
     throw Suspension();
 }
 
+void ExecutionRun::defer(const std::optional<std::string>& reason) {
+    try {
+        m_shared.client.database().query("select signalbox.defer_job($1, $2, $3, $4)", m_job.id, m_job.token, m_step,
+                                         reason);
+    } catch (const Error& error) {
+        log::debug("execution {} is left to its lease: {}", m_job.id.text(), error.what());
+    }
+    leave();
+}
+
 Result ExecutionRun::fenced(std::string_view sql, std::vector<Parameter> parameters) {
     parameters.insert(parameters.begin(), {toParameter(m_job.id), toParameter(m_job.token)});
     std::optional<Result> result;
-    persist([&] { result = m_client.database().connection()->execute(sql, parameters); });
+    persist([&] { result = m_shared.client.database().connection()->execute(sql, parameters); });
     return *result;
 }
 
 void ExecutionRun::persist(const std::function<void()>& call) {
+    const auto began = std::chrono::steady_clock::now();
+    const auto hasTried = [began](Duration span) { return std::chrono::steady_clock::now() - began > span; };
     for (Duration pause{10};; pause = std::min(pause * 2, Duration(1000))) {
         try {
             return call();
         } catch (const DatabaseUnavailable&) {
-            if (m_stopping && pause > Duration(100))
+            if (m_shared.stopping && hasTried(Duration(150)))
                 leave();
             std::this_thread::sleep_for(pause);
+        } catch (const DatabaseError& error) {
+            if (!isLockConflict(error))
+                throw;
+            const std::string reason = m_shared.troubles.explain(error);
+            const std::string task = m_job.details()["task"].text();
+            m_shared.troubles.warn(task + reason,
+                                   fmt::format("execution {} of {} is put off: {}", m_job.id.text(), task, reason));
+            if (!m_stepHasActed || m_shared.stopping || hasTried(std::chrono::seconds(10)))
+                defer(reason);
         } catch (const Conflict& lost) {
             log::info("{}", lost.what());
             leave();

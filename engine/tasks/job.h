@@ -4,10 +4,20 @@
 
 namespace signalbox {
 
-/// An execution that this worker holds a lease on.
-struct Job {
+struct JobLease {
     ExecutionId id;
     std::int64_t token = 0;
+    /// Lives for as long as the worker holds an execution that may be what kills workers.
+    std::shared_ptr<void> suspicion = {};
+};
+
+struct Completion : JobLease {
+    /// As JSON text, which takes far less room than its values.
+    std::optional<std::string> result;
+};
+
+/// An execution that this worker holds a lease on.
+struct Job : JobLease {
     /// The job's row of signalbox.claim_jobs. It is read only when the task asks.
     Result claim;
     int row = 0;
@@ -20,7 +30,7 @@ struct JobKeys {
     std::vector<ExecutionId> ids;
     std::vector<std::int64_t> tokens;
 
-    void add(const Job& job) {
+    void add(const JobLease& job) {
         ids.push_back(job.id);
         tokens.push_back(job.token);
     }

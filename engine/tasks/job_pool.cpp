@@ -8,6 +8,7 @@ namespace {
 
 constexpr int maxPrefetch = 2000;
 constexpr std::size_t maxUnrecorded = 4000;
+constexpr std::size_t maxUnrecordedBytes = std::size_t{8} << 20;
 constexpr double prefetchSeconds = 0.05;
 
 } // namespace
@@ -34,7 +35,7 @@ int JobPool::appetiteLocked() const {
     const auto prefetch = static_cast<int>(std::min<double>(maxPrefetch, threads * prefetchSeconds / m_secondsPerJob));
     const int room = threads + prefetch - m_runningCount - static_cast<int>(m_queued.size());
     // A few large claims cost less than many small ones.
-    return room <= prefetch / 2 || m_completions.results.size() >= maxUnrecorded ? 0 : room;
+    return room <= prefetch / 2 || m_completions.completed.size() >= maxUnrecorded ? 0 : room;
 }
 
 int JobPool::appetite() {
@@ -68,14 +69,18 @@ JobKeys JobPool::takeQueued(Duration patience) {
 
 JobPool::Completions JobPool::takeCompletions() {
     const std::lock_guard lock(m_mutex);
+    if (m_completions.bytes >= maxUnrecordedBytes)
+        m_jobQueued.notify_all();
     return std::exchange(m_completions, {});
 }
 
-JobKeys JobPool::unfinished() {
+JobKeys JobPool::unrecorded() {
     const std::lock_guard lock(m_mutex);
     JobKeys keys;
     for (const Job& job : m_queued)
         keys.add(job);
+    for (const Completion& completion : m_completions.completed)
+        keys.add(completion);
     for (const Job* job : m_running) {
         if (job)
             keys.add(*job);
@@ -85,13 +90,14 @@ JobKeys JobPool::unfinished() {
 
 bool JobPool::isEmpty() {
     const std::lock_guard lock(m_mutex);
-    return m_queued.empty() && m_runningCount == 0 && m_completions.results.empty() && !m_completions.othersEnded;
+    return m_queued.empty() && m_runningCount == 0 && m_completions.completed.empty() && !m_completions.othersEnded;
 }
 
 void JobPool::serve(std::size_t thread) {
     std::unique_lock lock(m_mutex);
     while (true) {
-        m_jobQueued.wait(lock, [this] { return m_closing || !m_queued.empty(); });
+        m_jobQueued.wait(
+            lock, [this] { return m_closing || (!m_queued.empty() && m_completions.bytes < maxUnrecordedBytes); });
         if (m_closing)
             return;
         const Job job = std::move(m_queued.front());
@@ -103,17 +109,17 @@ void JobPool::serve(std::size_t thread) {
         lock.unlock();
 
         const auto start = std::chrono::steady_clock::now();
-        std::optional<Json> result = m_runner(job);
+        std::optional<Completion> completion = m_runner(job);
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
 
         lock.lock();
         m_running[thread] = nullptr;
         --m_runningCount;
         m_secondsPerJob += (took.count() - m_secondsPerJob) / 4;
-        const bool firstToReport = m_completions.results.empty() && !m_completions.othersEnded;
-        if (result) {
-            m_completions.keys.add(job);
-            m_completions.results.push_back(result->isNull() ? std::nullopt : std::move(result));
+        const bool firstToReport = m_completions.completed.empty() && !m_completions.othersEnded;
+        if (completion) {
+            m_completions.bytes += completion->result ? completion->result->size() : 0;
+            m_completions.completed.push_back(std::move(*completion));
         } else {
             m_completions.othersEnded = true;
         }

@@ -13,12 +13,12 @@ namespace signalbox {
 /// The threads that run jobs, and the account of every job that the worker holds: queued, running or completed.
 class JobPool {
 public:
-    /// Returns the result if the execution completed.
-    using Runner = std::function<std::optional<Json>(const Job&)>;
+    /// Returns something if the execution completed.
+    using Runner = std::function<std::optional<Completion>(const Job&)>;
 
     struct Completions {
-        JobKeys keys;
-        std::vector<std::optional<Json>> results;
+        std::vector<Completion> completed;
+        std::size_t bytes = 0;
         /// Whether any job ended another way. Such a job has recorded that itself.
         bool othersEnded = false;
     };
@@ -33,8 +33,8 @@ public:
     /// Removes the queued jobs if they have waited for `patience`, so that another worker can have them.
     JobKeys takeQueued(Duration patience);
     Completions takeCompletions();
-    /// Those queued or running.
-    JobKeys unfinished();
+    /// Those queued, running or completed.
+    JobKeys unrecorded();
     bool isEmpty();
 
 private:

@@ -38,6 +38,9 @@ struct Task {
     std::string renamedFrom = {};
     /// Runs from the top after every sleep, wait and retry, perhaps on several threads at once.
     TaskFunction run;
+    /// The events that it may wait for, if you list them. While it has a live execution, maintenance keeps the later
+    /// events of these names, and without a list those of every name.
+    std::optional<std::vector<std::string>> waitsFor = {};
 };
 
 } // namespace signalbox

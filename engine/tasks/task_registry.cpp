@@ -18,6 +18,8 @@ void TaskRegistry::define(Task task) {
         stored.set("event", task.event);
     else if (!task.filter.members().empty())
         throw InvalidInput(what + " has a filter but no event", "filter");
+    if (task.waitsFor)
+        stored.set("waits_for", Json::array({task.waitsFor->begin(), task.waitsFor->end()}));
     if (!task.renamedFrom.empty())
         stored.set("renamed_from", task.renamedFrom);
     m_database.query("select signalbox.define_task($1, $2)", task.name, stored);
@@ -33,7 +35,7 @@ std::vector<std::string> TaskRegistry::names() const {
     return result;
 }
 
-const Task& TaskRegistry::taskFor(const Job& job) {
+const Task& TaskRegistry::taskFor(const Job& job, const Database& database) {
     const Field version = job.details()["version_id"];
     if (version.isNull())
         return m_tasks.at(job.details()["task"].text());
@@ -42,7 +44,7 @@ const Task& TaskRegistry::taskFor(const Job& job) {
     auto known = m_workflowVersions.find(version.integer());
     if (known == m_workflowVersions.end()) {
         const Result stored =
-            m_database.query("select workflow from signalbox.workflow_versions where id = $1", version.integer());
+            database.query("select workflow from signalbox.workflow_versions where id = $1", version.integer());
         known = m_workflowVersions.emplace(version.integer(), m_loadWorkflow(stored.value().json())).first;
     }
     return known->second;

@@ -21,7 +21,7 @@ public:
     void define(Task task);
     std::vector<std::string> names() const;
     /// From any thread.
-    const Task& taskFor(const Job& job);
+    const Task& taskFor(const Job& job, const Database& database);
 
 private:
     Database m_database;

@@ -1,9 +1,8 @@
 #include "signalbox/tasks/task_services.h"
 
+#include "signalbox/services/shrinking_batches.h"
 #include "signalbox/tasks/execution_run.h"
 #include "signalbox/tasks/job_pool.h"
-
-#include <utility>
 
 namespace signalbox {
 namespace {
@@ -11,18 +10,21 @@ namespace {
 class JobClaimer : public Service {
 public:
     JobClaimer(const WorkerContext& context, const JobOptions& options, TaskRegistry& registry, Service& recorder)
-        : m_context(context), m_options(options), m_taskNames(registry.names()), m_client(context.database),
+        : m_context(context), m_options(options),
+          m_taskNames(registry.names()), m_shared{Client(context.database.share(options.connections)),
+                                                  *context.troubles},
           m_pool(
               options.concurrency,
               [this, &registry](const Job& job) {
-                  return ExecutionRun(m_client, job, m_stopping).run([&]() -> const Task& {
-                      return registry.taskFor(job);
+                  return ExecutionRun(m_shared, job).run([&]() -> const Task& {
+                      return registry.taskFor(job, m_shared.client.database());
                   });
               },
               [&recorder] { recorder.wake(); }, [this] { wake(); }) {}
 
+    std::string name() const override { return "claiming executions"; }
     JobPool& pool() { return m_pool; }
-    bool hasStopped() const { return m_stopping; }
+    bool hasStopped() const { return m_shared.stopping; }
 
     Round work() override {
         release(m_pool.takeQueued(std::chrono::seconds(1)));
@@ -30,13 +32,18 @@ public:
         if (appetite == 0)
             return Round::Busy;
         const auto queues = m_options.queues.empty() ? std::nullopt : std::optional(m_options.queues);
-        const Result claim =
-            m_context.database.query("select * from signalbox.claim_jobs($1, $2, $3, $4, $5)", m_context.workerId,
-                                     queues, m_taskNames, appetite, m_options.lease);
+        const Result claim = m_batch.run([&](int limit) {
+            return m_context.database.query("select * from signalbox.claim_jobs($1, $2, $3, $4, $5, $6)",
+                                            m_context.workerId, queues, m_taskNames, std::min(appetite, limit),
+                                            m_options.lease, m_suspect.expired());
+        });
         std::vector<Job> jobs;
         jobs.reserve(static_cast<std::size_t>(claim.size()));
-        for (int row = 0; row < claim.size(); ++row)
-            jobs.push_back({claim[row]["execution_id"].id<ExecutionId>(), claim[row]["token"].integer(), claim, row});
+        for (int row = 0; row < claim.size(); ++row) {
+            jobs.push_back({{claim[row]["execution_id"].id<ExecutionId>(), claim[row]["token"].integer()}, claim, row});
+            if (claim[row]["lost_leases"].integer() >= 2)
+                m_suspect = jobs.back().suspicion = std::make_shared<bool>();
+        }
         if (jobs.empty())
             return Round::Idle;
         m_pool.add(std::move(jobs));
@@ -45,7 +52,7 @@ public:
 
     Round finish() override {
         const JobKeys unstarted = m_pool.takeQueued(Duration::zero());
-        m_stopping = true;
+        m_shared.stopping = true;
         release(unstarted);
         return Round::Idle;
     }
@@ -59,29 +66,34 @@ private:
     WorkerContext m_context;
     JobOptions m_options;
     std::vector<std::string> m_taskNames;
-    Client m_client;
-    std::atomic<bool> m_stopping = false;
+    BatchSize m_batch{4000};
+    std::weak_ptr<void> m_suspect;
+    ExecutionRun::Shared m_shared;
     JobPool m_pool;
 };
 
+/// Records completions in batches, and renews the leases of all that the worker holds.
 class JobRecorder : public Service {
 public:
     JobRecorder(WorkerContext context, Duration lease) : m_context(std::move(context)), m_lease(lease) {}
 
     void serve(JobClaimer& claimer) { m_claimer = &claimer; }
+    std::string name() const override { return "recording executions"; }
 
     Round work() override {
         JobPool& pool = m_claimer->pool();
         renewLeases(pool);
         // They are kept until the database has them.
-        if (m_unrecorded.results.empty())
+        if (m_unrecorded.completed.empty())
             m_unrecorded = pool.takeCompletions();
-        if (m_unrecorded.results.empty() && !m_unrecorded.othersEnded)
-            return pool.isEmpty() ? Round::Idle : Round::Busy;
+        if (!m_putOff.empty() && std::chrono::steady_clock::now() >= m_retryAt)
+            std::ranges::move(std::exchange(m_putOff, {}), std::back_inserter(m_unrecorded.completed));
+        if (m_unrecorded.completed.empty() && !m_unrecorded.othersEnded)
+            return pool.isEmpty() && (m_putOff.empty() || m_claimer->hasStopped()) ? Round::Idle : Round::Busy;
 
-        if (!m_unrecorded.results.empty())
-            m_context.database.query("select signalbox.complete_jobs($1, $2, $3)", m_unrecorded.keys.ids,
-                                     m_unrecorded.keys.tokens, m_unrecorded.results);
+        inShrinkingBatches<Completion>(
+            m_unrecorded.completed, [this](auto batch) { record(batch); },
+            [this](const Completion& culprit, const Error& error) { failAlone(culprit, error); });
         if (std::exchange(m_unrecorded, {}).othersEnded)
             m_context.wakeAll();
         else
@@ -98,11 +110,55 @@ public:
     void sleep(Duration longest) override { Service::sleep(std::min(longest, m_lease / 6)); }
 
 private:
+    void record(std::span<const Completion> batch) {
+        JobKeys keys;
+        std::vector<std::optional<std::string>> results;
+        for (const Completion& completion : batch) {
+            keys.add(completion);
+            results.push_back(completion.result);
+        }
+        for (const Row held :
+             m_context.database.query("select signalbox.complete_jobs($1, $2, $3)", keys.ids, keys.tokens, results)) {
+            if (const auto found = std::ranges::find(batch, held[0].id<ExecutionId>(), &Completion::id);
+                found != batch.end())
+                putOff(*found, "it waits for a lock" + m_context.troubles->lockHolders());
+        }
+    }
+
+    void failAlone(const Completion& culprit, const Error& error) {
+        // That would be no fault of the result.
+        if (isTimeout(error))
+            return putOff(culprit, error.what());
+        const std::string reason = std::string("the task's result cannot be stored: ") + error.what();
+        m_context.troubles->warn("result refused", "execution " + culprit.id.text() + " failed: " + reason);
+        try {
+            m_context.database.query("select signalbox.fail_job($1, $2, null, $3, null)", culprit.id, culprit.token,
+                                     reason);
+        } catch (const Conflict&) {
+            // It is no longer this worker's.
+        } catch (const DatabaseError& refusal) {
+            putOff(culprit, refusal.what());
+        }
+    }
+
+    void putOff(const Completion& completion, const std::string& why) {
+        m_context.troubles->warn("completion put off",
+                                 "execution " + completion.id.text() + " is not recorded yet: " + why);
+        if (std::ranges::find(m_putOff, completion.id, &Completion::id) == m_putOff.end())
+            m_putOff.push_back(completion);
+        m_retryAt = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    }
+
     void renewLeases(JobPool& pool) {
         const auto now = std::chrono::steady_clock::now();
         if (now - m_lastRenewal < m_lease / 3)
             return;
-        if (const JobKeys held = pool.unfinished(); !held.ids.empty())
+        JobKeys held = pool.unrecorded();
+        for (const auto* completions : {&m_unrecorded.completed, &m_putOff}) {
+            for (const Completion& completion : *completions)
+                held.add(completion);
+        }
+        if (!held.ids.empty())
             m_context.database.query("select signalbox.renew_jobs($1, $2, $3)", held.ids, held.tokens, m_lease);
         m_lastRenewal = now;
     }
@@ -111,6 +167,8 @@ private:
     Duration m_lease;
     JobClaimer* m_claimer = nullptr;
     JobPool::Completions m_unrecorded;
+    std::vector<Completion> m_putOff;
+    std::chrono::steady_clock::time_point m_retryAt;
     std::chrono::steady_clock::time_point m_lastRenewal;
 };
 

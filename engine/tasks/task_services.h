@@ -10,6 +10,8 @@ struct JobOptions {
     std::vector<std::string> queues;
     int concurrency;
     Duration lease;
+    /// How many the executions share.
+    int connections = 0;
 };
 
 /// The two services that run executions: one claims them, and one records them and renews their leases.

@@ -4,10 +4,9 @@
 
 namespace signalbox {
 
-HeartbeatService::HeartbeatService(Database database, std::string workerId, std::vector<std::string> tasks,
-                                   const std::vector<std::string>& queues)
-    : m_database(std::move(database)), m_workerId(std::move(workerId)), m_tasks(std::move(tasks)),
-      m_queues(queues.empty() ? std::nullopt : std::optional(queues)) {}
+HeartbeatService::HeartbeatService(WorkerContext context, std::vector<std::string> tasks, const WorkerOptions& options)
+    : m_context(std::move(context)), m_lease(options.lease), m_tasks(std::move(tasks)),
+      m_queues(options.queues.empty() ? std::nullopt : std::optional(options.queues)) {}
 
 void HeartbeatService::setProblems(Json problems) {
     const std::lock_guard lock(m_problemsMutex);
@@ -18,23 +17,27 @@ void HeartbeatService::setProblems(Json problems) {
 
 Service::Round HeartbeatService::work() {
     const auto now = std::chrono::steady_clock::now();
+    const std::vector<std::string> troubles = m_context.troubles->review();
     std::unique_lock lock(m_problemsMutex);
-    if (now < m_nextBeat && m_problems == m_reportedProblems)
+    if (now < m_nextBeat && m_problems == m_reportedProblems && troubles == m_reportedTroubles)
         return Round::Idle;
     const Json problems = m_problems;
     lock.unlock();
 
-    requireCurrentSchema(m_database);
-    m_database.query("select signalbox.report_worker($1, $2, $3, $4), signalbox.fold_counters()", m_workerId, m_tasks,
-                     m_queues, problems);
+    requireCurrentSchema(m_context.database);
+    m_context.database.query("select signalbox.report_worker($1, $2, $3, $4, $5, $6)", m_context.workerId, m_tasks,
+                             m_queues, problems, troubles, m_lease);
     m_nextBeat = now + std::chrono::seconds(5);
+    m_reportedTroubles = troubles;
     lock.lock();
     m_reportedProblems = problems;
+    lock.unlock();
+    m_context.database.query("select signalbox.fold_counters()");
     return Round::Idle;
 }
 
 Service::Round HeartbeatService::finish() {
-    m_database.query("delete from signalbox.workers where id = $1", m_workerId);
+    m_context.database.query("delete from signalbox.workers where id = $1", m_context.workerId);
     return Round::Idle;
 }
 

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "signalbox/services/service.h"
+#include "signalbox/worker/worker.h"
 
 namespace signalbox {
 
 /// Every five seconds: says that this worker is alive, folds the counters, and checks the schema's version.
 class HeartbeatService : public Service {
 public:
-    HeartbeatService(Database database, std::string workerId, std::vector<std::string> tasks,
-                     const std::vector<std::string>& queues);
+    HeartbeatService(WorkerContext context, std::vector<std::string> tasks, const WorkerOptions& options);
+
+    std::string name() const override { return "the heartbeat"; }
 
     /// From any thread.
     void setProblems(Json problems);
@@ -17,8 +19,9 @@ public:
     Round finish() override;
 
 private:
-    Database m_database;
-    std::string m_workerId;
+    WorkerContext m_context;
+    Duration m_lease;
+    std::vector<std::string> m_reportedTroubles;
     std::vector<std::string> m_tasks;
     std::optional<std::vector<std::string>> m_queues;
     std::mutex m_problemsMutex;

@@ -1,20 +1,31 @@
 #pragma once
 
 #include "signalbox/services/service.h"
+#include "signalbox/services/shrinking_batches.h"
+
+#include <deque>
 
 namespace signalbox {
 
-/// Registers each queue's daily maintenance, and works through the runs that are open.
+/// Registers each queue's daily maintenance, works through the runs that are open, and watches the clock.
 class MaintenanceService : public Service {
 public:
     explicit MaintenanceService(WorkerContext context) : m_context(std::move(context)) {}
 
+    std::string name() const override { return "maintenance"; }
     Round work() override;
 
 private:
+    bool followClock();
+    void continueRun();
+
     WorkerContext m_context;
-    std::vector<std::int64_t> m_openRuns;
+    std::deque<std::int64_t> m_openRuns;
+    BatchSize m_batch{1000};
     std::chrono::steady_clock::time_point m_nextCheck;
+    std::chrono::steady_clock::time_point m_nextClockReading;
+    std::chrono::steady_clock::time_point m_nextTimerCheck;
+    std::chrono::steady_clock::time_point m_afterStepUntil;
 };
 
 } // namespace signalbox

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/database/connection.h"
 #include "signalbox/worker/event_flag.h"
 
 #include <functional>
@@ -16,7 +17,7 @@ public:
 private:
     void listen();
 
-    std::string m_url;
+    Connection m_connection;
     std::function<void()> m_wake;
     EventFlag m_stop;
     std::thread m_thread;

@@ -1,7 +1,6 @@
 #include "signalbox/worker/service_group.h"
 
 #include "signalbox/core/errors.h"
-#include "signalbox/core/log.h"
 
 #include <algorithm>
 
@@ -10,8 +9,8 @@ namespace {
 
 constexpr Duration shortestSleep{4};
 constexpr Duration longestSleep{500};
-// With the sleeps in between, a stopping worker waits some seconds for a database that is away.
-constexpr int failuresBeforeGivingUp = 12;
+// How long a stopping worker waits for a database that is away.
+constexpr std::chrono::seconds patienceWhileStopping{4};
 
 } // namespace
 
@@ -43,20 +42,31 @@ void ServiceGroup::wakeAll() {
 
 void ServiceGroup::serve(Member& member) {
     Duration pause = shortestSleep;
-    for (int failuresWhileStopping = 0; failuresWhileStopping < failuresBeforeGivingUp;) {
+    const std::string name = member.service->name();
+    std::optional<std::chrono::steady_clock::time_point> giveUpAt;
+    while (!giveUpAt || std::chrono::steady_clock::now() < *giveUpAt) {
+        const auto began = std::chrono::steady_clock::now();
         const bool stopping = m_stopping;
         const std::int64_t progressBefore = m_progress;
         auto round = Service::Round::Busy;
         try {
             round = stopping ? member.service->finish() : member.service->work();
+            m_troubles->clear(name);
+            giveUpAt.reset();
         } catch (const SchemaMismatch& error) {
-            logFailure(error.what());
+            m_troubles->warn("schema", error.what());
             m_stopping = true;
             m_onFatal(std::current_exception());
-            failuresWhileStopping += stopping ? failuresBeforeGivingUp : 0;
+            if (stopping)
+                return;
         } catch (const std::exception& error) {
-            logFailure(error.what());
-            failuresWhileStopping += stopping ? 1 : 0;
+            // While the database is away every service fails in every round, for the one reason.
+            if (dynamic_cast<const DatabaseUnavailable*>(&error))
+                m_troubles->warn("database", error.what());
+            else
+                m_troubles->standStill(name, name + " is held up: " + m_troubles->explain(error));
+            if (stopping && !giveUpAt)
+                giveUpAt = began + patienceWhileStopping;
             // Not the service's own sleep, which a busy neighbour or a ready socket would cut short.
             std::this_thread::sleep_for(pause);
             pause = std::min(pause * 4, longestSleep);
@@ -90,15 +100,6 @@ void ServiceGroup::noteRound(Member& member, Service::Round round, std::int64_t 
     else if (idle && progressBefore != now &&
              std::ranges::all_of(m_members, [](const Member& other) { return other.idleAtProgress >= 0; }))
         member.service->wake();
-}
-
-// While the database is away every service fails in every round, mostly with the same words.
-void ServiceGroup::logFailure(const std::string& message) {
-    const auto now = std::chrono::steady_clock::now();
-    const std::lock_guard lock(m_logMutex);
-    std::erase_if(m_loggedAt, [now](const auto& entry) { return now - entry.second > std::chrono::seconds(30); });
-    if (m_loggedAt.emplace(message, now).second)
-        log::warn("{}", message);
 }
 
 } // namespace signalbox

@@ -12,7 +12,8 @@ namespace signalbox {
 class ServiceGroup {
 public:
     /// `onFatal` gets an error that no waiting will mend.
-    explicit ServiceGroup(std::function<void(std::exception_ptr)> onFatal) : m_onFatal(std::move(onFatal)) {}
+    ServiceGroup(std::shared_ptr<Troubles> troubles, std::function<void(std::exception_ptr)> onFatal)
+        : m_troubles(std::move(troubles)), m_onFatal(std::move(onFatal)) {}
     /// Lets every service finish, then destroys them in the order in which they were added.
     ~ServiceGroup();
 
@@ -31,15 +32,13 @@ private:
 
     void serve(Member& member);
     void noteRound(Member& member, Service::Round round, std::int64_t progressBefore);
-    void logFailure(const std::string& message);
 
+    std::shared_ptr<Troubles> m_troubles;
     std::function<void(std::exception_ptr)> m_onFatal;
     std::function<void()> m_onDrained;
     std::deque<Member> m_members;
     std::atomic<std::int64_t> m_progress = 0;
     std::atomic<bool> m_stopping = false;
-    std::mutex m_logMutex;
-    std::map<std::string, std::chrono::steady_clock::time_point> m_loggedAt;
 };
 
 } // namespace signalbox

@@ -55,6 +55,8 @@ struct Worker::State {
     void requireStopped() const;
 
     Database database;
+    /// The part of it that the running services use.
+    std::optional<Database> share;
     WorkerOptions options;
     TaskRegistry tasks;
     EventFlag stopRequest;
@@ -78,18 +80,20 @@ void Worker::State::requireStopped() const {
 
 void Worker::State::start(bool untilDrained) {
     requireStopped();
-    auto group = std::make_unique<ServiceGroup>([this](std::exception_ptr error) {
+    share = database.share(options.connections - 1);
+    const auto troubles = std::make_shared<Troubles>(*share);
+    auto group = std::make_unique<ServiceGroup>(troubles, [this](std::exception_ptr error) {
         const std::lock_guard lock(fatalMutex);
         fatal = std::move(error);
         stopRequest.raise();
     });
     const std::string id = fmt::format("{}:{}:{}", hostName(), getpid(), newUuid().substr(28));
-    auto heartbeat = std::make_unique<HeartbeatService>(database, id, tasks.names(), options.queues);
-    const WorkerContext context{database, id, [all = group.get()] { all->wakeAll(); },
-                                [to = heartbeat.get()](Json problems) { to->setProblems(std::move(problems)); }};
-
+    WorkerContext context{*share, id, [all = group.get()] { all->wakeAll(); }, {}, troubles};
+    auto heartbeat = std::make_unique<HeartbeatService>(context, tasks.names(), options);
+    context.reportProblems = [to = heartbeat.get()](Json problems) { to->setProblems(std::move(problems)); };
     group->add(std::make_unique<MatcherService>(context));
-    for (auto& service : makeTaskServices(context, {options.queues, options.concurrency, options.lease}, tasks))
+    for (auto& service : makeTaskServices(
+             context, {options.queues, options.concurrency, options.lease, options.connections - 3}, tasks))
         group->add(std::move(service));
     if (options.deliver)
         group->add(makeDeliveryService(context));
@@ -103,8 +107,17 @@ void Worker::State::start(bool untilDrained) {
 }
 
 void Worker::State::stop() {
+    if (!services)
+        return;
+    const EventFlag stopped;
+    std::thread watchdog([&] {
+        while (!stopped.wait(std::chrono::milliseconds(200)))
+            share->cutOff(std::chrono::seconds(3));
+    });
     listener.reset();
     services.reset();
+    stopped.raise();
+    watchdog.join();
 }
 
 void Worker::State::workUntilAskedToStop(bool untilDrained) {
@@ -121,6 +134,8 @@ Worker::Worker(Database database, WorkerOptions options)
     : m_state(std::make_unique<State>(std::move(database), std::move(options))) {
     if (m_state->options.concurrency < 1 || m_state->options.concurrency > 1000)
         throw InvalidInput("a worker's concurrency is between 1 and 1000", "concurrency");
+    if (m_state->options.connections < 4)
+        throw InvalidInput("a worker needs at least 4 connections", "connections");
     if (m_state->options.lease < std::chrono::milliseconds(100))
         throw InvalidInput("a worker's lease is at least 100ms", "lease");
 }

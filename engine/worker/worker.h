@@ -16,6 +16,8 @@ struct WorkerOptions {
     Duration lease = std::chrono::seconds(30);
     /// Whether this worker sends effects.
     bool deliver = true;
+    /// The most connections that it uses. One listens, and all but three of them are open to executions.
+    int connections = 6;
 };
 
 /// Dispatches events, runs tasks and workflows, sends effects and does maintenance, on threads of its own.
@@ -35,7 +37,8 @@ public:
 
     /// Throws if the database cannot be reached or has another schema version.
     void start();
-    /// Takes nothing new, finishes the steps and sends under way, and returns. It can be started again.
+    /// Takes nothing new, finishes the steps and sends under way, and returns. A statement that hangs is cut off.
+    /// It can be started again.
     void stop();
     /// Works until nothing is due, or until `requestStop`. Then it stops.
     void drain();

@@ -6,11 +6,10 @@ namespace signalbox {
 
 /// The events and channels that routes and workflows may refer to.
 struct KnownNames {
-    /// Event name → {fields, schema, retention_ms}: the file's events, and those that programs or the engine define.
+    /// Event name → {fields, schema}: the file's events, and those that programs or the engine define.
     Json events = Json::object();
     std::vector<std::string> channels;
     /// Of the events that name none.
-    Duration retention = std::chrono::days(7);
 
     /// Checks a filter's field names, and reads unquoted values as text where the field is text.
     /// Types and operators are the database's to judge.

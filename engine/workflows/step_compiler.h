@@ -28,9 +28,6 @@ public:
     void noteFixedFilter(const std::string& event, Json filter);
 
     std::vector<FixedFilter> fixedFilters;
-    std::vector<LineError> warnings;
-    /// How long the steps so far can take.
-    Duration longestSoFar{0};
 
 private:
     Json scope() const;

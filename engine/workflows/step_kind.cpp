@@ -33,12 +33,13 @@ void StepHead::store(Json& stored) const {
         stored.set("unless", *unless);
 }
 
-Json eventScope(const Event& event) {
-    return {{"id", event.id.text()},
-            {"name", event.name},
-            {"payload", event.payload},
-            {"metadata", event.metadata},
-            {"emitted_at", formatTimestamp(event.emittedAt)}};
+Json eventScope(Event event) {
+    Json scope{{"id", event.id.text()}, {"name", event.name}};
+    // Braces would copy them.
+    scope.set("payload", std::move(event.payload));
+    scope.set("metadata", std::move(event.metadata));
+    scope.set("emitted_at", formatTimestamp(event.emittedAt));
+    return scope;
 }
 
 } // namespace signalbox

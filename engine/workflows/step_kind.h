@@ -46,6 +46,6 @@ struct StepHead {
 };
 
 /// An event as templates see it.
-Json eventScope(const Event& event);
+Json eventScope(Event event);
 
 } // namespace signalbox

@@ -25,10 +25,11 @@ bool conditionHolds(const std::string& path, const Json& scope) {
 }
 
 void runWorkflow(Context& context, const std::vector<LoadedStep>& steps) {
-    const auto event = context.event();
-    Json scope{
-        {"event", event ? eventScope(*event) : Json{{"payload", context.input()}, {"metadata", context.metadata()}}},
-        {"execution", Json{{"id", context.executionId().text()}}}};
+    Json scope{{"execution", Json{{"id", context.executionId().text()}}}};
+    if (auto event = context.event())
+        scope.set("event", eventScope(std::move(*event)));
+    else
+        scope.set("event", {{"metadata", context.metadata()}}).set("payload", context.input());
     Json& results = scope.set("steps", Json::object());
     for (const auto& [head, run] : steps) {
         const bool skipped = (head.onlyIf && !conditionHolds(*head.onlyIf, scope)) ||

@@ -14,6 +14,8 @@ Report runAndReport(const Database& database, MaintenanceOptions options, Progre
         progress.report(total, 0, words::count(total) + " so far");
         return !progress.stopRequested();
     };
+    MaintenanceCounts held;
+    options.held = &held;
     MaintenanceCounts counts = runMaintenance(database, options);
     Report report{options.dryRun ? "A run now would remove:" : "Maintenance has run."};
     if (progress.stopRequested())
@@ -25,6 +27,8 @@ Report runAndReport(const Database& database, MaintenanceOptions options, Progre
                                                                  {"executions", "executions"}};
     for (const auto& [kind, what] : kinds)
         report.lines.push_back({counts[kind], options.dryRun ? what : what + " removed"});
+    for (const auto& [reason, count] : held)
+        report.remarks.push_back(words::count(count) + " kept past their retention for " + reason + '.');
     return report;
 }
 

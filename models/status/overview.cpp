@@ -48,6 +48,8 @@ Verdict Overview::verdict() const {
 
     if (workers.empty())
         raise(Tone::Bad, "No worker is running, so nothing moves", {});
+    for (const TroubleRow& trouble : troubles)
+        raise(Tone::Bad, words::shortened(asSentence(trouble.message).chopped(1).toStdString(), 200), {});
     if (const auto count = sumOf(&ChannelRow::ambiguous); count > 0)
         raise(Tone::Warning, words::count(count, "delivery needs", "deliveries need") + " a decision",
               EffectFilter{.status = {EffectStatus::Ambiguous}});

@@ -1,5 +1,4 @@
 -- The events that a definitions file may use without defining them.
-select coalesce(jsonb_object_agg(name, jsonb_build_object(
-           'fields', fields, 'schema', schema, 'retention_ms', (extract(epoch from retention) * 1000)::bigint)), '{}')
+select coalesce(jsonb_object_agg(name, coalesce(in_code, jsonb_build_object('fields', fields, 'schema', schema))), '{}')
 from signalbox.event_definitions
-where origin <> 'file'
+where origin <> 'file' or in_code is not null

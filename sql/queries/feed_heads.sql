@@ -1,5 +1,5 @@
 -- The last position of each websocket channel.
-select c.name, s.feed_head
+select c.name, coalesce(h.head, 0) as feed_head
 from signalbox.channels c
-join signalbox.channel_states s on s.channel_id = c.id
+left join signalbox.feed_heads h on h.channel_id = c.id
 where c.kind = 'websocket' and not c.removed

@@ -11,5 +11,7 @@ select id, name, kind, removed,
        coalesce(settings -> 'retry', '[]') as retry,
        coalesce((settings ->> 'idempotent')::boolean, false) as idempotent,
        nullif((settings ->> 'pause_after')::integer, 0) as pause_after,
-       coalesce((settings ->> 'probe_interval')::interval, '10 seconds') as probe_interval
+       coalesce((settings ->> 'probe_interval')::interval, '10 seconds') as probe_interval,
+       coalesce(settings ->> 'idempotent_for', '24h')::interval as idempotent_for,
+       coalesce(settings ->> 'idempotent_for', '24h') as idempotent_for_text
 from signalbox.channels;

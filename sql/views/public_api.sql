@@ -5,9 +5,10 @@ select kind, unnest(names) as name, role
 from (values
     ('function', 'emitter', array['emit_event', 'emit_events', 'event_schema', 'schema_version']),
     ('view', 'reader', array[
-        'events', 'dedupe_hits', 'effects', 'attempts', 'executions', 'waits', 'queue_status', 'channel_status', 'public_api']),
+        'events', 'dedupe_hits', 'effects', 'attempts', 'executions', 'waits', 'queue_status', 'channel_status',
+        'troubles', 'public_api']),
     ('function', 'reader', array[
-        'build_effect_key', 'delivery_id', 'list_ambiguous', 'get_effect_metrics', 'plan_replay', 'near_misses']),
+        'build_effect_key', 'delivery_id', 'list_ambiguous', 'get_effect_metrics', 'plan_replay', 'near_misses', 'lock_holders']),
     ('function', 'operator', array[
         'resolve', 'resolve_effects', 'retry_failed_effects', 'discard_effects', 'pause_channel', 'resume_channel',
         'send_test_message', 'reclaim_leases', 'mark_inbox_read', 'doubt_pending_effects',

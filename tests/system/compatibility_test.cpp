@@ -123,7 +123,8 @@ private slots:
         QFETCH(QString, release);
         const Database database = restored(release);
         const char* const signatures =
-            "select proname, pg_get_function_arguments(oid), pg_get_function_result(oid) from pg_proc"
+            "select proname, regexp_replace(pg_get_function_arguments(oid), ', OUT .*', ''),"
+            " concat(pg_get_function_result(oid), substring(pg_get_function_arguments(oid) from 'OUT .*')) from pg_proc"
             " where pronamespace = 'signalbox'::regnamespace and (proname = any($1) or prosecdef)";
         const Result before = database.query(signatures, publicNames("function"));
         migrate(database);

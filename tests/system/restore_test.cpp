@@ -74,7 +74,7 @@ private slots:
                          "from signalbox.channel_status"),
                  "hook 2 2, inbox 4 0, live 2 2");
         QCOMPARE(valueOf(restored, "select count(*) from signalbox.executions where state = 'completed'"), "4");
-        QVERIFY(std::stoll(valueOf(restored, "select max(feed_removed_to) from signalbox.channel_states")) > 3);
+        QVERIFY(std::stoll(valueOf(restored, "select max(removed_to) from signalbox.feed_tails")) > 3);
     }
 
     void theFirstSchemaUpgradesWithItsData() {

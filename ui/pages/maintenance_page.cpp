@@ -31,20 +31,18 @@ public:
                                                             {&RetentionRow::retention, "Kept", Span, 72},
                                                             {&RetentionRow::dedupeWindow, "Key kept", Span, 80}});
 
+        m_held = makeTable<HeldRow>("Kept past retention",
+                                    {{&HeldRow::name, "For", Text, 180}, {&HeldRow::count, "Kept", Number, 84}});
         m_vacuum->setObjectName("vacuum");
         body()->addWidget(m_vacuum);
         body()->addWidget(cardOf(m_runs), 2);
         QBoxLayout* row = makeRow(nullptr, 0, theme::roomy);
         body()->addLayout(row, 5);
         row->addWidget(cardOf(m_sizes), 2);
-        Card* retention = cardOf(m_retention);
-        QLabel* rule =
-            paragraph("An event also stays while it is undispatched, its key is remembered, or it has an open "
-                      "delivery or a live execution. One with a failure stays 30 days.",
-                      "muted");
-        rule->setContentsMargins(theme::roomy, theme::gap, theme::roomy, theme::gap);
-        retention->body()->addWidget(rule);
-        row->addWidget(retention, 1);
+        QBoxLayout* rules = makeColumn(nullptr, 0, theme::roomy);
+        row->addLayout(rules, 1);
+        rules->addWidget(cardOf(m_retention), 1);
+        rules->addWidget(cardOf(m_held), 1);
         setFocusProxy(m_runs);
 
         addCommand(header(), {.text = "After a restore…", .run = [this] { askToDoubtPending(this->shell(), this); }});
@@ -77,6 +75,7 @@ private:
             m_runs->setRows(upkeep.runs);
             m_sizes->setRows(upkeep.tables);
             m_retention->setRows(upkeep.retention);
+            m_held->setRows(upkeep.held);
             if (const auto& blocker = upkeep.vacuumBlocker)
                 m_vacuum->say(Tone::Warning,
                               toQString(blocker->holder + " has been open for " + words::span(blocker->age) +
@@ -92,6 +91,7 @@ private:
     Table<MaintenanceRunRow>* m_runs = nullptr;
     Table<TableSizeRow>* m_sizes = nullptr;
     Table<RetentionRow>* m_retention = nullptr;
+    Table<HeldRow>* m_held = nullptr;
 };
 
 } // namespace

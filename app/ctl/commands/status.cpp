@@ -52,6 +52,9 @@ int printStatus(Session& session, bool json) {
     const Json executions{{"completed", totals.completedExecutions},
                           {"failed", totals.failedExecutions},
                           {"cancelled", totals.cancelledExecutions}};
+    Json troubles = Json::array();
+    for (const TroubleRow& trouble : status.troubles)
+        troubles.push(trouble.message);
     if (json) {
         printResult(Json{{"schema_version", latestSchemaVersion()},
                          {"events", totals.emitted},
@@ -59,6 +62,7 @@ int printStatus(Session& session, bool json) {
                          {"failed_dispatches", totals.failedDispatches},
                          {"waits", totals.waits},
                          {"workers", status.workers.size()},
+                         {"troubles", troubles},
                          {"effects", effects},
                          {"executions", executions},
                          {"queues", queuesOf(status, "name")},
@@ -72,6 +76,8 @@ int printStatus(Session& session, bool json) {
     printResult("executions  " + countsInWords(executions));
     printResult(fmt::format("waits       {} open", totals.waits));
     printResult(fmt::format("workers     {} alive", status.workers.size()));
+    for (const TroubleRow& trouble : status.troubles)
+        printResult(printable("trouble     " + trouble.message));
     for (const Json& table : {queuesOf(status, "queue"), channelsOf(status, "channel")}) {
         if (!table.items().empty())
             printResult("");

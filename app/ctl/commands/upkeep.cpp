@@ -25,9 +25,15 @@ int maintain(Session& session, const UpkeepOptions& options) {
         work.report(0, 0, countsInWords(asJson(soFar)));
         return !work.stopRequested();
     };
-    const Json counts = asJson(runMaintenance(actor.forWriting(), {options.dryRun, actor.name(), goOn}));
+    MaintenanceCounts held;
+    Json counts = asJson(runMaintenance(actor.forWriting(), {options.dryRun, actor.name(), goOn, &held}));
     work.clearLine();
-    printEither(options.json, counts, (options.dryRun ? "would remove " : "removed ") + countsInWords(counts));
+    const std::string removed = (options.dryRun ? "would remove " : "removed ") + countsInWords(counts);
+    for (Json& reasons = counts.set("held", Json::object()); const auto& [reason, count] : held)
+        reasons.set(reason, count);
+    printEither(options.json, counts, removed);
+    for (const auto& [reason, count] : options.json ? MaintenanceCounts() : held)
+        printResult(printable(words::count(count) + " kept past their retention for " + reason));
     if (work.stopRequested())
         printNotice("stopped before the end");
     return work.stopRequested() ? 1 : 0;

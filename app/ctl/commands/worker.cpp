@@ -56,6 +56,9 @@ void declareWorker(const Command& program) {
     command.take({"--queue", "Run only the executions of these queues", "NAME"}, options->worker.queues);
     command.take({.name = "--concurrency", .help = "How many executions may run at once (default: 8)", .most = 1000},
                  options->worker.concurrency);
+    command.take(
+        {.name = "--connections", .help = "The most database connections for its work (default: 6)", .most = 1000},
+        options->worker.connections);
     command.runs(options, runWorker);
 }
 

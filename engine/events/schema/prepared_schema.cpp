@@ -11,6 +11,18 @@
 namespace signalbox {
 namespace {
 
+constexpr std::size_t mostSchemasPerValue = 10'000;
+
+// A schema that refers to itself twice doubles its work with each level of the payload, which only a count can see.
+thread_local std::size_t referencesLeft = 0;
+
+std::string countReference(const Json& /*value*/) {
+    if (referencesLeft == 0)
+        throw InvalidInput("is too costly to check: the schema's references branch again at each of its levels");
+    --referencesLeft;
+    return {};
+}
+
 enum class Takes { Note, Rule, Count, Names, Schema, Schemas, SchemaOrSchemas, SchemaMap, Definitions, Reference };
 
 const std::map<std::string, Takes>& schemaKeywords() {
@@ -49,10 +61,12 @@ public:
         for (const auto& [place, target] : m_references) {
             if (!m_rewritten.contains(target))
                 throw InvalidInput("\"$ref\" points at no schema: " + inQuotes('#' + target), place + "/$ref");
-            targets.set(m_targetNames.at(target), m_rewritten.at(target));
+            if (!targets.find(m_targetNames.at(target)))
+                addRule(targets.set(m_targetNames.at(target), m_rewritten.at(target)), {countReference});
         }
         for (const auto& reference : m_references)
-            refuseCircle(reference.second);
+            costOf(reference.second);
+        costOf("");
         m_prepared.document = Json{{"allOf", m_prepared.document}, {"definitions", targets}};
         return std::move(m_prepared);
     }
@@ -176,15 +190,21 @@ private:
         }
     }
 
-    void refuseCircle(const std::string& place) {
-        const auto [visit, isNew] = m_finished.emplace(place, false);
-        if (!isNew && !visit->second)
+    /// How many schemas this one applies to the same value.
+    std::size_t costOf(const std::string& place) {
+        const auto [visit, isNew] = m_costs.emplace(place, 0);
+        if (!isNew && visit->second == 0)
             throw InvalidInput("\"$ref\" leads back to this schema for the same value, without end", place);
         if (!isNew)
-            return;
+            return visit->second;
+        std::size_t cost = 1;
         for (auto [edge, end] = m_appliesInPlace.equal_range(place); edge != end; ++edge)
-            refuseCircle(edge->second);
-        visit->second = true;
+            cost += costOf(edge->second);
+        if (cost > mostSchemasPerValue)
+            throw TooLarge("through its references this applies more than " + std::to_string(mostSchemasPerValue) +
+                               " schemas to one value, which is the limit",
+                           place);
+        return visit->second = cost;
     }
 
     PreparedSchema m_prepared;
@@ -193,7 +213,8 @@ private:
     std::map<std::string, std::string> m_references;
     std::map<std::string, std::string> m_targetNames;
     std::multimap<std::string, std::string> m_appliesInPlace;
-    std::map<std::string, bool> m_finished;
+    /// Zero while it is being worked out.
+    std::map<std::string, std::size_t> m_costs;
 };
 
 } // namespace
@@ -203,6 +224,10 @@ std::string pointerStep(std::string_view key) {
     for (const char& letter : key)
         step += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string_view(&letter, 1);
     return step;
+}
+
+void allowReferences(std::size_t count) {
+    referencesLeft = count;
 }
 
 PreparedSchema prepareSchema(const Json& schema) {

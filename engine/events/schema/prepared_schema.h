@@ -17,6 +17,9 @@ struct PreparedSchema {
 /// Throws InvalidInput whose field is a JSON Pointer into the schema.
 PreparedSchema prepareSchema(const Json& schema);
 
+/// Call it before each check: how many references that may follow, on this thread, before it throws InvalidInput.
+void allowReferences(std::size_t count);
+
 /// "/key", escaped for a JSON Pointer.
 std::string pointerStep(std::string_view key);
 

@@ -6,11 +6,7 @@ namespace {
 struct SleepStep {
     Duration sleepMs{0};
 
-    static SleepStep compile(YamlNode& step, StepCompiler& compiler) {
-        const Duration duration = step.required("sleep").duration();
-        compiler.longestSoFar += duration;
-        return {duration};
-    }
+    static SleepStep compile(YamlNode& step, StepCompiler& /*compiler*/) { return {step.required("sleep").duration()}; }
 
     Json run(Context& context, const std::string& id, const Json& /*scope*/) const {
         context.sleep(id, sleepMs);

@@ -48,20 +48,12 @@ struct WaitStep {
         wait.onlyLater = step.find("only_later") && step.required("only_later").boolean();
         if (YamlNode* timeout = step.find("timeout"))
             wait.timeoutMs = timeout->duration();
-
-        const Json& own = compiler.known().events[wait.waitFor]["retention_ms"];
-        const Duration retention = own.isNull() ? compiler.known().retention : Duration(own.asInt());
-        if (!wait.onlyLater && compiler.longestSoFar > retention)
-            compiler.warnings.emplace_back(step.line, "the steps before this one can outlast the " +
-                                                          formatDuration(retention) + " for which " + wait.waitFor +
-                                                          " is kept, so its look-back may miss an early one");
-        compiler.longestSoFar += wait.timeoutMs.value_or(std::chrono::days(100'000));
         return wait;
     }
 
     Json run(Context& context, const std::string& id, const Json& scope) const {
-        const auto taken = context.waitForEvent(id, {waitFor, renderFilter(filter, scope), timeoutMs, onlyLater});
-        Json result = taken ? eventScope(*taken) : Json();
+        auto taken = context.waitForEvent(id, {waitFor, renderFilter(filter, scope), timeoutMs, onlyLater});
+        Json result = taken ? eventScope(std::move(*taken)) : Json();
         result.set("timed_out", !taken);
         return result;
     }

@@ -1,7 +1,8 @@
 -- Moves counter deltas into the totals and the history, and samples backlog and lag. The history has
 -- 5-second buckets for two hours and 5-minute buckets for two days. One caller at a time does the work.
 create or replace function signalbox.fold_counters() returns void
-language plpgsql volatile set jit = off as $$
+language plpgsql volatile set jit = off
+set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
 begin
@@ -10,7 +11,9 @@ begin
     end if;
 
     with moved as (
-        delete from signalbox.counter_deltas returning *
+        -- No more than fits into a short statement_timeout.
+        delete from signalbox.counter_deltas where ctid = any (array(select ctid from signalbox.counter_deltas limit 200000))
+        returning *
     ), totals as (
         insert into signalbox.counter_totals as t
         select metric, subject, sum(delta) from moved group by metric, subject

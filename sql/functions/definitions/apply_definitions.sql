@@ -3,7 +3,7 @@
 create or replace function signalbox.apply_definitions(
     p_document json, p_compiled jsonb, p_based_on integer, p_changes jsonb, p_file text, p_by text default null)
 returns void
-language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
+language plpgsql volatile security definer set search_path = pg_catalog, pg_temp set lock_timeout = '5s' as $$
 declare
     v_latest  signalbox.definition_revisions;
     v_name    text;
@@ -13,7 +13,7 @@ declare
     v_column  text;
     v_by      text;
 begin
-    perform signalbox.lock_matcher();
+    perform signalbox.lock_to_define(true);
     select * into v_latest from signalbox.definition_revisions order by revision desc limit 1;
     if coalesce(v_latest.revision, 0) <> p_based_on then
         raise '% changed the definitions meanwhile: look at the changes again', v_latest.applied_by using errcode = 'SB409';
@@ -29,8 +29,12 @@ begin
             perform signalbox.store_event_definition(v_name, v_item, 'file');
         end loop;
         v_at := '/events';
-        perform signalbox.require_fields_kept(name, '{}') from signalbox.event_definitions
+        perform signalbox.require_fields_kept(name, coalesce(in_code -> 'fields', '{}')) from signalbox.event_definitions
         where origin = 'file' and not p_compiled -> 'events' ? name;
+        update signalbox.event_definitions
+        set origin = 'code', schema = in_code -> 'schema', fields = in_code -> 'fields',
+            dedupe_window = (in_code ->> 'dedupe_window')::interval, retention = (in_code ->> 'retention')::interval
+        where origin = 'file' and in_code is not null and not p_compiled -> 'events' ? name;
         delete from signalbox.event_definitions where origin = 'file' and not p_compiled -> 'events' ? name;
         perform signalbox.recompile_subscriptions();
 

@@ -26,7 +26,6 @@ begin
         elsif v_table in ('signalbox.event_log'::regclass, 'signalbox.internal_queue'::regclass) then
             raise 'a trigger on % would emit without end', v_table;
         end if;
-        continue when exists (select from pg_trigger where tgrelid = v_table and tgname = 'signalbox_' || v_name);
 
         v_at := (v_trigger ->> 'at') || '/columns';
         with present as (select attname::text from pg_attribute where attrelid = v_table and attnum > 0 and not attisdropped order by attnum)
@@ -35,6 +34,8 @@ begin
         if found then
             raise '% has no column %', v_table, v_missing;
         end if;
+
+        continue when exists (select from pg_trigger where tgrelid = v_table and tgname = 'signalbox_' || v_name);
 
         v_at := (v_trigger ->> 'at') || '/when';
         execute format('create trigger %I after %s on %s for each row %s execute function signalbox.emit_row_change(%s)',

@@ -1,10 +1,10 @@
 -- An event definition from a C++ program.
 create or replace function signalbox.define_event(p_name text, p_event jsonb) returns void
-language plpgsql volatile as $$
+language plpgsql volatile set lock_timeout = '5s' as $$
 declare
     v_fields_before jsonb;
 begin
-    perform signalbox.lock_matcher();
+    perform signalbox.lock_to_define(false);
     v_fields_before := (select fields from signalbox.event_definitions where name = p_name);
     perform signalbox.store_event_definition(p_name, p_event, 'code');
     if v_fields_before <> p_event -> 'fields' then

@@ -4,7 +4,7 @@ language plpgsql volatile security definer set search_path = pg_catalog, pg_temp
 declare
     v_id integer;
 begin
-    perform signalbox.lock_matcher();
+    perform signalbox.keep_definitions();
     update signalbox.tasks set removed = true where name = p_name and origin = 'code' returning id into v_id;
     if not found then
         raise 'there is no C++ task "%"', left(p_name, 80) using errcode = 'SB404';

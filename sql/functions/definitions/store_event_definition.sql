@@ -1,5 +1,6 @@
 -- Adds or changes an event definition ({schema, fields, dedupe_window, retention}). Needs the matcher lock.
--- The file and C++ may both define an event, but only alike. The file then owns it.
+-- The file and C++ may both define an event, but only alike. The file then owns it, and the program's
+-- windows count where the file gives none.
 create or replace function signalbox.store_event_definition(p_name text, p_event jsonb, p_origin text) returns void
 language plpgsql volatile as $$
 declare
@@ -13,15 +14,21 @@ begin
                 case v_old.origin when 'file' then 'the definitions file' when 'code' then 'a C++ program' else 'the engine' end
                 using errcode = 'SB409';
         elsif p_origin = 'code' then
+            update signalbox.event_definitions
+            set in_code = p_event, dedupe_window = coalesce(dedupe_window, (p_event ->> 'dedupe_window')::interval),
+                retention = coalesce(retention, (p_event ->> 'retention')::interval)
+            where name = p_name;
             return;
         end if;
     end if;
     perform signalbox.require_fields_kept(p_name, p_event -> 'fields');
-    insert into signalbox.event_definitions (name, origin, schema, fields, dedupe_window, retention)
+    v_old.in_code := case p_origin when 'code' then p_event else v_old.in_code end;
+    insert into signalbox.event_definitions (name, origin, schema, fields, dedupe_window, retention, in_code)
     values (p_name, p_origin, p_event -> 'schema', p_event -> 'fields',
-            (p_event ->> 'dedupe_window')::interval, (p_event ->> 'retention')::interval)
+            coalesce(p_event ->> 'dedupe_window', v_old.in_code ->> 'dedupe_window')::interval,
+            coalesce(p_event ->> 'retention', v_old.in_code ->> 'retention')::interval, v_old.in_code)
     on conflict (name) do update
     set origin = excluded.origin, schema = excluded.schema, fields = excluded.fields,
-        dedupe_window = excluded.dedupe_window, retention = excluded.retention;
+        dedupe_window = excluded.dedupe_window, retention = excluded.retention, in_code = excluded.in_code;
 end
 $$;

@@ -1,4 +1,4 @@
--- Adds, changes or renames a task ({queue, event, filter, renamed_from}) with its trigger, and returns its id.
+-- Adds, changes or renames a task ({queue, event, filter, renamed_from, waits_for}) with its trigger, and returns its id.
 -- Needs the matcher lock.
 create or replace function signalbox.store_task(p_name text, p_task jsonb, p_origin text) returns integer
 language plpgsql volatile as $$
@@ -22,9 +22,10 @@ begin
         raise 'the name % belongs to %', p_name, case p_origin when 'file' then 'a C++ task' else 'a workflow' end using errcode = 'SB409';
     end if;
 
-    insert into signalbox.tasks (name, origin, queue)
-    values (p_name, p_origin, signalbox.ensure_queue(coalesce(p_task ->> 'queue', 'default')))
-    on conflict (name) do update set queue = excluded.queue, removed = false
+    insert into signalbox.tasks (name, origin, queue, waits_for)
+    values (p_name, p_origin, signalbox.ensure_queue(coalesce(p_task ->> 'queue', 'default')),
+            case when p_task ? 'waits_for' then array(select jsonb_array_elements_text(p_task -> 'waits_for')) end)
+    on conflict (name) do update set queue = excluded.queue, waits_for = excluded.waits_for, removed = false
     returning * into v_task;
 
     perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where kind = 'task' and task_id = v_task.id and kind <> 'wait'));

@@ -6,6 +6,7 @@ declare
     v_by     text := signalbox.audit(p_by, 'pause_channel', p_channel, p_reason);
     v_reason text := coalesce(nullif(p_reason, ''), 'paused by ' || v_by);
 begin
+    perform signalbox.lock_channel(v_id);
     if (select paused_at is null from signalbox.channel_states where channel_id = v_id for no key update) then
         perform signalbox.announce_pause(p_channel, v_reason, v_by);
     end if;

@@ -5,7 +5,8 @@
 create or replace function signalbox.reclaim_expired_leases(p_new_worker text)
 returns table (action text, token bigint, effect_key text, event_id uuid, channel text, status text, attempts integer,
                owner text, reason text)
-language plpgsql volatile set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+language plpgsql volatile set enable_seqscan = off set enable_bitmapscan = off set jit = off
+set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
     v_now       timestamptz := signalbox.now();
@@ -34,6 +35,7 @@ begin
             owner = case v_lost.action when 'reclaimed' then p_new_worker end,
             lease_until = case when v_lost.action = 'reclaimed' and p_new_worker is not null then v_now + v_lost.lease end,
             ever_unclear = ever_unclear or v_lost.action <> 'reclaimed',
+            unclear_since = coalesce(unclear_since, sending_at),
             reason = case v_lost.action when 'reclaimed' then reason else v_lost.error end,
             status = case v_lost.action when 'ambiguous' then 'ambiguous' else 'pending' end,
             sending_at = case v_lost.action when 'ambiguous' then sending_at end,

@@ -1,6 +1,6 @@
--- For a worker that lost the reply of start_sends: takes back the claims whose token is above p_last_token, the
--- highest that it has seen. It cannot have sent what it never heard of. Returns how many there were.
-create or replace function signalbox.release_unseen_claims(p_worker text, p_last_token bigint) returns integer
+-- For a worker that lost the reply of start_sends: takes back all its claims but those that it knows of, by id and
+-- token. It cannot have sent what it never heard of. Returns how many there were.
+create or replace function signalbox.release_unseen_claims(p_worker text, p_ids bigint[], p_tokens bigint[]) returns integer
 language plpgsql volatile set lock_timeout = '2s' as $$
 declare
     v_released integer;
@@ -9,7 +9,7 @@ begin
     update signalbox.effect_ledger
     set owner = null, lease_until = null, token = token + 1, sending_at = null,
         attempts = attempts - (sending_at is not null)::integer
-    where owner = p_worker and token > p_last_token;
+    where owner = p_worker and (id, token) not in (select * from unnest(p_ids, p_tokens));
     get diagnostics v_released = row_count;
     return v_released;
 exception

@@ -20,7 +20,7 @@ begin
         v_by := signalbox.audit_effects(p_by, 'resolve', v_keys, p_note, jsonb_build_object('as', p_as));
         update signalbox.effect_ledger
         set status = case p_as when 'resend' then 'pending' when 'discard' then 'discarded' else p_as end,
-            reason = p_note, settled_by = v_by, token = token + 1, attempt_base = attempts,
+            reason = p_note, settled_by = v_by, token = token + 1, attempt_base = attempts, unclear_since = null,
             due_at = case p_as when 'resend' then v_now else due_at end,
             sending_at = case when p_as <> 'resend' then sending_at end,
             settled_at = case when p_as <> 'resend' then v_now end

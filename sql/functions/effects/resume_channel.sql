@@ -5,6 +5,7 @@ language plpgsql volatile security definer set search_path = pg_catalog, pg_temp
 declare
     v_id integer := signalbox.channel_id(p_channel);
 begin
+    perform signalbox.lock_channel(v_id);
     update signalbox.channel_states
     set paused_at = null, paused_by = null, pause_reason = null, probe_at = null, failures_in_row = 0
     where channel_id = v_id;

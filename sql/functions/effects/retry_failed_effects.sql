@@ -8,8 +8,7 @@ declare
     v_keys text[];
     v_by   text;
 begin
-    -- Keeps apply from removing a channel that is about to have a pending effect.
-    perform signalbox.lock_matcher();
+    perform signalbox.keep_definitions();
     v_keys := array(select effect_key from signalbox.effect_ledger f
                     where effect_key = any (p_effect_keys) and status || '' = 'failed'
                       and not (select removed from signalbox.channels where id = f.channel_id)

@@ -9,8 +9,7 @@ declare
     v_event_id   uuid;
     v_key        text;
 begin
-    -- Keeps apply from removing a channel that is about to have a pending effect.
-    perform signalbox.lock_matcher(), signalbox.check_payload(to_jsonb(p_text), 'the message');
+    perform signalbox.keep_definitions(), signalbox.check_payload(to_jsonb(p_text), 'the message');
     v_channel_id := signalbox.channel_id(p_channel);
     v_by := signalbox.audit(p_by, 'send_test_message', p_channel, null);
     v_event_id := signalbox.emit_engine_event('signalbox.channel.test', jsonb_build_object('channel', p_channel, 'by', v_by));

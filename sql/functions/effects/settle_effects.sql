@@ -7,7 +7,8 @@
 create or replace function signalbox.settle_effects(p_worker text, p_attempts jsonb) returns integer
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
-set jit = off set plan_cache_mode = force_generic_plan as $$
+set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '1s' as $$
 declare
     v_now     timestamptz := signalbox.now();
     v_settled integer := 0;
@@ -36,6 +37,7 @@ begin
                               when j.outcome = 'not_sent' then 'no attempts are left: ' || j.error
                               else j.error end,
                 owner = null, lease_until = null, ever_unclear = j.unclear,
+                unclear_since = coalesce(f.unclear_since, case j.outcome when 'unclear' then coalesce(f.sending_at, v_now) end),
                 attempts = f.attempts + (f.sending_at is null)::integer,
                 token = f.token + (j.delay is not null)::integer,
                 due_at = coalesce(v_now + j.delay, f.due_at),

@@ -1,15 +1,18 @@
 -- A worker's whole round in one commit: settles p_finished (see settle_effects), then claims what it can start at
 -- once and marks that as sending. p_channels is an array of {id, in_flight, from}; "from" only spares the scan the
 -- dead index entries before it, and the worker drops it several times a second.
+-- It claims up to p_large effects whose message may be large, and one more for each channel with nothing under way.
 -- Returns three sorts of row: an effect to send; a channel without an effect, which has more in wait_ms, and is
 -- held if that is due already; and, alone and all null, word that p_generation is outdated.
-create or replace function signalbox.start_sends(p_worker text, p_generation bigint, p_channels jsonb, p_finished jsonb)
+create or replace function signalbox.start_sends(p_worker text, p_generation bigint, p_channels jsonb, p_finished jsonb,
+                                                 p_large integer default 16)
 returns table (channel_id integer, effect_id bigint, token bigint, due_at timestamptz, wait_ms integer, held boolean,
                effect_key text, event_id uuid, type text, happened_at timestamptz, payload jsonb, metadata jsonb,
                data jsonb, template text, message text)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
-set jit = off set plan_cache_mode = force_generic_plan as $$
+set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
     v_now     timestamptz;
@@ -18,8 +21,10 @@ declare
     v_started integer;
     v_due_at  timestamptz;
     v_open_at timestamptz;
+    v_ids     bigint[];
+    v_large   integer;
 begin
-    perform signalbox.lock_sender(p_worker), signalbox.require_durable_commit();
+    perform signalbox.lock_sender(p_worker), signalbox.require_durable_commit(), signalbox.note_clock();
     if p_finished is not null then
         perform signalbox.settle_effects(p_worker, p_finished);
     end if;
@@ -30,7 +35,7 @@ begin
 
     v_now := signalbox.now();
     for v_channel in
-        select p.id, p.lease, p.delivers_into_database, coalesce(asked."from", '-infinity') as due_from,
+        select p.id, p.lease, p.idempotent_for, asked.in_flight, p.delivers_into_database, coalesce(asked."from", '-infinity') as due_from,
                p.send_spacing is not null or s.paused_at is not null or s.next_send_at > v_now as is_paced,
                -- A channel in trouble has no more under way than it has failures left before its pause.
                least(p.concurrency, case when s.failures_in_row > 0 and p.pause_after is not null
@@ -42,7 +47,8 @@ begin
         where (s.paused_at is null or s.probe_at is not null) and p_generation = (select generation from signalbox.catalog)
     loop
         v_slots := v_channel.slots;
-        continue when v_slots <= 0;
+        continue when v_slots <= 0 or signalbox.next_effect_due(v_channel.id, v_channel.due_from) is null;
+        continue when not signalbox.try_use_channel(v_channel.id);
         v_open_at := null;
         v_started := 0;
         if v_channel.is_paced then
@@ -50,6 +56,21 @@ begin
         end if;
 
         if v_slots > 0 then
+            select array_agg(id), max(large_so_far) into v_ids, v_large
+            from (select id, count(*) filter (where is_large) over (order by due_at, id) as large_so_far
+                  from (select id, due_at, signalbox.is_large(data) or signalbox.is_large(message)
+                               or (select signalbox.is_large(payload) or signalbox.is_large(metadata)
+                                   from signalbox.event_log where id = event_id)
+                               or event_id is null and (select signalbox.is_large(x.input) or signalbox.is_large(x.metadata)
+                                                        from signalbox.execution_log x where x.id = execution_id) as is_large
+                        from signalbox.effect_ledger
+                        where channel_id = v_channel.id and status = 'pending' and owner is null
+                          and due_at between v_channel.due_from and v_now
+                          and (unclear_since < v_now - v_channel.idempotent_for) is not true
+                        order by due_at, id limit v_slots for no key update skip locked) due) counted
+            where large_so_far <= greatest(p_large, (v_channel.in_flight = 0)::integer);
+            p_large := p_large - coalesce(v_large, 0);
+
             return query
             with claimed as (
                 update signalbox.effect_ledger f
@@ -57,11 +78,7 @@ begin
                     token = greatest(f.token + 1, (select nextval('signalbox.fencing_tokens'))),
                     sending_at = case when not v_channel.delivers_into_database then v_now end,
                     attempts = f.attempts + (not v_channel.delivers_into_database)::integer
-                where f.id = any (array(
-                    select id from signalbox.effect_ledger
-                    where channel_id = v_channel.id and status = 'pending' and owner is null
-                      and due_at between v_channel.due_from and v_now
-                    order by due_at, id limit v_slots for no key update skip locked))
+                where f.id = any (v_ids)
                 returning f.id, f.token, f.due_at
             )
             select v_channel.id, c.id, c.token, c.due_at, null::integer, null::boolean, m.effect_key::text, m.event_id, m.type::text,
@@ -77,7 +94,7 @@ begin
         if v_due_at is not null then
             return query
             select v_channel.id, null::bigint, null::bigint, null::timestamptz,
-                   ceil(date_part('epoch', least(greatest(v_due_at, v_open_at, v_now + interval '2 ms') - v_now, interval '1 minute')) * 1000)::integer,
+                   ceil(date_part('epoch', least(greatest(v_due_at, v_open_at, v_now + case when p_large > 0 then interval '2 ms' else '50 ms' end) - v_now, interval '1 minute')) * 1000)::integer,
                    v_due_at <= v_now and (select paused_at is null from signalbox.channel_states where channel_id = v_channel.id),
                    null::text, null::uuid, null::text, null::timestamptz, null::jsonb, null::jsonb, null::jsonb, null::text, null::text;
         end if;

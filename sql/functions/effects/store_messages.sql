@@ -15,9 +15,9 @@ begin
     end if;
 
     -- The row stays locked until the commit, so positions become visible in order and without a gap.
-    update signalbox.channel_states set feed_head = feed_head + cardinality(p_effect_ids)
-    where channel_id = p_channel_id
-    returning feed_head - cardinality(p_effect_ids) into v_head;
+    insert into signalbox.feed_heads as h values (p_channel_id, cardinality(p_effect_ids))
+    on conflict (channel_id) do update set head = h.head + excluded.head
+    returning head - cardinality(p_effect_ids) into v_head;
     insert into signalbox.feed_messages (channel_id, position, effect_id, created_at, body)
     select p_channel_id, v_head + row_number() over (order by m.id), m.id, v_now, m.body
     from unnest(p_effect_ids, p_bodies) m(id, body);

@@ -11,6 +11,10 @@ declare
     v_attempt record;
     v_retried boolean;
 begin
+    -- An operator is pausing or resuming it, which overrules this.
+    if not signalbox.try_use_channel(p_channel_id) then
+        return;
+    end if;
     if p_last_delivered is not null then
         update signalbox.channel_states
         set failures_in_row = 0, probe_at = null, paused_at = case when probe_at is null then paused_at end,

@@ -1,6 +1,7 @@
 -- Stores one event and queues it, or records a dedupe hit. Returns the id of the event that stands.
 create or replace function signalbox.store_event(
-    p_name text, p_payload jsonb, p_id uuid, p_dedupe_key text, p_metadata jsonb, p_depth integer, p_engine_born boolean)
+    p_name text, p_payload jsonb, p_id uuid, p_dedupe_key text, p_metadata jsonb, p_depth integer, p_engine_born boolean,
+    p_root_id uuid default null)
 returns uuid
 language plpgsql volatile as $$
 declare
@@ -14,8 +15,8 @@ declare
 begin
     -- A second round is needed only if maintenance frees the key between the two statements.
     loop
-        insert into signalbox.event_log (emitted_at, seq, id, key_hash, depth, engine_born, name, dedupe_key, payload, metadata)
-        values (v_now, v_batch, v_id, v_hash, p_depth, p_engine_born, p_name, p_dedupe_key, p_payload, p_metadata)
+        insert into signalbox.event_log (emitted_at, seq, id, key_hash, depth, engine_born, name, dedupe_key, payload, metadata, root_id)
+        values (v_now, v_batch, v_id, v_hash, p_depth, p_engine_born, p_name, p_dedupe_key, p_payload, p_metadata, p_root_id)
         on conflict do nothing;
         if found then
             insert into signalbox.internal_queue values (v_now, v_batch, 1, p_name);

@@ -1,16 +1,18 @@
--- Until when each effect and execution keeps an event: unfinished ones for ever, and failures for 30 days from
--- when they failed. An execution also keeps the events that its waits took, until it completes.
-create or replace function signalbox.holds_on_event(p_event_id uuid) returns table (until timestamptz)
+-- Until when each thing that has come of an event keeps it, and why. History stays for the retention after its last
+-- activity, a failure for 30 days, and what is open or unread for ever. An execution that may run again also keeps the
+-- events that its waits took.
+create or replace function signalbox.holds_on_event(p_event_id uuid, p_retention interval)
+returns table (until timestamptz, reason text)
 language sql stable as $$
-    select case when status in ('pending', 'ambiguous') then 'infinity'
-                when status = 'failed' then coalesce(settled_at, created_at) + interval '720 hours' end
-    from signalbox.effect_ledger where event_id = p_event_id
+    select h.* from signalbox.effect_ledger f, signalbox.hold_of_effect(f, p_retention) h where f.event_id = p_event_id
     union all
-    select coalesce((select case state when 'failed' then finished_at + interval '720 hours' else '-infinity' end
-                     from signalbox.execution_outcomes where execution_id = x.id), 'infinity')
-    from signalbox.execution_log x where x.event_id = p_event_id
+    select h.* from signalbox.execution_log x, signalbox.hold_of_execution(x.id, p_retention) h where x.event_id = p_event_id
     union all
-    select case when (select state from signalbox.execution_outcomes where execution_id = s.execution_id) = 'completed' then null
-                else timestamptz 'infinity' end
-    from signalbox.execution_steps s where s.event_id = p_event_id
+    select case when completed then s.finished_at + p_retention else 'infinity' end,
+           case when completed then 'recent activity' else 'executions that took them' end
+    from signalbox.execution_steps s,
+         lateral (select (select state from signalbox.execution_outcomes where execution_id = s.execution_id) = 'completed' as completed) o
+    where s.event_id = p_event_id
+    union all
+    select max(replayed_at) + p_retention, 'recent activity' from signalbox.replay_log where event_id = p_event_id
 $$;

@@ -1,4 +1,4 @@
--- Deletes events, executions and effects with all that hangs on them. Needs the matcher lock.
+-- Deletes events, executions and effects with all that hangs on them. The caller has locked them.
 create or replace function signalbox.remove_history(p_event_ids uuid[], p_execution_ids uuid[], p_effect_ids bigint[]) returns void
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_hashjoin = off set enable_mergejoin = off as $$
 declare
@@ -8,16 +8,16 @@ begin
     delete from signalbox.effect_attempts where effect_id = any (p_effect_ids);
     delete from signalbox.inbox_messages where effect_id = any (p_effect_ids);
     with removed as (delete from signalbox.feed_messages where effect_id = any (p_effect_ids) returning channel_id, position)
-    update signalbox.channel_states s set feed_removed_to = greatest(s.feed_removed_to, r.position)
-    from (select channel_id, max(position) as position from removed group by 1) r where s.channel_id = r.channel_id;
+    insert into signalbox.feed_tails as t select channel_id, max(position) from removed group by 1 order by 1
+    on conflict (channel_id) do update set removed_to = greatest(t.removed_to, excluded.removed_to);
 
     delete from signalbox.execution_log where id = any (p_execution_ids);
     delete from signalbox.execution_outcomes where execution_id = any (p_execution_ids);
     delete from signalbox.execution_steps where execution_id = any (p_execution_ids);
     delete from signalbox.execution_errors where execution_id = any (p_execution_ids);
 
-    delete from signalbox.lookback_index i using unnest(signalbox.probe_events(p_event_ids)) p
-    where i.probe = any (array[p.probe]) and i.emitted_at = p.emitted_at and i.seq = p.seq;
+    delete from signalbox.lookback_index i using unnest(signalbox.probe_events(p_event_ids, p_unused => true)) p
+    where i.probe = any (array[p.probe]) and i.seq = p.seq;
     delete from signalbox.dedupe_hit_log where event_id = any (p_event_ids);
     delete from signalbox.replay_log where event_id = any (p_event_ids);
     delete from signalbox.dispatch_failures where event_id = any (p_event_ids);

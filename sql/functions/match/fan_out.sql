@@ -1,5 +1,6 @@
--- Does all that follows from these events: effects, executions and resumed waits. Needs the matcher lock.
-create or replace function signalbox.fan_out(p_event_ids uuid[]) returns void
+-- Does all that follows from these events: effects, executions and resumed waits. p_kinds limits it to some kinds
+-- of subscription. For waits it needs the matcher lock.
+create or replace function signalbox.fan_out(p_event_ids uuid[], p_kinds text[] default '{route,task,wait}') returns void
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
     v_probes  signalbox.event_probe[] := signalbox.probe_events(p_event_ids);
@@ -9,10 +10,10 @@ begin
     if cardinality(v_probes) = 0 then
         return;
     end if;
-    v_matches := signalbox.match_probes(v_probes);
+    v_matches := signalbox.match_probes(v_probes, p_kinds => p_kinds);
     with indexed as (
-        insert into signalbox.lookback_index
-        select probe, emitted_at, seq, event_id from unnest(v_probes) where for_lookback
+        insert into signalbox.lookback_index (probe, seq, event_id)
+        select probe, seq, event_id from unnest(v_probes) where for_lookback and 'wait' = any (p_kinds)
     )
     select array(select distinct kind from unnest(v_matches)) into v_kinds;
 

@@ -1,5 +1,6 @@
--- One probe for each event and each shape of its name, or only for the shape p_shape_id.
-create or replace function signalbox.probe_events(p_event_ids uuid[], p_shape_id integer default null)
+-- One probe for each event and each shape of its name that is in use, or only for the shape p_shape_id.
+-- With p_unused, also for the other shapes.
+create or replace function signalbox.probe_events(p_event_ids uuid[], p_shape_id integer default null, p_unused boolean default false)
 returns signalbox.event_probe[]
 language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 begin
@@ -14,6 +15,9 @@ begin
             from signalbox.filter_shapes s
             left join lateral jsonb_array_elements(s.paths) p(path) on true
             where s.event_name = any (array(select distinct name from batch)) and s.id = coalesce(p_shape_id, s.id)
+              and (s.lookback_from is not null or p_shape_id is not null or p_unused
+                   or (select true from signalbox.event_subscriptions
+                       where kind <> 'wait' and event_name = s.event_name and shape_id = s.id limit 1))
         )
         select row(e.id, e.emitted_at, e.seq,
                    hashint4extended(f.shape_id, 0) # coalesce(bit_xor(jsonb_hash_extended(e.payload #> f.path, f.seed)), 0),

@@ -19,7 +19,7 @@ begin
            case when second then format('the route %s already sends this event to %s', t.sent_by, t.channel) end
     from (select *, route <> sent_by as second from signalbox.route_targets(p_matches)) t
     where (p_record_second_routes or not second) and t.channel = coalesce(p_only_channel, t.channel)
-    order by t.emitted_at, t.seq
+    order by t.seq
     on conflict (effect_key) do nothing;
 end
 $$;

@@ -11,9 +11,10 @@ declare
     v_done       integer := 0;
 begin
     -- Ordered, so that each is an index scan, which learns to skip the dead rows at a queue's head.
-    select (select min(emitted_at) from signalbox.internal_queue) is not null
+    select (select min(batch) from signalbox.internal_queue) is not null
                and not (select paused from signalbox.queues where name = 'internal'),
-           (select min(subscription_id) from signalbox.new_waits) is not null,
+           (select min(subscription_id) from signalbox.new_waits) is not null
+               or (select true from signalbox.dispatch_failures where waits_due order by event_id limit 1) is not null,
            coalesce((select min(deadline) from signalbox.event_subscriptions where kind = 'wait') <= v_now, false)
     into v_events, v_new_waits, v_timeouts;
 
@@ -36,11 +37,11 @@ begin
         -- While dispatch works off a backlog, a wait that it has yet to reach stays open. Searching the
         -- backlog for it in every round would make the whole quadratic.
         if v_dispatched >= p_limit then
-            v_now := least(v_now, (select min(emitted_at) from signalbox.internal_queue) - interval '1 microsecond');
+            v_now := least(v_now, (select emitted_at from signalbox.internal_queue order by batch limit 1) - interval '1 microsecond');
         end if;
         v_done := v_done + signalbox.expire_waits(v_now, p_limit);
     end if;
-    perform signalbox.wake_workers();
+    perform signalbox.wake_workers(), signalbox.note_clock();
     return v_dispatched + v_done;
 end
 $$;

@@ -8,7 +8,7 @@ begin
     with started as (
         insert into signalbox.execution_log (id, created_at, since_at, since_seq, task_id, version_id, event_id, depth, engine_born, queue)
         select v_ids[m.n], v_now, m.emitted_at, m.seq, t.id, t.version_id, m.event_id, e.depth, e.engine_born, t.queue
-        from (select *, row_number() over (order by emitted_at, seq) as n from unnest(p_matches) where kind = 'task') m
+        from (select *, row_number() over (order by seq) as n from unnest(p_matches) where kind = 'task') m
         cross join lateral (
             select t.* from signalbox.event_subscriptions s join signalbox.tasks t on t.id = s.task_id
             where s.id = m.subscription_id offset 0) t

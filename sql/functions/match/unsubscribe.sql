@@ -1,4 +1,4 @@
--- Deletes subscriptions with their constraints, and returns those that were still there. Needs the matcher lock.
+-- Deletes subscriptions with their constraints, and returns those that were still there. The caller has locked the waits.
 create or replace function signalbox.unsubscribe(p_ids bigint[]) returns setof signalbox.event_subscriptions
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_hashjoin = off set enable_mergejoin = off set enable_nestloop = on as $$
 begin

@@ -5,7 +5,6 @@ language plpgsql volatile security definer set search_path = pg_catalog, pg_temp
 declare
     v_discarded uuid[];
 begin
-    perform signalbox.lock_matcher();
     with discarded as (
         update signalbox.dispatch_failures set state = 'discarded', settled_at = signalbox.now()
         where event_id = any (p_event_ids) and state = 'failed' returning event_id

@@ -22,7 +22,7 @@ begin
             using errcode = 'SB409';
     end if;
 
-    update signalbox.effect_ledger f set ever_unclear = true
+    update signalbox.effect_ledger f set ever_unclear = true, unclear_since = least(unclear_since, due_at, signalbox.now())
     from signalbox.channels c where c.id = f.channel_id and f.status = 'pending' and c.settings @> '{"idempotent": true}';
     update signalbox.effect_ledger f
     set status = 'ambiguous', ever_unclear = true, owner = null, lease_until = null, settled_at = signalbox.now(),
@@ -32,8 +32,12 @@ begin
       and not c.settings @> '{"idempotent": true}';
     get diagnostics v_count = row_count;
 
-    update signalbox.channel_states s set feed_head = feed_head + c_leap, feed_removed_to = feed_head + c_leap
-    from signalbox.channels c where c.id = s.channel_id and c.kind = 'websocket';
+    with moved as (
+        insert into signalbox.feed_heads as h select id, c_leap from signalbox.channels where kind = 'websocket'
+        on conflict (channel_id) do update set head = h.head + c_leap
+        returning *
+    )
+    insert into signalbox.feed_tails select * from moved on conflict (channel_id) do update set removed_to = excluded.removed_to;
 
     perform signalbox.audit(p_by, 'doubt_pending_effects', v_count || ' effects', p_note);
     return v_count;

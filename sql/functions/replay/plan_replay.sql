@@ -18,7 +18,7 @@ begin
         raise 'there is no event %', v_unknown using errcode = 'SB404';
     end if;
     perform signalbox.channel_id(p_channel) where p_channel is not null;
-    v_matches := signalbox.match_probes(signalbox.probe_events(p_event_ids));
+    v_matches := signalbox.match_probes(signalbox.probe_events(p_event_ids), p_kinds => '{route,task}');
 
     return query
     with runs as materialized (
@@ -65,6 +65,6 @@ begin
                  execution_id, route, template
           from sends) plan
     where p_channel is null or effect_key is not null and target = p_channel
-    order by emitted_at, seq, execution_id nulls first, effect_key nulls first, route;
+    order by seq, execution_id nulls first, effect_key nulls first, route;
 end
 $$;

@@ -13,13 +13,15 @@ declare
     v_plan    signalbox.replay_item[];
     v_matches signalbox.event_match[];
 begin
-    perform signalbox.lock_matcher();
+    perform signalbox.keep_definitions();
+    -- Against maintenance, and another replay.
+    perform from signalbox.event_log where id = any (p_event_ids) order by id for no key update;
     -- The only effects that a replay changes are held still, so that the report is what happens.
     perform from signalbox.effect_ledger where event_id = any (p_event_ids) and status || '' = 'failed' order by id + 0 for update;
     v_plan := array(select row(p.*)::signalbox.replay_item from signalbox.plan_replay(p_event_ids, p_channel) p);
 
     v_matches := signalbox.match_probes(signalbox.probe_events(array(
-        select distinct event_id from unnest(v_plan) where outcome in ('queued', 'started'))));
+        select distinct event_id from unnest(v_plan) where outcome in ('queued', 'started'))), p_kinds => '{route,task}');
     perform signalbox.start_executions(v_matches) where p_channel is null;
     perform signalbox.queue_route_effects(v_matches, false, p_channel),
             signalbox.reopen_executions(array(select execution_id from unnest(v_plan) where outcome = 'continued'));

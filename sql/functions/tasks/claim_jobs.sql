@@ -1,29 +1,45 @@
--- Leases up to p_limit due executions to a worker, the task with the oldest first: workflows, and the C++
--- tasks in p_tasks, of p_queues (null: all). An execution whose lease has run out is due again.
+-- Leases up to p_limit due executions to a worker: workflows, and the C++ tasks in p_tasks, of p_queues (null: all).
+-- Queues share the limit, and within one the task with the oldest goes first. An execution whose lease has run out is
+-- due again. One that has lost two is a suspect, as it may be what kills workers: it is taken only with p_suspect,
+-- and only one, so that no other is blamed with it.
 -- Details over 16 KiB are left out (input is null), so that a batch stays small; job_details has them.
-create or replace function signalbox.claim_jobs(p_worker text, p_queues text[], p_tasks text[], p_limit integer, p_lease interval)
+create or replace function signalbox.claim_jobs(
+    p_worker text, p_queues text[], p_tasks text[], p_limit integer, p_lease interval, p_suspect boolean default true)
 returns table (execution_id uuid, token bigint, task text, failures smallint, lost_leases smallint, version_id integer,
                event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text)
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_bitmapscan = off as $$
+language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_bitmapscan = off
+set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
     v_now     timestamptz := signalbox.now();
     v_left    integer := p_limit;
+    v_share   integer;
     v_token   bigint;
     v_claimed integer;
     v_source  record;
+    v_alone   boolean;
 begin
+    perform signalbox.note_clock();
     for v_source in
-        select q.name as queue, t.id as task_id, t.name as task
-        from signalbox.queues q
-        join signalbox.tasks t on t.origin = 'file' or t.name = any (p_tasks)
-        cross join lateral (
-            select run_at from signalbox.jobs j
-            where j.queue = q.name and j.task_id = t.id and j.run_at <= v_now and (j.lease_until > v_now) is not true
-            order by run_at limit 1) oldest
-        where not q.paused and q.name <> 'internal' and (p_queues is null or q.name = any (p_queues))
-        order by oldest.run_at
+        select *, row_number() over (partition by queue order by run_at) = 1 as opens_queue,
+               dense_rank() over (order by turn desc, queue desc) as queues_left
+        from (select q.name as queue, q.turn, t.id as task_id, t.name as task, oldest.run_at, oldest.is_suspect
+              from (select name, random() as turn from signalbox.queues
+                    where not paused and name <> 'internal' and (p_queues is null or name = any (p_queues)) offset 0) q
+              join signalbox.tasks t on t.origin = 'file' or t.name = any (p_tasks)
+              cross join lateral (
+                  select run_at, lost_leases + (token is not null)::integer >= 2 as is_suspect from signalbox.jobs j
+                  where j.queue = q.name and j.task_id = t.id and j.run_at <= v_now and (j.lease_until > v_now) is not true
+                    and (p_suspect or lost_leases + (token is not null)::integer < 2)
+                  order by run_at limit 1) oldest) due
+        order by turn, queue, run_at
     loop
+        if v_source.opens_queue then
+            v_share := ceil(v_left::float8 / v_source.queues_left);
+        end if;
+        continue when v_share <= 0;
+        v_alone := v_source.is_suspect and p_suspect;
+        p_suspect := p_suspect and not v_alone;
         v_token := coalesce(v_token, nextval('signalbox.fencing_tokens'));
         return query
         with claimed as (
@@ -33,18 +49,19 @@ begin
             where ctid = any (array(
                 select ctid from signalbox.jobs
                 where queue = v_source.queue and task_id = v_source.task_id and run_at <= v_now
-                  and (lease_until > v_now) is not true
-                order by run_at limit v_left for update skip locked))
+                  and (lease_until > v_now) is not true and (v_alone or lost_leases + (token is not null)::integer < 2)
+                order by run_at limit case when v_alone then 1 else v_share end for update skip locked))
             returning j.execution_id, j.failures, j.lost_leases, j.started
         )
         select c.execution_id, v_token, v_source.task::text, c.failures, c.lost_leases, d.version_id, d.event_id,
                d.event_name::text, case when small then d.emitted_at end,
                case when small then d.input end, case when small then d.metadata end, case when small then d.steps end
-        from claimed c, signalbox.job_details(c.execution_id, c.started) d,
+        from claimed c, signalbox.job_details(c.execution_id, c.started, 16384) d,
              lateral (select octet_length(d.input) + coalesce(octet_length(d.metadata), 0)
                              + coalesce(octet_length(d.steps), 0) <= 16384 as small) size;
         get diagnostics v_claimed = row_count;
         v_left := v_left - v_claimed;
+        v_share := v_share - v_claimed;
         exit when v_left <= 0;
     end loop;
 end

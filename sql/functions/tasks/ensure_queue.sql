@@ -6,7 +6,9 @@ begin
         raise 'the queue "internal" is the engine''s own: choose another name' using errcode = 'SB400', column = 'queue';
     end if;
     perform signalbox.check_name('queue', p_name);
-    insert into signalbox.queues (name) values (p_name) on conflict do nothing;
+    -- ON CONFLICT alone would wait for an open transaction that pauses the queue.
+    insert into signalbox.queues (name) select p_name where not exists (select from signalbox.queues where name = p_name)
+    on conflict do nothing;
     return p_name;
 end
 $$;

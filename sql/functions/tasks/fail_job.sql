@@ -1,7 +1,8 @@
 -- Records a failed attempt. The execution runs again after p_retry_in, or is failed if that is null.
 create or replace function signalbox.fail_job(p_execution_id uuid, p_token bigint, p_step text, p_error text, p_retry_in interval)
 returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
 begin
@@ -11,7 +12,8 @@ begin
 
     if p_retry_in is not null then
         update signalbox.jobs
-        set run_at = v_now + p_retry_in, failures = failures + 1, started = true, token = null, worker = null, lease_until = null
+        set run_at = v_now + p_retry_in, failures = failures + 1, blocked_since = null,
+            started = true, token = null, worker = null, lease_until = null
         where execution_id = p_execution_id;
     else
         with job as (delete from signalbox.jobs where execution_id = p_execution_id returning task_id)

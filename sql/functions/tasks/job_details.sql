@@ -1,10 +1,11 @@
 -- What a worker needs to run an execution. `steps` maps each finished step to {kind, result}; the result
--- of a wait is the event that it took, or null.
-create or replace function signalbox.job_details(p_execution_id uuid, p_with_steps boolean default true)
+-- of a wait is the event that it took, or null. The input is null if it is stored in more than p_most_bytes.
+create or replace function signalbox.job_details(p_execution_id uuid, p_with_steps boolean default true, p_most_bytes integer default null)
 returns table (version_id integer, event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text)
 language sql stable as $$
     select x.version_id, x.event_id, e.name, x.since_at,
-           coalesce(x.input, e.payload)::text, coalesce(x.metadata, e.metadata)::text,
+           case when (pg_column_size(coalesce(x.input, e.payload)) > p_most_bytes) is not true then coalesce(x.input, e.payload)::text end,
+           coalesce(x.metadata, e.metadata)::text,
            case when p_with_steps then (
                select json_object_agg(s.step, json_build_object('kind', s.kind, 'result', coalesce(s.result::json, (
                           select json_build_object('id', t.id, 'name', t.name, 'payload', t.payload,

@@ -3,7 +3,8 @@
 create or replace function signalbox.record_step(
     p_execution_id uuid, p_token bigint, p_step text, p_kind text, p_result jsonb, p_took interval default '0')
 returns jsonb
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
 begin
@@ -12,7 +13,8 @@ begin
         perform signalbox.check_payload(p_result, 'the result');
     end if;
     -- Each step has the task's full number of attempts.
-    update signalbox.jobs set failures = 0, lost_leases = 0 where execution_id = p_execution_id and failures + lost_leases > 0;
+    update signalbox.jobs set failures = 0, lost_leases = 0, blocked_since = null
+    where execution_id = p_execution_id and (failures + lost_leases > 0 or blocked_since is not null);
     insert into signalbox.execution_steps (execution_id, started_at, finished_at, step, kind, result)
     values (p_execution_id, v_now - p_took, v_now, p_step, p_kind, p_result)
     on conflict do nothing;

@@ -1,4 +1,4 @@
--- Makes failed and cancelled executions ready again, and returns those. Needs the matcher lock.
+-- Makes failed and cancelled executions ready again, and returns those. Needs keep_definitions.
 create or replace function signalbox.reopen_executions(p_ids uuid[]) returns uuid[]
 language sql volatile as $$
     with reopened as (

@@ -3,7 +3,7 @@ create or replace function signalbox.retry_executions(p_ids uuid[], p_by text de
 returns integer
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 begin
-    perform signalbox.lock_matcher(), signalbox.wake_workers();
+    perform signalbox.keep_definitions(), signalbox.wake_workers();
     return signalbox.audit_many(p_by, 'retry execution', 'executions', signalbox.reopen_executions(p_ids)::text[], p_note);
 end
 $$;

@@ -1,5 +1,5 @@
 -- Ends waits, each with the event at the same position or, where that is null, as timed out, and makes
--- their executions ready. Returns how many were still open. Needs the matcher lock.
+-- their executions ready. Returns how many were still open. The caller has locked them.
 create or replace function signalbox.end_waits(p_wait_ids bigint[], p_event_ids uuid[]) returns integer
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_nestloop = off as $$
 declare

@@ -1,6 +1,8 @@
 -- Ends up to p_limit waits whose deadline is p_until or earlier. Each first searches the events that are
 -- committed but not dispatched, so it times out only if no event came in time. Returns how many ended.
-create or replace function signalbox.expire_waits(p_until timestamptz, p_limit integer default 1000) returns integer
+-- p_backlog gives the time of the oldest queued event by name: a wait that dispatch has yet to reach then stays open.
+create or replace function signalbox.expire_waits(p_until timestamptz, p_limit integer default 1000, p_backlog jsonb default null)
+returns integer
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
     v_due      bigint[];
@@ -12,28 +14,27 @@ begin
     select array_agg(id), array_agg(distinct event_name), max(deadline) into v_due, v_names, v_deadline
     from (select id, event_name, deadline from signalbox.event_subscriptions s
           where kind = 'wait' and deadline <= p_until
+            and (deadline >= (p_backlog ->> event_name)::timestamptz) is not true
             and (select true from signalbox.new_waits where subscription_id = s.id) is null
-          order by deadline, id limit p_limit) due;
+          order by deadline, id limit p_limit for update skip locked) due;
     if v_due is null then
         return 0;
     end if;
 
     for v_pending in
         select array_agg(id)
-        from (select id, row_number() over (order by emitted_at, seq) as n
-              from (select e.id, q.emitted_at, q.batch + e.n - 1 as seq
-                    from signalbox.internal_queue q, signalbox.batch_event_ids(q.emitted_at, q.batch) with ordinality e(id, n)
-                    where q.emitted_at <= v_deadline and q.name = any (v_names)
+        from (select id, row_number() over (order by seq) as n
+              from (select e.id, e.seq
+                    from signalbox.internal_queue q, signalbox.batch_event_ids(q.emitted_at, q.batch, q.taken) e
+                    where q.batch > 0 and q.emitted_at <= v_deadline and q.name = any (v_names)
                     union all
-                    select e.id, e.emitted_at, e.seq
+                    select e.id, e.seq
                     from signalbox.dispatch_failures f,
                          lateral (select * from signalbox.event_log where id = f.event_id offset 0) e
-                    where f.state = 'failed' and e.name = any (v_names)) undispatched) numbered
+                    where (f.state = 'failed' or f.waits_due) and e.name = any (v_names)) undispatched) numbered
         group by n / 2000 order by n / 2000
     loop
-        perform signalbox.resume_matched_waits(array(
-            select m from unnest(signalbox.match_probes(signalbox.probe_events(v_pending))) m
-            where m.subscription_id in (select unnest(v_due))));
+        perform signalbox.resume_matched_waits(signalbox.match_probes(signalbox.probe_events(v_pending), v_due));
     end loop;
 
     perform signalbox.end_waits(v_due, null);

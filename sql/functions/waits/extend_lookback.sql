@@ -1,31 +1,35 @@
--- Makes the look-back index of one shape reach back to p_from, or by some 20,000 events if that is further, as
--- dispatch stands still meanwhile. Dispatch keeps it complete from then on, so an event is read once per shape
--- however many waits look back. Needs the matcher lock.
-create or replace function signalbox.extend_lookback(p_shape signalbox.filter_shapes, p_from timestamptz) returns void
+-- Makes the look-back index of one shape reach back to the position p_from, or by some p_limit events if that is
+-- further, as dispatch stands still meanwhile. Dispatch keeps it complete from then on, so an event is read once per
+-- shape however many waits look back. Needs the matcher lock.
+create or replace function signalbox.extend_lookback(p_shape signalbox.filter_shapes, p_from bigint, p_limit integer) returns void
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
-    v_from timestamptz := greatest(p_from, (
-        select emitted_at from signalbox.event_log
-        where name = p_shape.event_name and emitted_at >= p_from and emitted_at < coalesce(p_shape.lookback_from, 'infinity')
-        order by name desc, emitted_at desc offset 20000 limit 1));
-    v_ids  uuid[];
-    v_at   timestamptz := v_from;
-    v_seq  bigint := 0;
+    v_to    bigint := coalesce(p_shape.lookback_from, nextval('signalbox.event_batches'));
+    v_from  bigint := greatest(p_from, (select batch from signalbox.dispatched_batches where batch < v_to
+                                        order by batch desc offset p_limit * 10 limit 1));
+    v_first timestamptz;
+    v_last  timestamptz;
+    v_ids   uuid[];
 begin
-    loop
-        with slice as (
-            select id, emitted_at, seq, dispatch_state from signalbox.events
-            where name = p_shape.event_name and (name, emitted_at, seq) > (p_shape.event_name, v_at, v_seq)
-              and emitted_at < coalesce(p_shape.lookback_from, 'infinity')
-            order by emitted_at, seq limit 2000
-        )
-        select array(select id from slice where dispatch_state = 'dispatched'), emitted_at, seq
-        into v_ids, v_at, v_seq
-        from slice order by emitted_at desc, seq desc limit 1;
-        exit when not found;
+    -- Events are indexed by time. The batches tell within which times these positions lie, whatever the clock did.
+    select min(emitted_at), max(emitted_at) into v_first, v_last
+    from (select emitted_at from signalbox.dispatched_batches where batch > v_from - 1000 and batch < v_to offset 0) b;
+    v_from := greatest(v_from, (
+        select seq from signalbox.event_log
+        where name = p_shape.event_name and emitted_at between v_first and v_last and seq >= v_from and seq < v_to
+        order by name desc, emitted_at desc, seq desc offset p_limit limit 1));
+    select min(emitted_at) into v_first
+    from (select emitted_at from signalbox.dispatched_batches where batch > v_from - 1000 and batch < v_to offset 0) b;
 
-        insert into signalbox.lookback_index
-        select probe, emitted_at, seq, event_id from unnest(signalbox.probe_events(v_ids, p_shape.id));
+    for v_ids in
+        select array_agg(id)
+        from (select id, row_number() over () as n from signalbox.events
+              where name = p_shape.event_name and emitted_at between v_first and v_last and seq >= v_from and seq < v_to
+                and dispatch_state = 'dispatched') numbered
+        group by n / 2000
+    loop
+        insert into signalbox.lookback_index (probe, seq, event_id)
+        select probe, seq, event_id from unnest(signalbox.probe_events(v_ids, p_shape.id));
     end loop;
     update signalbox.filter_shapes set lookback_from = v_from where id = p_shape.id;
 end

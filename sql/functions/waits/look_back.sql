@@ -1,24 +1,37 @@
 -- Lets up to p_limit new waits take an event that was dispatched before they existed. The others get
 -- their constraints, and dispatch matches them from now on. A wait stays new until the look-back index
--- reaches back far enough for it. Returns how many it looked at.
+-- reaches back far enough for it. Events that an operator has dispatched again come first. Returns how many it looked at.
 create or replace function signalbox.look_back(p_limit integer default 1000) returns integer
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
+    v_retried uuid[];
     v_ids     bigint[];
     v_count   integer;
     v_matches signalbox.event_match[];
 begin
     perform signalbox.lock_matcher();
-    v_ids := array(select subscription_id from signalbox.new_waits order by 1 limit p_limit);
+    v_retried := array(select event_id from signalbox.dispatch_failures where waits_due order by event_id limit p_limit);
+    if cardinality(v_retried) > 0 then
+        update signalbox.dispatch_failures set waits_due = false where event_id = any (v_retried);
+        perform signalbox.fan_out(v_retried, '{wait}');
+        return cardinality(v_retried);
+    end if;
+
+    -- Those that are gone, and those that no operator holds.
+    v_ids := array(select subscription_id from signalbox.new_waits n
+                   where coalesce((select true from signalbox.event_subscriptions where id = n.subscription_id for update skip locked),
+                                  (select false from signalbox.event_subscriptions where id = n.subscription_id), true)
+                   order by 1 limit p_limit);
     v_count := cardinality(v_ids);
 
-    perform signalbox.extend_lookback(shape, needed.since_at)
-    from (select shape_id, min(since_at) as since_at from signalbox.event_subscriptions where id = any (v_ids) group by 1) needed
+    perform signalbox.extend_lookback(shape, needed.since_seq, p_limit * 20)
+    from (select shape_id, min(since_seq) as since_seq from signalbox.event_subscriptions where id = any (v_ids) group by 1) needed
     join signalbox.filter_shapes shape on shape.id = needed.shape_id
-    where shape.lookback_from is null or shape.lookback_from > needed.since_at;
+    where shape.lookback_from is null or shape.lookback_from > needed.since_seq;
     if found then
-        v_ids := array(select id from signalbox.event_subscriptions s
-                       where id = any (v_ids) and since_at >= (select lookback_from from signalbox.filter_shapes where id = s.shape_id));
+        v_ids := array(select id from unnest(v_ids) id except
+                       select id from signalbox.event_subscriptions s
+                       where id = any (v_ids) and since_seq < (select lookback_from from signalbox.filter_shapes where id = s.shape_id));
     end if;
     delete from signalbox.new_waits where subscription_id = any (v_ids);
 
@@ -28,9 +41,8 @@ begin
         cross join lateral unnest(s.probes) p(probe)
         cross join lateral (
             select taken.match
-            from (select event_id from signalbox.lookback_index
-                  where probe = p.probe and (probe, emitted_at, seq) > (p.probe, s.since_at, s.since_seq)
-                  order by emitted_at, seq offset 0) candidate
+            from (select event_id from signalbox.lookback_index where probe = p.probe and seq > s.since_seq
+                  order by seq offset 0) candidate
             cross join lateral (
                 select row(s.id, s.kind, e.id, e.emitted_at, e.seq)::signalbox.event_match as match
                 from signalbox.event_log e where e.id = candidate.event_id and signalbox.accepts(s, e) offset 0) taken
@@ -41,7 +53,8 @@ begin
     end if;
 
     insert into signalbox.event_subscription_constraints
-    select unnest(probes), id from signalbox.event_subscriptions where id = any (v_ids);
+    select unnest(probes), id from signalbox.event_subscriptions where id = any (v_ids)
+    on conflict do nothing;
     return v_count;
 end
 $$;

@@ -7,12 +7,13 @@ declare
     v_wait signalbox.event_subscriptions;
     v_name text;
 begin
-    perform signalbox.lock_matcher();
-    select * into v_wait from signalbox.event_subscriptions where kind = 'wait' and execution_id = p_execution_id and step = p_step;
+    perform signalbox.require_read_committed();
+    select * into v_wait from signalbox.event_subscriptions where kind = 'wait' and execution_id = p_execution_id
+      and step = p_step for update;
     if not found then
         raise 'the execution % is not waiting at the step "%"', p_execution_id, p_step using errcode = 'SB409';
     end if;
-    select name into v_name from signalbox.event_log where id = p_event_id;
+    select name into v_name from signalbox.event_log where id = p_event_id for key share;
     if not found then
         raise 'there is no event %', p_event_id using errcode = 'SB404';
     elsif v_name <> v_wait.event_name then

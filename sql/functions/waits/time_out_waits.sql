@@ -3,12 +3,9 @@ create or replace function signalbox.time_out_waits(p_wait_ids bigint[], p_by te
 returns integer
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 declare
-    v_waits      bigint[];
-    v_executions uuid[];
+    v_waits      bigint[] := signalbox.hold_waits(p_wait_ids);
+    v_executions uuid[] := array(select execution_id from signalbox.event_subscriptions where id = any (v_waits));
 begin
-    perform signalbox.lock_matcher();
-    select array_agg(id), array_agg(execution_id) into v_waits, v_executions
-    from signalbox.event_subscriptions where kind = 'wait' and id = any (p_wait_ids);
     perform signalbox.end_waits(v_waits, null), signalbox.wake_workers();
     return signalbox.audit_many(p_by, 'time out wait', 'executions', v_executions::text[], p_note);
 end

@@ -14,7 +14,8 @@ with slice as (
                  or id = any(array(select event_id from signalbox.dispatch_failures where state = 'failed')))
             and (:status is distinct from '{queued}'
                  or emitted_at >= (select min(emitted_at) from signalbox.internal_queue)
-                    and not exists (select from signalbox.dispatched_batches where batch = e.seq - e.seq % 1000 offset 0))
+                    and not exists (select from signalbox.dispatched_batches where batch = e.seq - e.seq % 1000
+                                      and (e.seq % 1000 >= up_to) is not true offset 0))
             and (:position::timestamptz is null or (emitted_at, seq) {beyond} (:position, :tiebreak::bigint))
           order by emitted_at {order}, seq {order}
           limit :slice::integer) e
@@ -27,7 +28,8 @@ with slice as (
                 order by array_position('{ambiguous,failed,pending,discarded,delivered}', status::text) limit 1),
                (select 'started' from signalbox.execution_log where event_id = e.id limit 1),
                (select 'resumed' from signalbox.execution_steps where event_id = e.id limit 1),
-               (select 'no_match' from signalbox.dispatched_batches where batch = e.seq - e.seq % 1000),
+               (select 'no_match' from signalbox.dispatched_batches where batch = e.seq - e.seq % 1000
+                  and (e.seq % 1000 >= up_to) is not true),
                'queued') as outcome
     from slice e
 ), judged as (

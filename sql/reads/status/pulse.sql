@@ -6,7 +6,7 @@ select signalbox.statement_time() as now, signalbox.schema_version() as schema_v
        (select count(*) from (select from signalbox.inbox_messages where read_at is null limit 1000) m) as unread,
        concat_ws(' ', sum(value::numeric * hashtext(metric || subject)), (select max(id) from signalbox.audit_log),
                  (select generation from signalbox.catalog), (select count(*) from signalbox.live_workers),
-                 (select min(emitted_at) from signalbox.internal_queue)) as activity,
+                 (select min(batch) from signalbox.internal_queue)) as activity,
        not pg_is_in_recovery() and not exists (
            select from pg_proc
            where proname = 'set_queue_paused' and pronamespace = 'signalbox'::regnamespace

@@ -45,8 +45,8 @@ private slots:
         const Sender first(rig), second(rig), third(rig);
         bool gapless = true;
         QVERIFY(eventually([&] {
-            const Result seen = rig.query("select count(*), max(position), (select feed_head from "
-                                          "signalbox.channel_states) from signalbox.feed_messages");
+            const Result seen = rig.query("select count(*), max(position), (select head from "
+                                          "signalbox.feed_heads) from signalbox.feed_messages");
             const std::int64_t messages = seen.value().integer();
             gapless = gapless && messages == seen[0][1].integer() && messages == seen[0][2].integer();
             return messages >= 2000;

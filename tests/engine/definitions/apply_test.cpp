@@ -178,9 +178,8 @@ routes: {r: {event: e, filter: {code: [007, 1.10, NO, True]}, to: [b]}}
         const auto warnings = applyText(database, "events: {paid: {}}\nworkflows:\n  w:\n    event: payd\n    steps:\n"
                                                   "      - {id: nap, sleep: 8d}\n      - {id: s, wait_for: paid}\n")
                                   .warnings;
-        QCOMPARE(warnings.size(), 2U);
-        VERIFY_CONTAINS(warnings[0].c_str(), "test.yaml:7: the steps before this one can outlast the 7d");
-        VERIFY_CONTAINS(warnings[1].c_str(),
+        QCOMPARE(warnings.size(), 1U);
+        VERIFY_CONTAINS(warnings[0].c_str(),
                         "test.yaml:4: the event \"payd\" has no definition; did you mean \"paid\"?");
     }
 };

@@ -11,7 +11,8 @@ Sender::Sender(const Database& database) {
         const std::lock_guard lock(m_mutex);
         m_problems = std::move(problems);
     };
-    m_service = makeDeliveryService({Database(database.url()), "sender-" + newUuid(), [] {}, report});
+    m_service = makeDeliveryService(
+        {Database(database.url()), "sender-" + newUuid(), [] {}, report, std::make_shared<Troubles>(database)});
     m_thread = std::thread([this] { run(); });
 }
 

@@ -103,10 +103,12 @@ private slots:
                               " '[{\"id\": 1, \"in_flight\": 0}]', null)");
         };
         const std::string seen = rig.queue("hook");
-        const int lastToken = claim();
+        // Retries have taken its token past the sequence, and so past the next claim's.
+        rig.query("update signalbox.effect_ledger set token = 100");
+        const int token = claim();
         const std::string unseen = rig.queue("hook");
         claim();
-        QCOMPARE(rig.number("select signalbox.release_unseen_claims('w', $1)", lastToken), 1);
+        QCOMPARE(rig.number("select signalbox.release_unseen_claims('w', '{1}', array[$1::bigint])", token), 1);
         QCOMPARE(rig.effect("(owner, attempts, sending_at is null)", seen), "(w,1,f)");
         QCOMPARE(rig.effect("(owner, attempts, sending_at is null)", unseen), "(,0,t)");
     }

@@ -145,6 +145,7 @@ workflows:
         database.query(
             "select signalbox.emit_event('b', p_dedupe_key => (n % 2500)::text) from generate_series(1, 2600) n");
         Worker(database).drain();
+        database.query("select signalbox.mark_inbox_read(array(select id from signalbox.effects))");
         replayEvents(database, {client.emit("b", {}, {.dedupeKey = "1"})});
         database.advanceClock(days(8));
 

@@ -18,7 +18,7 @@ using AllQueries =
                          SearchQuery, ChannelsQuery, QueuesQuery, WorkersQuery, TotalsQuery, PulseQuery, HistoryQuery,
                          MaintenanceRunsQuery, TableSizesQuery, RetentionQuery, VacuumBlockerQuery, EventFactsQuery,
                          EventSubscriptionsQuery, EventExecutionsQuery, EventReplaysQuery, EffectFactsQuery,
-                         AttemptsQuery, ExecutionFactsQuery, StepsQuery, NearMissesQuery>;
+                         AttemptsQuery, ExecutionFactsQuery, StepsQuery, NearMissesQuery, TroublesQuery, HeldQuery>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>

@@ -103,7 +103,8 @@ private slots:
         Waiter w;
         w.order();
         QCOMPARE(w.resultAfterTimeouts(), "[null, null]");
-        runMaintenance(w.database);
+        w.database.advanceClock(std::chrono::days(1));
+        drainWithoutSending(w.database);
         QCOMPARE(w.database.count("filter_shapes where lookback_from is not null"), 0);
         w.client.emit("ordered", {{"invoice", "i"}});
         w.pay(1);

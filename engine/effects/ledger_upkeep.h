@@ -1,0 +1,40 @@
+#pragma once
+
+#include "signalbox/services/service.h"
+
+#include <set>
+
+namespace signalbox {
+
+/// What a worker does for the whole ledger about once a second: it settles the leases that have run out, doubts what
+/// receivers have forgotten, and logs the channels that have paused themselves.
+class LedgerUpkeep {
+public:
+    enum class Found { Nothing, Work, ClockJump };
+
+    explicit LedgerUpkeep(WorkerContext context) : m_context(std::move(context)) {}
+
+    Found run();
+
+    /// After an outage or a jump of the clock, other workers hold leases that only seem to have run out. They get
+    /// time to say so.
+    void spareOthers() { m_sparesOthersUntil = Clock::now() + std::chrono::seconds(2); }
+    bool isSparingOthers() const { return Clock::now() < m_sparesOthersUntil; }
+    /// An attempt has gone wrong.
+    void expectPauses() { m_expectsPauses = true; }
+    void logPauses();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    bool clockHasJumped();
+
+    WorkerContext m_context;
+    Clock::time_point m_ranAt;
+    Clock::time_point m_sparesOthersUntil;
+    std::optional<Timestamp> m_databaseTime;
+    bool m_expectsPauses = false;
+    std::set<std::string> m_pausesLogged;
+};
+
+} // namespace signalbox

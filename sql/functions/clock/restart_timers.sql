@@ -1,0 +1,68 @@
+-- Whatever was scheduled at a time that has not come was scheduled by a clock that ran ahead. A sleep or a timeout
+-- starts again from now, so that it is never cut short. All else is due at once.
+create or replace function signalbox.restart_timers(p_clock_stepped boolean) returns void
+language plpgsql volatile set jit = off as $$
+declare
+    v_now   timestamptz := signalbox.now();
+    -- What others schedule while this runs is later than v_now, too.
+    v_ahead timestamptz := v_now + interval '1 second';
+begin
+    with future as materialized (
+        select j.execution_id, s.step, s.started_at
+        from signalbox.jobs j
+        left join lateral (select step, started_at from signalbox.execution_steps
+                           where execution_id = j.execution_id and kind = 'sleep' and finished_at = j.run_at limit 1) s on true
+        where j.run_at > v_ahead
+          and coalesce(s.started_at,
+                       (select max(failed_at) from signalbox.execution_errors where execution_id = j.execution_id and j.failures > 0),
+                       case when j.blocked_since is null then j.run_at else j.run_at - interval '10 seconds' end) > v_ahead
+        for update of j skip locked
+    ), sleeps as (
+        update signalbox.execution_steps s set started_at = v_now, finished_at = v_now + (s.finished_at - s.started_at)
+        from future f where s.execution_id = f.execution_id and s.step = f.step
+    )
+    update signalbox.jobs j set run_at = v_now + coalesce(j.run_at - f.started_at, '0')
+    from future f where j.execution_id = f.execution_id;
+
+    update signalbox.event_subscriptions
+    set created_at = v_now, deadline = case when isfinite(deadline) then v_now + (deadline - created_at) else deadline end
+    where id = any (array(select id from signalbox.event_subscriptions where kind = 'wait' and created_at > v_ahead
+                          for update skip locked));
+
+    update signalbox.effect_ledger set due_at = v_now
+    where id = any (array(
+        select f.id from signalbox.channels c, lateral (
+            select id from signalbox.effect_ledger f
+            where channel_id = c.id and status = 'pending' and owner is null and due_at > v_ahead
+              and coalesce((select max(finished_at) from signalbox.effect_attempts where effect_id = f.id and f.attempts > f.attempt_base),
+                           due_at) > v_ahead
+            for no key update skip locked) f));
+
+    -- A lease is never longer than a fresh one.
+    update signalbox.effect_ledger f set lease_until = v_now + p.lease
+    from signalbox.channel_policies p
+    where p_clock_stepped and p.id = f.channel_id and f.lease_until > v_ahead + p.lease
+      and f.id = any (array(select id from signalbox.effect_ledger where owner is not null and p_clock_stepped
+                            for no key update skip locked));
+    update signalbox.jobs j set lease_until = v_now + w.lease
+    from signalbox.workers w
+    where p_clock_stepped and w.id = j.worker and j.lease_until > v_ahead + w.lease
+      and j.execution_id = any (array(select execution_id from signalbox.jobs where lease_until > v_ahead and p_clock_stepped
+                                      for update skip locked));
+
+    -- A receiver may ask for a minute's patience.
+    update signalbox.channel_states s
+    set next_send_at = case when next_send_at is not null then least(next_send_at, v_now + coalesce(p.send_spacing, '0')) end,
+        probe_at = case when probe_at is not null then least(probe_at, v_now + p.probe_interval) end
+    from signalbox.channel_policies p
+    where p.id = s.channel_id and s.channel_id = any (array(
+        select channel_id from signalbox.channel_states join signalbox.channel_policies p on p.id = channel_id
+        where greatest(next_send_at, probe_at) > case when p_clock_stepped then v_now
+            else v_ahead + greatest(p.send_spacing, p.timeout + p.probe_interval, '1 minute') end
+        for no key update of channel_states skip locked));
+
+    update signalbox.queues set next_maintenance_at = v_now + interval '24 hours'
+    where name in (select name from signalbox.queues where next_maintenance_at > v_ahead + interval '24 hours' for no key update skip locked);
+    update signalbox.workers set seen_at = v_now where seen_at > v_ahead;
+end
+$$;

@@ -1,0 +1,49 @@
+-- From which position on events may still be taken by a wait: {"event name": {seq, task}}, with "" for every name.
+-- A workflow's waits are known. A C++ task's are not, unless it lists them.
+create or replace function signalbox.wanted_events() returns jsonb
+language sql stable set jit = off as $$
+    with steps as materialized (
+        select v.task_id, v.id as version_id, s.n, s.step ->> 'id' as step,
+               case when s.step -> 'only_later' is distinct from 'true' then s.step ->> 'wait_for' end as name
+        from signalbox.workflow_versions v, jsonb_array_elements(v.workflow -> 'steps') with ordinality s(step, n)
+    ), looks as materialized (
+        select task_id, version_id, n, step, name from steps where name is not null
+        union all
+        select id, null, null, null, unnest(coalesce(waits_for, '{""}')) from signalbox.tasks where origin = 'code'
+    ), needs as (
+        -- Ready, running and asleep. A failed one may be retried, but that is no reason to keep every name.
+        select l.name, x.since_seq as seq, l.task_id
+        from (select execution_id, task_id, true as live from signalbox.jobs
+              union all
+              select execution_id, task_id, false from signalbox.execution_outcomes where state = 'failed') j
+        cross join lateral (select since_seq, version_id from signalbox.execution_log
+                            where id = j.execution_id and j.task_id in (select task_id from looks) offset 0) x
+        join looks l on l.task_id = j.task_id and coalesce(l.version_id, 0) = coalesce(x.version_id, 0)
+        where (j.live or l.name <> '')
+          and (select true from signalbox.execution_steps where execution_id = j.execution_id and step = l.step) is null
+        union all
+        -- Waiting, with other waits to come.
+        select l.name, w.seq, l.task_id
+        from (select task_id, step, min(origin_seq) as seq from signalbox.event_subscriptions where kind = 'wait' group by 1, 2) w
+        join looks l on l.task_id = w.task_id
+        where l.version_id is null or l.n > (select n from steps where version_id = l.version_id and step = w.step)
+        union all
+        -- Waiting, and yet to look back.
+        select event_name, since_seq, task_id from signalbox.event_subscriptions
+        where id = any (array(select subscription_id from signalbox.new_waits))
+        union all
+        -- Not started, as its event is not dispatched.
+        select l.name, e.seq, l.task_id
+        from (select name, min(batch) as seq from signalbox.internal_queue group by name
+              union all
+              select name, min(seq) from signalbox.event_log
+              where id = any (array(select event_id from signalbox.dispatch_failures where state = 'failed')) group by name) e
+        join signalbox.event_subscriptions s on s.kind <> 'wait' and s.event_name = e.name
+        join signalbox.tasks t on t.id = s.task_id
+        join looks l on l.task_id = t.id and l.version_id is not distinct from t.version_id
+    )
+    select coalesce(jsonb_object_agg(name, jsonb_build_object('seq', seq, 'task', task)), '{}')
+    from (select distinct on (n.name) n.name, n.seq, t.name as task
+          from (select name, task_id, min(seq) as seq from needs group by 1, 2) n join signalbox.tasks t on t.id = n.task_id
+          order by n.name, n.seq) earliest
+$$;

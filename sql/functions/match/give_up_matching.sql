@@ -1,0 +1,28 @@
+-- For a lane whose head cannot be worked even alone: sets that event aside, or fails that wait's execution. An
+-- operator can retry either. Returns which it was, or null if the lane has moved on.
+create or replace function signalbox.give_up_matching(p_kind text, p_name text, p_head text, p_error text) returns text
+language plpgsql volatile set jit = off set lock_timeout = '1s' as $$
+declare
+    v_now   timestamptz := signalbox.now();
+    v_event uuid;
+    v_wait  signalbox.event_subscriptions;
+begin
+    perform signalbox.lock_matcher();
+    if not exists (select from signalbox.matcher_lanes() where (kind, name, head) = (p_kind, p_name, p_head)) then
+        return null;
+    elsif p_kind = 'dispatch' or p_head like '%-%' then
+        v_event := case p_kind when 'dispatch' then (signalbox.take_named_events(p_name, 1))[1] else p_head::uuid end;
+        insert into signalbox.dispatch_failures (event_id, error, failed_at) values (v_event, p_error, v_now)
+        on conflict (event_id) do update
+        set error = p_error, failed_at = v_now, state = 'failed', settled_at = null, waits_due = false;
+        return 'the event ' || v_event;
+    end if;
+    delete from signalbox.new_waits where subscription_id = p_head::bigint;
+    for v_wait in select * from signalbox.unsubscribe(array[p_head::bigint]) loop
+        insert into signalbox.execution_errors (execution_id, failed_at, step, error) values (v_wait.execution_id, v_now, v_wait.step, p_error);
+        insert into signalbox.execution_outcomes (execution_id, finished_at, task_id, state, error)
+        values (v_wait.execution_id, v_now, v_wait.task_id, 'failed', format('step %s: %s', v_wait.step, p_error));
+    end loop;
+    return 'the execution ' || v_wait.execution_id;
+end
+$$;
