@@ -38,3 +38,24 @@ add_test(NAME FaultRunCatchesNoResendGuard
     COMMAND fault_run ${must_be_caught} --worker $<TARGET_FILE:signalboxctl_no_resend_guard>)
 set_tests_properties(FaultRun FaultRunCatchesNoSendingMark FaultRunCatchesNoResendGuard PROPERTIES
     TIMEOUT 900 LABELS fault_run)
+
+add_test(NAME BadWeek COMMAND fault_run --bad-weeks 1)
+set_tests_properties(BadWeek PROPERTIES TIMEOUT 900 LABELS fault_run)
+
+# Takes one mend out, and has the trouble that must then break the rule.
+function(signalbox_week_mutant name source find replace trouble rule)
+    signalbox_mutant(${name}.sql sql/functions/${source}.sql "${find}" "${replace}")
+    target_sources(fault_run PRIVATE ${name}.sql)
+    add_test(NAME BadWeekCatches${name} COMMAND fault_run --bad-weeks 1 --only ${trouble} --expect-broken ${rule}
+        --sql-patch ${CMAKE_CURRENT_BINARY_DIR}/${name}.sql)
+    set_tests_properties(BadWeekCatches${name} PROPERTIES TIMEOUT 900 LABELS fault_run)
+endfunction()
+signalbox_week_mutant(RetentionByAge maintenance/expired_events "p_position -> 'wanted'" "null"
+    "a queue is paused" "every wait takes its event")
+signalbox_week_mutant(OrderByClock match/accepts
+    "e.seq > s.since_seq" "e.emitted_at >= (select since_at from signalbox.execution_log where id = s.execution_id)"
+    "set back" "every wait takes its event")
+signalbox_week_mutant(TimersLeftAhead clock/follow_clock "v_stepped or p_thorough" "false"
+    "an hour ahead" "a healthy queue and channel keep moving")
+signalbox_week_mutant(ActionsLockTheMatcher locks/keep_definitions "signalbox.require_read_committed()" "signalbox.lock_matcher()"
+    "each public function" "a healthy queue and channel keep moving")

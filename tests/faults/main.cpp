@@ -1,3 +1,4 @@
+#include "tests/faults/bad_week.h"
 #include "tests/faults/fault_run.h"
 
 #include <QCommandLineParser>
@@ -16,7 +17,19 @@ std::string contentsOf(const QString& path) {
     return file.readAll().toStdString();
 }
 
-int runAndJudge(const QCommandLineParser& parser) {
+Violations runBadWeeks(const QCommandLineParser& parser) {
+    const WeekOptions options{parser.value("seed").toUInt(),
+                              parser.value("bad-weeks").toInt(),
+                              parser.value("orders").toInt(),
+                              parser.value("only").toStdString(),
+                              parser.isSet("sql-patch") ? contentsOf(parser.value("sql-patch")) : "",
+                              parser.value("worker-log")};
+    if (options.weeks < 1 || options.ordersPerTrouble < 1)
+        throw std::runtime_error("--bad-weeks and --orders are at least 1");
+    return BadWeek(options).run();
+}
+
+Violations runCrashes(const QCommandLineParser& parser) {
     const RunOptions options{parser.value("seed").toUInt(),
                              parser.value("events").toInt(),
                              parser.value("faults").toInt(),
@@ -26,9 +39,13 @@ int runAndJudge(const QCommandLineParser& parser) {
                              !parser.isSet("expect-broken")};
     if (options.faults < 1 || options.events < options.faults || options.events % eventsPerBatch != 0)
         throw std::runtime_error("--events must be a multiple of 100 and at least --faults, which is at least 1");
+    return FaultRun(options).run();
+}
 
-    const Violations violations = FaultRun(options).run();
-    std::cout << "\nSeed " << options.seed << (violations.empty() ? ": every rule held.\n" : ": rules were broken.\n");
+int runAndJudge(const QCommandLineParser& parser) {
+    const Violations violations = parser.isSet("bad-weeks") ? runBadWeeks(parser) : runCrashes(parser);
+    std::cout << "\nSeed " << parser.value("seed").toStdString()
+              << (violations.empty() ? ": every rule held.\n" : ": rules were broken.\n");
     for (const auto& [rule, cases] : violations)
         std::cout << "  " << rule << ": broken " << cases.size() << " times, first by " << cases.front() << '\n';
     if (parser.isSet("expect-broken"))
@@ -51,9 +68,15 @@ int main(int argc, char** argv) {
                        {"worker-log", "Where the workers' log goes.", "path", QProcess::nullDevice()},
                        {"sql-patch", "SQL to run after the migration.", "path"},
                        {"expect-broken", "Succeed only if the judge finds this rule broken.", "rule"},
+                       {"bad-weeks", "Have so many weeks of ordinary trouble in place of crashes.", "number"},
+                       {"orders", "How many orders come during each trouble of a bad week.", "number", "200"},
+                       {"only", "Have only the troubles with this in their name.", "text"},
+                       {"week-worker", "Be one of a bad week's workers."},
                        {"emitter", "Be one of the run's emitters.", "database"}});
     parser.process(application);
     try {
+        if (parser.isSet("week-worker"))
+            return runWeekWorker();
         return parser.isSet("emitter") ? runEmitter(parser.value("emitter").toStdString()) : runAndJudge(parser);
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
