@@ -4,6 +4,8 @@
 #include "signalbox/core/log.h"
 #include "signalbox/database/sql_files.h"
 
+#include <algorithm>
+
 namespace signalbox {
 
 void ChannelRoster::refresh() {

@@ -2,6 +2,7 @@
 #include "tests/system/shell.h"
 
 #include <QTest>
+#include <QUrlQuery>
 #include <pwd.h>
 #include <sys/stat.h>
 #include <unistd.h>

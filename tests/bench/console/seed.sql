@@ -53,9 +53,9 @@ begin
     from signalbox.execution_log x, generate_series(2, v_waits) n,
          lateral (select v_start + interval '6 days' * n / v_waits as at) timed;
     insert into signalbox.event_subscriptions
-        (created_at, kind, event_name, filter, shape_id, probes, predicate, task_id, queue, execution_id, step, since_at, since_seq, deadline, taken)
+        (created_at, kind, event_name, filter, shape_id, probes, predicate, task_id, queue, execution_id, step, origin_seq, since_seq, deadline, taken)
     select x.created_at, 'wait', s.event_name, jsonb_build_object('invoiceId', jsonb_build_array(x.input -> 'invoiceId')), s.shape_id,
-           array[hashtextextended(x.id::text, 0)], s.predicate, s.task_id, s.queue, x.id, s.step, x.since_at, 0,
+           array[hashtextextended(x.id::text, 0)], s.predicate, s.task_id, s.queue, x.id, s.step, x.since_seq, 0,
            x.created_at + interval '30 days', s.taken
     from signalbox.event_subscriptions s, signalbox.execution_log x
     where s.kind = 'wait' and x.input is not null;

@@ -7,6 +7,9 @@
 #include "signalbox/traces/traces.h"
 #include "tests/support/engine_helpers.h"
 
+#include <random>
+#include <set>
+
 using namespace signalbox;
 using namespace signalbox::test;
 
