@@ -73,10 +73,12 @@ private:
         const auto found = std::ranges::find_if(all, &QWidget::isVisible);
         return found == all.end() ? nullptr : *found;
     }
+    /// No maintenance has run, so one table stays empty.
     bool hasRows() const {
         const QList<RecordView*> tables = m_window.findChildren<RecordView*>();
         return visible<RecordView>() && std::ranges::none_of(tables, [](RecordView* table) {
-                   return table->isVisible() && table->model()->rowCount() == 0;
+                   return table->isVisible() && table->model()->rowCount() == 0 &&
+                          table->accessibleName() != "Kept past retention";
                });
     }
     static double timed(const std::function<void()>& act, const std::function<bool()>& done) {
