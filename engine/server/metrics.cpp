@@ -15,7 +15,9 @@ struct MetricFamily {
 };
 
 // queries/metrics.sql yields the samples under these names.
-constexpr std::array<MetricFamily, 15> metricFamilies{{
+constexpr std::array<MetricFamily, 17> metricFamilies{{
+    {"health", "gauge", "1 for the present verdict: ok, attention or failing."},
+    {"findings", "gauge", "What is wrong, as signalboxctl status lists it."},
     {"events_emitted_total", "counter", "Events stored."},
     {"dedupe_hits_total", "counter", "Emits that repeated a remembered key."},
     {"failed_dispatches", "gauge", "Events that could not be dispatched and wait for an operator."},

@@ -14,6 +14,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No worker has reported, so nothing is dispatched or sent.
+      - alert: SignalboxFailing
+        expr: max without (instance) (signalbox_findings{level="failing"}) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Signalbox is failing: {{ $labels.kind }} {{ $labels.subject }}. See signalboxctl status."
       - alert: SignalboxQueueBehind
         expr: max without (instance) (signalbox_queue_oldest_age_seconds) > 300
         for: 5m
@@ -21,7 +27,7 @@ groups:
         annotations:
           summary: Work on the queue {{ $labels.queue }} has waited over five minutes.
       - alert: SignalboxAmbiguousEffects
-        expr: max without (instance, status) (signalbox_effects{status="ambiguous"}) > 0
+        expr: max without (instance, level, kind, subject) (label_replace(signalbox_findings{kind="ambiguous"}, "channel", "$1", "subject", "(.*)")) > 0
         labels: {severity: warning}
         annotations:
           summary: Deliveries on {{ $labels.channel }} need a decision.

@@ -1,12 +1,19 @@
 -- The samples of GET /metrics, from the rollups. They describe the whole database, whichever worker is asked.
 with counters as materialized (select * from signalbox.counters),
 channels as materialized (select * from signalbox.channel_status),
+findings as materialized (select * from signalbox.findings()),
 samples (family, suffix, labels, value, position) as (
     select case metric when 'emitted' then 'events_emitted_total' else 'dedupe_hits_total' end, '',
            json_build_object('name', subject), value::numeric, 0::numeric
     from counters where metric in ('emitted', 'dedupe_hits')
     union all
     select 'failed_dispatches', '', null, count(*), 0 from signalbox.dispatch_failures where state = 'failed'
+    union all
+    select 'health', '', json_build_object('verdict', verdict), (verdict = coalesce((select level from findings limit 1), 'ok'))::integer, 0
+    from unnest(array['ok', 'attention', 'failing']) verdict
+    union all
+    select 'findings', '', json_build_object('level', level, 'kind', kind, 'subject', coalesce(subject, '')), count(*), 0
+    from findings group by level, kind, subject
     union all
     select 'workers', '', null, count(*), 0 from signalbox.live_workers
     union all

@@ -1,5 +1,5 @@
 -- What the charts draw. Sums per bucket for emitted, dedupe_hits, delivered, ambiguous and failed; the
--- highest sample for backlog and lag_ms. A missing bucket is zero.
+-- highest sample for backlog and lag_ms. A missing sum is zero, and a missing sample unknown.
 create or replace view signalbox.traffic_history as
 select bucket_seconds, bucket, metric, sum(value)::bigint as value
 from (select bucket_seconds, bucket, metric, value from signalbox.counter_history

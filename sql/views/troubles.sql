@@ -1,19 +1,19 @@
 -- What stands still or is broken, and why.
 create or replace view signalbox.troubles as
-select 'lock' as kind, format('%s waits for %s, whose transaction is open', holds_up, holder) as message
+select 'lock' as kind, format('%s waits for %s, whose transaction is open', holds_up, holder) as message, since
 from signalbox.lock_holders()
 -- A worker's own round may take some seconds.
 where holds_up is not null and (holder not like '%, active)' or since < clock_timestamp() - interval '5 seconds')
 union all
 select 'lock', format('%s for a lock%s', case count(*) when 1 then '1 execution waits' else count(*) || ' executions wait' end,
-                      signalbox.name_lock_holders())
+                      signalbox.name_lock_holders()), min(blocked_since)
 from signalbox.jobs where blocked_since < signalbox.statement_time() - interval '1 second'
 having count(*) > 0
 union all
-select distinct 'worker', unnest(troubles) from signalbox.workers
+select distinct 'worker', unnest(troubles), null::timestamptz from signalbox.workers
 where seen_at > signalbox.statement_time() - interval '30 seconds'
 union all
-select 'table_trigger', format('the table trigger %s is broken: %s', d.key, problem)
+select 'table_trigger', format('the table trigger %s is broken: %s', d.key, problem), null
 from json_each((select case json_typeof(document -> 'table_triggers') when 'object' then document -> 'table_triggers' end
                 from signalbox.definition_revisions order by revision desc limit 1)) d
 left join pg_trigger t on t.tgname = 'signalbox_' || d.key and t.tgparentid = 0

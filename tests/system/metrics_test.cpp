@@ -48,6 +48,22 @@ private slots:
         QVERIFY(eventually([&] { return database.get("/metrics").body.contains("\nsignalbox_workers 1\n"); }));
     }
 
+    // Compiling these queries takes PostgreSQL a hundred times as long as running them.
+    void neitherTheyNorStatusAreCompiledJustInTime() {
+        TestServer server({"shared_preload_libraries=pg_stat_statements", "pg_stat_statements.track=all", "jit=on"});
+        const ServedDatabase database({}, server);
+        database.query("create extension pg_stat_statements");
+        const auto compiled = [&] { return database.number("select sum(jit_functions) from pg_stat_statements"); };
+        const int before = compiled();
+        QCOMPARE(database.get("/metrics").status, 200);
+        outputOf(runCtl(database, {"status"}));
+        database.query("select signalbox.verdict()");
+        QCOMPARE(compiled(), before);
+
+        database.connection()->script("set local jit_above_cost = 0; select sum(n + 1) from generate_series(1, 9) n");
+        QCOMPARE(compiled() > before, database.text("select pg_jit_available()") == "t");
+    }
+
     void theAlertRulesFire() {
         outputOf(runProgram("promtool", {"test", "rules", SIGNALBOX_SOURCE_DIR "/tests/system/data/alerts_test.yml"}));
     }

@@ -1,25 +1,45 @@
--- Keeps the counters "effects.<status>" equal to the ledger, and adds to "delivered", "ambiguous" and
+-- Keeps the counters "effects.<status>" and the problems equal to the ledger, and adds to "delivered", "ambiguous" and
 -- "failed", which only grow. The subject is the channel's id.
 create or replace function signalbox.count_effects() returns trigger
 language plpgsql volatile as $$
+declare
+    v_added   bigint[];
+    v_removed bigint[];
 begin
     if tg_op = 'INSERT' then
-        insert into signalbox.counter_deltas
-        select signalbox.now(), count(*), 'effects.' || status, channel_id::text from new_rows group by status, channel_id;
+        with counted as (
+            insert into signalbox.counter_deltas
+            select signalbox.now(), count(*), 'effects.' || status, channel_id::text from new_rows group by status, channel_id
+        )
+        select array_agg(id) into v_added from new_rows where status in ('ambiguous', 'failed');
     elsif tg_op = 'DELETE' then
-        insert into signalbox.counter_deltas
-        select signalbox.now(), -count(*), 'effects.' || status, channel_id::text from old_rows group by status, channel_id;
+        with counted as (
+            insert into signalbox.counter_deltas
+            select signalbox.now(), -count(*), 'effects.' || status, channel_id::text from old_rows group by status, channel_id
+        )
+        select array_agg(id) into v_removed from old_rows where status in ('ambiguous', 'failed');
     else
-        insert into signalbox.counter_deltas
-        select signalbox.now(), net.delta, metric, net.channel_id::text
-        from (select status, channel_id, sum(delta) as delta
-              from (select status, channel_id, 1 as delta from new_rows
-                    union all
-                    select status, channel_id, -1 from old_rows) changes
-              group by status, channel_id having sum(delta) <> 0) net,
-             unnest(array['effects.' || status,
-                          case when net.delta > 0 and status in ('delivered', 'ambiguous', 'failed') then status end]) metric
-        where metric is not null;
+        with changes as not materialized (
+            select id, status, channel_id, 1 as delta from new_rows
+            union all
+            select id, status, channel_id, -1 from old_rows
+        ), counted as (
+            insert into signalbox.counter_deltas
+            select signalbox.now(), net.delta, metric, net.channel_id::text
+            from (select status, channel_id, sum(delta) as delta from changes group by status, channel_id having sum(delta) <> 0) net,
+                 unnest(array['effects.' || status,
+                              case when net.delta > 0 and status in ('delivered', 'ambiguous', 'failed') then status end]) metric
+            where metric is not null
+        )
+        select array_agg(id) filter (where delta > 0), array_agg(id) filter (where delta < 0) into v_added, v_removed
+        from (select id, sum(delta) as delta from changes where status in ('ambiguous', 'failed') group by id, status) net;
+    end if;
+
+    if v_removed is not null then
+        perform signalbox.remove_failures(v_removed, null);
+    end if;
+    if v_added is not null then
+        perform signalbox.add_failed_effects(v_added);
     end if;
     return null;
 end

@@ -1,4 +1,4 @@
--- Moves counter deltas into the totals and the history, and samples backlog and lag. The history has
+-- Moves counter deltas into the totals and the histories, and samples backlog and lag. A history has
 -- 5-second buckets for two hours and 5-minute buckets for two days. One caller at a time does the work.
 create or replace function signalbox.fold_counters() returns void
 language plpgsql volatile set jit = off
@@ -16,8 +16,17 @@ begin
         returning *
     ), totals as (
         insert into signalbox.counter_totals as t
-        select metric, subject, sum(delta) from moved group by metric, subject
-        on conflict (metric, subject) do update set value = t.value + excluded.value
+        select metric, subject, sum(delta), max(at) from moved where not starts_with(metric, 'attempts.') group by metric, subject
+        on conflict (metric, subject) do update set value = t.value + excluded.value, changed_at = excluded.changed_at
+    ), channels as (
+        insert into signalbox.channel_history as h
+        select subject::integer, seconds, date_bin(make_interval(secs => seconds), at, 'epoch'), substr(metric, 10),
+               case metric when 'attempts.slowest' then max(delta) else sum(delta) end
+        from moved, unnest(array[5, 300]) seconds
+        where starts_with(metric, 'attempts.')
+        group by 1, 2, 3, metric
+        on conflict (channel_id, bucket_seconds, bucket, metric) do update
+        set value = case h.metric when 'slowest' then greatest(h.value, excluded.value) else h.value + excluded.value end
     )
     insert into signalbox.counter_history as h
     select seconds, date_bin(make_interval(secs => seconds), at, 'epoch'), metric, sum(delta)
@@ -29,15 +38,20 @@ begin
     insert into signalbox.counter_history as h
     select seconds, date_bin(make_interval(secs => seconds), v_now, 'epoch'), sample.metric, sample.value
     from (select sum(depth) + (select coalesce(sum(value), 0) from signalbox.counter_totals where metric = 'effects.pending') as backlog,
-                 extract(epoch from v_now - min(oldest_at)) * 1000 as lag_ms
+                 greatest(extract(epoch from v_now - min(oldest_at)) * 1000, 0) as lag_ms
           from signalbox.queue_status) q,
          lateral (values ('backlog', q.backlog), ('lag_ms', q.lag_ms)) sample(metric, value),
          unnest(array[5, 300]) seconds
-    where sample.value > 0
     on conflict (bucket_seconds, bucket, metric) do update set value = excluded.value where excluded.value > h.value;
 
     delete from signalbox.counter_history
     where bucket_seconds = 5 and bucket < v_now - interval '2 hours'
        or bucket_seconds = 300 and bucket < v_now - interval '48 hours';
+    delete from signalbox.channel_history
+    where ctid = any (array(
+        select old.ctid from signalbox.channels c, (values (5, interval '2 hours'), (300, '48 hours')) widths(seconds, kept),
+             lateral (select ctid from signalbox.channel_history
+                      where channel_id = c.id and bucket_seconds = seconds and bucket < v_now - kept order by bucket limit 1000) old));
+    delete from signalbox.counter_totals where value = 0 and metric > 'problem.' and metric < 'problem/';
 end
 $$;

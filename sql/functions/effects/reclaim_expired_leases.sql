@@ -14,7 +14,7 @@ declare
     v_ambiguous bigint[];
 begin
     for v_lost in
-        select f.id, f.token, f.owner, f.sending_at, p.name, p.lease,
+        select f.id, f.channel_id, f.token, f.owner, f.sending_at, p.name, p.lease,
                case when f.sending_at is null then 'reclaimed' when p.idempotent then 'retried' else 'ambiguous' end as action,
                format('worker %s began to send it, and its lease ran out before it recorded an outcome', f.owner) as error
         from (select * from signalbox.effect_ledger where owner is not null and lease_until <= v_now for no key update skip locked) f
@@ -25,6 +25,9 @@ begin
             insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, outcome, worker, error)
             values (v_lost.id, v_lost.token, v_lost.sending_at, v_now, 'unclear', v_lost.owner, v_lost.error)
             on conflict do nothing;
+            insert into signalbox.counter_deltas
+            select v_now, delta, metric, v_lost.channel_id::text
+            from signalbox.attempt_counts('unclear', null, 1, v_now - v_lost.sending_at, v_now - v_lost.sending_at);
         end if;
         if v_lost.action = 'ambiguous' then
             v_ambiguous := v_ambiguous || v_lost.id;

@@ -61,13 +61,18 @@ begin
                   group by 1, 2) t,
                  lateral (values ('delivery_seconds.le.' || ('{inf,30,5,1,0.25,0.05,0.01}'::text[])[t.bucket + 1], t.effects),
                                  ('delivery_ms_sum', t.total_ms)) m(metric, delta)
+            union all
+            select v_now, m.delta, m.metric, t.channel_id::text
+            from (select channel_id, outcome, code, count(*), sum(v_now - coalesce(sending_at, v_now)) as total,
+                         v_now - min(coalesce(sending_at, v_now)) as slowest from settled group by 1, 2, 3) t,
+                 signalbox.attempt_counts(outcome, code, count, total, slowest) m
         )
         select channel_id, count(*) as effects,
                array_agg(id) filter (where status in ('ambiguous', 'failed')) as given_up,
                array_agg(id) filter (where body is not null) as stored_ids,
                array_agg(body) filter (where body is not null) as bodies,
                jsonb_agg(jsonb_build_object('n', n, 'outcome', outcome, 'error', error, 'sign', sign, 'engine_born', engine_born,
-                                            'retry_after_ms', retry_after_ms)) filter (where outcome <> 'delivered') as trouble,
+                                            'retry_after_ms', retry_after_ms, 'reply', left(reply, 200))) filter (where outcome <> 'delivered') as trouble,
                max(n) filter (where outcome = 'delivered') as last_delivered
         from settled group by channel_id order by channel_id
     loop

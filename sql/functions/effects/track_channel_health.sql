@@ -29,7 +29,7 @@ begin
     select * into v_policy from signalbox.channel_policies where id = p_channel_id;
     select * into v_state from signalbox.channel_states where channel_id = p_channel_id for no key update;
     for v_attempt in
-        select * from jsonb_to_recordset(p_trouble) a(n bigint, outcome text, error text, sign text, engine_born boolean, retry_after_ms bigint)
+        select * from jsonb_to_recordset(p_trouble) a(n bigint, outcome text, error text, sign text, engine_born boolean, retry_after_ms bigint, reply text)
         where sign is distinct from 'local' order by n
     loop
         -- A receiver that asks for patience is working. The whole channel waits, though never for long.
@@ -38,7 +38,11 @@ begin
             continue;
         end if;
         continue when v_attempt.n < p_last_delivered and v_attempt.sign is null;
+        v_state.failing_since := case v_state.failures_in_row when 0 then v_now else v_state.failing_since end;
         v_state.failures_in_row := v_state.failures_in_row + 1;
+        v_state.last_failure_at := v_now;
+        v_state.last_error := coalesce(v_attempt.error, v_attempt.outcome)
+                              || case when strpos(v_attempt.error, v_attempt.reply) = 0 then ': ' || v_attempt.reply else '' end;
         continue when not coalesce(v_state.probe_at is not null or v_state.paused_at is null
                                    and (v_attempt.sign = 'gone' or v_state.failures_in_row >= v_policy.pause_after), false);
 
@@ -56,7 +60,8 @@ begin
 
     update signalbox.channel_states
     set failures_in_row = v_state.failures_in_row, next_send_at = v_state.next_send_at, paused_at = v_state.paused_at,
-        pause_reason = v_state.pause_reason, probe_at = v_state.probe_at
+        pause_reason = v_state.pause_reason, probe_at = v_state.probe_at, failing_since = v_state.failing_since,
+        last_failure_at = v_state.last_failure_at, last_error = v_state.last_error
     where channel_id = p_channel_id;
 end
 $$;

@@ -10,7 +10,7 @@ declare
     v_clash text;
 begin
     with found as (
-        select i.n, i.id, same_id.name as name_under_id, holder.id as holder_id, holder.payload <> i.payload as differs
+        select i.n, i.id, i.payload, same_id.name as name_under_id, holder.id as holder_id, holder.payload <> i.payload as differs
         from unnest(p_ids, p_dedupe_keys, p_payloads) with ordinality i(id, dedupe_key, payload, n)
         left join lateral (select e.name from signalbox.event_log e where e.id = i.id limit 1) same_id on true
         left join lateral (
@@ -18,8 +18,9 @@ begin
             where same_id.name is null and e.key_hash = signalbox.key_hash(i.dedupe_key) and e.key_release = 0
             offset 0) holder on holder.name = p_name
     ), hits as (
-        insert into signalbox.dedupe_hit_log (hit_at, event_id, request_id, payload_differs, name)
-        select signalbox.now(), holder_id, case when p_ids_are_the_callers then id end, differs, p_name
+        insert into signalbox.dedupe_hit_log (hit_at, event_id, request_id, payload_differs, name, payload)
+        select signalbox.now(), holder_id, case when p_ids_are_the_callers then id end, differs, p_name,
+               case when differs and octet_length(payload::text) <= 65536 then payload end
         from found where holder_id is not null order by n
         on conflict do nothing
         returning hit_at

@@ -21,5 +21,6 @@ language sql stable security definer set search_path = pg_catalog, pg_temp set j
                     and relation in (select oid from pg_class where relnamespace = 'signalbox'::regnamespace and relkind = 'r'))
           group by pid, virtualtransaction) l
     left join pg_stat_activity a on a.pid = l.pid
-    where (a.xact_start > clock_timestamp() - interval '1 second') is not true
+    -- The two views are not read at one instant: a session that is idle, or gone, has just let go.
+    where l.pid is null or a.xact_start <= clock_timestamp() - interval '1 second' or a.pid is not null and a.state is null
 $$;

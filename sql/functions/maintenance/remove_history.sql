@@ -6,6 +6,7 @@ declare
 begin
     delete from signalbox.effect_ledger where id = any (p_effect_ids);
     delete from signalbox.effect_attempts where effect_id = any (p_effect_ids);
+    delete from signalbox.effect_decisions where effect_id = any (p_effect_ids);
     delete from signalbox.inbox_messages where effect_id = any (p_effect_ids);
     with removed as (delete from signalbox.feed_messages where effect_id = any (p_effect_ids) returning channel_id, position)
     insert into signalbox.feed_tails as t select channel_id, max(position) from removed group by 1 order by 1
@@ -14,6 +15,7 @@ begin
     delete from signalbox.execution_log where id = any (p_execution_ids);
     delete from signalbox.execution_outcomes where execution_id = any (p_execution_ids);
     delete from signalbox.execution_steps where execution_id = any (p_execution_ids);
+    delete from signalbox.execution_retries where execution_id = any (p_execution_ids);
     delete from signalbox.execution_errors where execution_id = any (p_execution_ids);
 
     delete from signalbox.lookback_index i using unnest(signalbox.probe_events(p_event_ids, p_unused => true)) p

@@ -1,5 +1,5 @@
--- Does all that follows from these events: effects, executions and resumed waits. p_kinds limits it to some kinds
--- of subscription. For waits it needs the matcher lock.
+-- Does all that follows from these events: effects, executions, resumed waits and receipts. p_kinds limits it to some
+-- kinds of subscription. For waits it needs the matcher lock.
 create or replace function signalbox.fan_out(p_event_ids uuid[], p_kinds text[] default '{route,task,wait}') returns void
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
@@ -7,6 +7,9 @@ declare
     v_matches signalbox.event_match[];
     v_kinds   text[];
 begin
+    if 'route' = any (p_kinds) then
+        perform signalbox.take_receipts(p_event_ids);
+    end if;
     if cardinality(v_probes) = 0 then
         return;
     end if;

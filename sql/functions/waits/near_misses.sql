@@ -1,28 +1,37 @@
--- Of the last 500 events of the name that an execution waits for, those that its filter does not take.
--- The fewest differing fields come first, then the rarest differences: most events are for another invoice, and few
--- in another currency. Among equals, events that no other wait took, and values that look most like the wanted ones.
+-- Of the last 500 events of the name that an execution waits for, those that its filter does not take but that may have
+-- been meant for it. That goes by the field with plain values that differs most between events, such as an invoice's id:
+-- it matches, or else it is at most two characters off and no wait of the same step has taken the event.
+-- The fewest differing fields come first, then the rarest differences, then values that look most like the wanted ones.
 -- `differences` is an array of {field, wanted, actual}.
 create or replace function signalbox.near_misses(p_execution_id uuid, p_limit integer default 10)
 returns table (event_id uuid, emitted_at timestamptz, differences jsonb)
 language sql stable set jit = off as $$
     with fields as materialized (
-        select s.event_name, f.key as field, f.value as wanted, d.fields -> f.key -> 'path' as path,
+        select s.event_name, s.step, f.key as field, '[]'::jsonb || f.value as entries, f.value as wanted, d.fields -> f.key -> 'path' as path,
                ('strict ' || signalbox.field_predicate(f.key, d.fields -> f.key, f.value))::jsonpath as predicate
         from signalbox.event_subscriptions s
         join signalbox.event_definitions d on d.name = s.event_name
         cross join jsonb_each(s.filter) f
         where s.kind = 'wait' and s.execution_id = p_execution_id
-    ), misses as (
-        select e.id, e.emitted_at, e.seq, f.field, f.wanted, count(*) over (partition by f.field) as commonness,
+    ), compared as materialized (
+        select e.id, e.emitted_at, e.seq, f.*, (e.payload @@ f.predicate) is true as matches,
                e.payload #> array(select jsonb_array_elements_text(f.path)) as actual
         from (select id, emitted_at, seq, payload from signalbox.event_log
-              where name = (select min(event_name) from fields) order by emitted_at desc, seq desc limit 500) e
-        join fields f on (e.payload @@ f.predicate) is not true
+              where name = (select min(event_name) from fields) order by emitted_at desc, seq desc limit 500) e, fields f
+    ), identifying as materialized (
+        select field from compared where not entries @? 'strict $[*] ? (@.type() == "object")'
+        group by field, entries order by count(distinct actual) desc, length(entries ->> 0) desc limit 1
+    ), misses as (
+        select *, count(*) over (partition by field) as commonness,
+               (select min(signalbox.text_distance(actual #>> '{}', entry)) from jsonb_array_elements_text(entries) entry) as distance
+        from compared where not matches
     )
     select m.id, m.emitted_at, jsonb_agg(jsonb_build_object('field', field, 'wanted', wanted, 'actual', actual))
     from misses m
-    group by m.id, m.emitted_at, m.seq
-    order by count(*), sum(commonness), (select true from signalbox.execution_steps where event_id = m.id limit 1) nulls first,
-             sum(signalbox.text_distance(actual #>> '{}', ('[]'::jsonb || wanted) ->> 0)), m.emitted_at desc, m.seq desc
+    group by m.id, m.emitted_at, m.seq, m.step
+    having case when exists (select from identifying) and not bool_or(field in (select field from identifying)) then true
+                else (min(distance) filter (where field in (select field from identifying) and actual is not null) > 2) is not true
+                     and (select true from signalbox.execution_steps where event_id = m.id and step = m.step limit 1) is null end
+    order by count(*), sum(commonness), sum(distance), m.emitted_at desc, m.seq desc
     limit p_limit
 $$;

@@ -3,10 +3,16 @@ rule_files: [../../../packaging/prometheus/alerts.yml]
 tests:
   - interval: 1m
     input_series:
-      - {series: 'signalbox_effects{instance="a",channel="hook",status="ambiguous"}', values: 0 0 1x20}
-      - {series: 'signalbox_effects{instance="b",channel="hook",status="ambiguous"}', values: 0 0 1x20}
+      - {series: 'signalbox_findings{instance="a",level="attention",kind="ambiguous",subject="hook"}', values: _ _ 1x20}
+      - {series: 'signalbox_findings{instance="b",level="attention",kind="ambiguous",subject="hook"}', values: _ _ 1x20}
       - {series: 'signalbox_queue_oldest_age_seconds{instance="a",queue="internal"}', values: 0+60x20}
+      - {series: 'signalbox_findings{instance="a",level="failing",kind="channel_failing",subject="crm"}', values: 1x20}
     alert_rule_test:
+      - eval_time: 3m
+        alertname: SignalboxFailing
+        exp_alerts:
+          - exp_labels: {level: failing, kind: channel_failing, subject: crm, severity: critical}
+            exp_annotations: {summary: "Signalbox is failing: channel_failing crm. See signalboxctl status."}
       - {eval_time: 1m, alertname: SignalboxAmbiguousEffects, exp_alerts: []}
       - eval_time: 3m
         alertname: SignalboxAmbiguousEffects

@@ -1,0 +1,14 @@
+-- The effects that these events are receipts for. A receipt names one by its delivery id, also inside a Message-ID, or by
+-- its key, and may list several.
+create or replace function signalbox.receipted_effects(p_event_ids uuid[]) returns table (event_id uuid, effect_id bigint)
+language sql stable set enable_seqscan = off set jit = off as $$
+    select e.id, f.id
+    from (select id, name, payload from signalbox.event_log where id = any (p_event_ids) offset 0) e
+    join signalbox.channels c on c.settings #>> '{receipt,event}' = e.name and c.settings ? 'receipt' and not c.removed
+    cross join jsonb_array_elements_text('[]'::jsonb || (e.payload #> string_to_array(c.settings #>> '{receipt,id}', '.'))) named
+    cross join regexp_match(lower(left(named, 200)), '(?:^|msg_)([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})') origin
+    cross join lateral (
+        select id from signalbox.effect_ledger
+        where (event_id = origin[1]::uuid or execution_id = origin[1]::uuid) and channel_id + 0 = c.id
+          and (effect_key = named or strpos(lower(named), signalbox.delivery_id(effect_key)) > 0) offset 0) f
+$$;

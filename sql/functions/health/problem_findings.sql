@@ -1,0 +1,31 @@
+-- What awaits a person, for each channel and task. An ambiguous effect does so whether it is acknowledged or not,
+-- but not while `verify` is still asking about it.
+create or replace function signalbox.problem_findings() returns setof signalbox.finding
+language sql stable as $$
+    with subjects as materialized (
+        select kind, subject, sum(count)::bigint as count, min(first_at) as since,
+               (array_agg(cause order by count desc))[1]
+               || case when count(*) > 1 then format(' (and %s)', signalbox.counted(count(*) - 1, 'more cause', 'more causes')) else '' end as causes
+        from signalbox.problems where acknowledged_at is null or kind = 'ambiguous' group by kind, subject
+    )
+    select 'attention', case kind when 'ambiguous' then kind when 'failed' then 'failed_effects' else 'failed_executions' end,
+           subject, n, since,
+           case kind when 'ambiguous' then format('%s on %s a decision', signalbox.counted(n, 'delivery', 'deliveries'),
+                                                  subject || case n when 1 then ' needs' else ' need' end)
+                     when 'failed' then format('%s to %s failed', signalbox.counted(n, 'delivery', 'deliveries'), subject)
+                     else format('%s of %s failed', signalbox.counted(n, 'execution', 'executions'), subject) end || ': ' || causes
+    from subjects s, lateral (select s.count - (
+        select count(*) from signalbox.channel_verifications v join signalbox.open_failures f on f.subject_id = v.id
+        where s.kind = 'ambiguous' and v.name = s.subject and v.broken is null and not f.absent
+          and f.ask_from > signalbox.statement_time() - v.ask_for and f.at > signalbox.statement_time() - v.ask_for) as n offset 0) undecided
+    where n > 0
+    union all
+    select 'attention', 'verify_broken', v.name, s.count, v.broken_since,
+           format('the verify of %s is broken and decides nothing: %s', v.name, v.broken)
+    from signalbox.channel_verifications v join subjects s on s.kind = 'ambiguous' and s.subject = v.name
+    where v.broken is not null
+    union all
+    select 'attention', 'failed_dispatches', null, count(*), min(failed_at),
+           format('%s could not be dispatched: %s', signalbox.counted(count(*), 'event', 'events'), left(min(error), 200))
+    from signalbox.dispatch_failures where state = 'failed' having count(*) > 0
+$$;

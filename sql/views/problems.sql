@@ -1,0 +1,13 @@
+-- The open ambiguous or failed effects of one channel, or the failed executions of one task, that share a cause.
+-- The sample is the latest of them. Counts come from the counters, so the cost does not grow with the failures.
+create or replace view signalbox.problems as
+select last.problem_id as id, last.kind,
+       (case last.kind when 'execution' then (select name from signalbox.tasks where id = last.subject_id)
+                       else (select name from signalbox.channels where id = last.subject_id) end)::text as subject,
+       last.cause, last.code, n.value as count,
+       (select at from signalbox.open_failures where problem_id = last.problem_id order by seq limit 1) as first_at, last.at as last_at,
+       coalesce((select effect_key from signalbox.effect_ledger where id = last.effect_id), last.execution_id::text)::text as sample,
+       a.acknowledged_at, a.acknowledged_by, a.note
+from (select subject, value from signalbox.counters where metric > 'problem.' and metric < 'problem/' and value > 0 offset 0) n
+cross join lateral (select * from signalbox.open_failures where problem_id = n.subject::uuid order by seq desc limit 1) last
+left join signalbox.acknowledgements a on a.problem_id = last.problem_id and last.seq <= a.up_to and n.value <= a.failures;
