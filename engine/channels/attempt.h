@@ -21,7 +21,7 @@ struct MailEnvelope {
     bool requireTls = true;
 };
 
-/// What goes on the wire: a POST, or with an envelope a mail. It holds secrets.
+/// What goes on the wire: an HTTP request, or with an envelope a mail. It holds secrets.
 struct Request {
     std::string url;
     std::string body;
@@ -32,6 +32,8 @@ struct Request {
     bool bypassProxy = false;
     /// libcurl's detailed errors name the host.
     bool urlIsSecret = false;
+    /// A GET has no body.
+    std::string method = "POST";
 };
 
 /// What came of a request, before its channel has judged it.

@@ -23,6 +23,12 @@ Json withSecrets(const Json& value, Redactor& redactor) {
     return expanded;
 }
 
+/// A secret that only `verify` lacks must not hold up what is sent.
+Json forSending(Json settings) {
+    settings.erase("verify");
+    return settings;
+}
+
 std::optional<Outcome> reassignedOutcome(const Json& codes, int code) {
     if (code == 0 || codes.members().empty())
         return std::nullopt;
@@ -33,7 +39,7 @@ std::optional<Outcome> reassignedOutcome(const Json& codes, int code) {
 } // namespace
 
 Channel::Channel(std::string_view kind, const Json& settings)
-    : m_kind(&channelKindNamed(kind)), m_settings(withSecrets(settings, m_redactor)),
+    : m_kind(&channelKindNamed(kind)), m_settings(withSecrets(forSending(settings), m_redactor)),
       m_lease(parseDuration(settings.at("lease").text())), m_timeout(parseDuration(settings.at("timeout").text())),
       m_urlIsSecret(containsSecretReference(settings["url"].text())) {
     checkDestination(*m_kind, m_settings);

@@ -36,6 +36,8 @@ public:
     virtual void check(const Json& /*settings*/) const {}
 
     virtual std::string destination(const Json& settings) const { return "POST " + settings["url"].text(); }
+    /// Whether `receiverId` gives one.
+    virtual bool showsAnId() const { return false; }
     virtual ReceiverId receiverId(const Json& /*settings*/, const Message& /*message*/) const { return {}; }
     virtual std::string body(const Json& settings, const Message& message) const = 0;
     /// The body as a person reads it.

@@ -1,5 +1,6 @@
 #include "signalbox/channels/channel_settings.h"
 
+#include "signalbox/channels/evidence_settings.h"
 #include "signalbox/channels/setting_checks.h"
 #include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
@@ -39,6 +40,8 @@ ChannelKindDescription fullDescription(const ChannelKind& kind) {
     ChannelKindDescription description = kind.describe();
     if (kind.transport() != Transport::Database)
         std::ranges::copy(networkSettings(), std::back_inserter(description.settings));
+    if (kind.showsAnId())
+        std::ranges::copy(evidenceSettings(), std::back_inserter(description.settings));
     return description;
 }
 
@@ -111,6 +114,10 @@ Json compileSetting(const SettingDescription& setting, const Json& written) {
         throw InvalidInput("concurrency must be between 1 and 500");
     } else if (name == "rate_limit") {
         value = canonicalRate(value.text());
+    } else if (name == "verify") {
+        value = compileVerify(value);
+    } else if (name == "receipt") {
+        value = compileReceipt(value);
     } else if (name == "status_codes") {
         checkStatusCodes(value);
     } else if (name == "retry") {

@@ -79,7 +79,7 @@ void CurlTransfer::prepare(Transfer transfer) {
     if (request.mail)
         prepareMail();
     else
-        preparePost();
+        prepareHttp();
 }
 
 void CurlTransfer::addToList(const std::string& line) {
@@ -87,10 +87,12 @@ void CurlTransfer::addToList(const std::string& line) {
         m_list = longer;
 }
 
-void CurlTransfer::preparePost() {
+void CurlTransfer::prepareHttp() {
     static const std::string userAgent = "Signalbox/" + std::string(version());
     const Request& request = m_transfer.request;
-    addToList("Content-Type: application/json");
+    const bool hasBody = request.method != "GET";
+    if (hasBody)
+        addToList("Content-Type: application/json");
     // libcurl sends again after a 417 to "Expect: 100-continue".
     addToList("Expect:");
     for (const std::string& header : request.headers)
@@ -102,6 +104,8 @@ void CurlTransfer::preparePost() {
     curl_easy_setopt(m_handle, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
     // A receiver may close an idle connection just as it is reused, which costs an ambiguous effect.
     curl_easy_setopt(m_handle, CURLOPT_MAXAGE_CONN, 1L);
+    if (!hasBody)
+        return;
     curl_easy_setopt(m_handle, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
     curl_easy_setopt(m_handle, CURLOPT_POSTFIELDS, request.body.c_str());
 }

@@ -30,7 +30,7 @@ public:
     std::optional<CURLcode> result;
 
 private:
-    void preparePost();
+    void prepareHttp();
     void prepareMail();
     void addToList(const std::string& line);
     std::string describeFailure() const;
@@ -43,7 +43,7 @@ private:
     static int closeSocket(void* self, curl_socket_t socket);
 
     CURL* m_handle;
-    /// The headers of a POST, or the recipients of a mail.
+    /// The headers of a request, or the recipients of a mail.
     curl_slist* m_list = nullptr;
     Transfer m_transfer;
     Reply m_reply;

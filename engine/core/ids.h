@@ -42,9 +42,13 @@ struct ExecutionTag {
 struct ReplayTag {
     static constexpr std::string_view name = "replay id";
 };
+struct ProblemTag {
+    static constexpr std::string_view name = "problem id";
+};
 
 using EventId = Id<EventTag>;
 using ExecutionId = Id<ExecutionTag>;
 using ReplayId = Id<ReplayTag>;
+using ProblemId = Id<ProblemTag>;
 
 } // namespace signalbox

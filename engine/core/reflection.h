@@ -41,7 +41,10 @@ void forEachMember(Visit&& visit) {
     using namespace boost::describe;
     boost::mp11::mp_for_each<describe_members<Struct, mod_public | mod_inherited>>([&](auto member) {
         static const std::string name = snakeCase(member.name);
-        visit(name, member.pointer);
+        // An inherited member is given as one of Struct.
+        [&]<typename Value, typename Owner>(Value Owner::*own) {
+            visit(name, static_cast<Value Struct::*>(own));
+        }(member.pointer);
     });
 }
 

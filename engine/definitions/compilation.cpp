@@ -117,7 +117,7 @@ Json compileSection(YamlNode& document, const std::string& name, const std::func
 
 // Any name may be emitted, so a misspelt one cannot be refused. Without a word it would just never match.
 void warnOfUnknownEvents(YamlNode& node, const std::string& emitted, Compilation& compilation) {
-    if (node.key == "filter" || node.key == "payload" || node.key == "data")
+    if (node.key == "filter" || node.key == "payload" || node.key == "data" || node.key == "headers")
         return;
     for (YamlNode& child : node.children)
         warnOfUnknownEvents(child, emitted, compilation);
@@ -194,7 +194,7 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
 
     warnOfCircles(document, result);
     const std::string emitted = result.compiled["workflows"].dump() + result.tableTriggers.dump();
-    for (const char* section : {"routes", "workflows"}) {
+    for (const char* section : {"channels", "routes", "workflows"}) {
         if (YamlNode* node = document.find(section))
             warnOfUnknownEvents(*node, emitted, result);
     }

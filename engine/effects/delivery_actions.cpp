@@ -36,6 +36,36 @@ BulkResult DeliveryActions::discard(const std::vector<std::string>& effectKeys, 
         effectKeys, m_database.query("select * from signalbox.discard_effects($1, $2, $3)", effectKeys, note, m_by));
 }
 
+BulkResult DeliveryActions::redeliver(const std::vector<std::string>& effectKeys, std::string_view note) const {
+    return bulkResultOf(
+        effectKeys, m_database.query("select * from signalbox.redeliver_effects($1, $2, $3)", effectKeys, note, m_by));
+}
+
+BulkResult DeliveryActions::reopen(const std::vector<std::string>& effectKeys, std::string_view note) const {
+    return bulkResultOf(effectKeys,
+                        m_database.query("select * from signalbox.reopen_effects($1, $2, $3)", effectKeys, note, m_by));
+}
+
+BulkResult DeliveryActions::settleFound(const std::vector<LoggedEffect>& found, std::string_view log,
+                                        std::string_view note) const {
+    std::vector<std::string> keys;
+    std::vector<std::string> lines;
+    for (const LoggedEffect& effect : found) {
+        keys.push_back(effect.effectKey);
+        lines.push_back(effect.line);
+    }
+    return bulkResultOf(
+        keys, m_database.query("select * from signalbox.reconcile_effects($1, 'delivered', $2, $3, $4, p_by => $5)",
+                               keys, log, note, lines, m_by));
+}
+
+BulkResult DeliveryActions::settleMissing(const std::vector<std::string>& effectKeys, Resolution as,
+                                          std::string_view log, LogPeriod covered, std::string_view note) const {
+    return bulkResultOf(effectKeys,
+                        m_database.query("select * from signalbox.reconcile_effects($1, $2, $3, $4, null, $5, $6, $7)",
+                                         effectKeys, toString(as), log, note, covered.since, covered.until, m_by));
+}
+
 std::int64_t DeliveryActions::doubtPending(std::string_view note) const {
     return m_database.query("select signalbox.doubt_pending_effects($1, $2)", note, m_by).value().integer();
 }

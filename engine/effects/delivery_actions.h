@@ -25,6 +25,18 @@ struct EffectPreview {
     std::string body;
 };
 
+/// An effect, and the line of the receiver's log that names it.
+struct LoggedEffect {
+    std::string effectKey;
+    std::string line;
+};
+
+/// The time that a log covers. `until` is just past it.
+struct LogPeriod {
+    Timestamp since;
+    Timestamp until;
+};
+
 /// What an operator does to effects and channels. Every change is audited under `by`.
 class DeliveryActions {
 public:
@@ -34,6 +46,17 @@ public:
     BulkResult retryFailed(const std::vector<std::string>& effectKeys, std::string_view note = {}) const;
     /// Pending, failed and ambiguous ones. One that is being sent is passed over.
     BulkResult discard(const std::vector<std::string>& effectKeys, std::string_view note) const;
+    /// Sends delivered or discarded effects again, on purpose and under the same id.
+    BulkResult redeliver(const std::vector<std::string>& effectKeys, std::string_view note) const;
+    /// Undoes "mark delivered" or "discard".
+    BulkResult reopen(const std::vector<std::string>& effectKeys, std::string_view note) const;
+
+    /// These settle ambiguous effects by the receiver's log, and keep the evidence with each. Those that it has become
+    /// delivered. Those that it lacks are sent again or discarded, if they were sent in the time that it covers.
+    BulkResult settleFound(const std::vector<LoggedEffect>& found, std::string_view log, std::string_view note) const;
+    BulkResult settleMissing(const std::vector<std::string>& effectKeys, Resolution as, std::string_view log,
+                             LogPeriod covered, std::string_view note) const;
+
     /// After a restore, with every channel paused: what is pending becomes ambiguous. Returns how many did.
     std::int64_t doubtPending(std::string_view note) const;
     void pauseChannel(std::string_view channel, std::string_view reason = {}) const;

@@ -17,7 +17,8 @@ LedgerUpkeep::Found LedgerUpkeep::run() {
 
     const Result result = m_context.database.query(
         "select count(*), count(*) filter (where action = 'ambiguous'),"
-        " (select signalbox.doubt_forgotten_effects()) from signalbox.reclaim_expired_leases(null)");
+        " (select signalbox.doubt_forgotten_effects()), (select signalbox.settle_by_receipts())"
+        " from signalbox.reclaim_expired_leases(null)");
     const std::int64_t lost = result[0][1].integer();
     const std::int64_t forgotten = result[0][2].integer();
     if (lost > 0)

@@ -24,6 +24,19 @@ std::int64_t QueueActions::retryExecutions(const std::vector<ExecutionId>& execu
     return m_database.query("select signalbox.retry_executions($1, $2, $3)", executions, m_by, note).value().integer();
 }
 
+std::int64_t QueueActions::retryExecutionsOnLatest(const std::vector<ExecutionId>& executions,
+                                                   std::string_view note) const {
+    return m_database.query("select signalbox.retry_executions($1, $2, $3, p_latest => true)", executions, m_by, note)
+        .value()
+        .integer();
+}
+
+std::int64_t QueueActions::acknowledgeProblems(const std::vector<ProblemId>& problems, std::string_view note) const {
+    return m_database.query("select signalbox.acknowledge_problems($1, $2, $3)", problems, m_by, note)
+        .value()
+        .integer();
+}
+
 std::int64_t QueueActions::cancelExecutions(const std::vector<ExecutionId>& executions, std::string_view note) const {
     return m_database.query("select signalbox.cancel_executions($1, $2, $3)", executions, m_by, note).value().integer();
 }

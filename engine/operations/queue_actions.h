@@ -4,7 +4,7 @@
 
 namespace signalbox {
 
-/// What an operator does to queues, executions, waits and failed dispatches. Every change is audited under
+/// What an operator does to queues, executions, waits, failed dispatches and problems. Every change is audited under
 /// `by`. An action on many passes over those that it no longer applies to, and returns how many it changed.
 class QueueActions {
 public:
@@ -20,6 +20,8 @@ public:
 
     /// Failed and cancelled executions go on from their first unfinished step.
     std::int64_t retryExecutions(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
+    /// The same on today's version of their workflows. Finished steps whose id and kind it has too are kept.
+    std::int64_t retryExecutionsOnLatest(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
     std::int64_t cancelExecutions(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
 
     /// Ends the wait at `step` with an event of the awaited name, whether it matches the filter or not.
@@ -33,6 +35,9 @@ public:
     std::int64_t retryDispatch(const std::vector<EventId>& events, std::string_view note = {}) const;
     /// Gives up on the events and frees their dedupe keys.
     std::int64_t discardDispatch(const std::vector<EventId>& events, std::string_view note = {}) const;
+
+    /// Takes the ids of `signalbox.problems`. Each comes back when it recurs.
+    std::int64_t acknowledgeProblems(const std::vector<ProblemId>& problems, std::string_view note = {}) const;
 
 private:
     Database m_database;

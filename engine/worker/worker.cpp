@@ -5,6 +5,7 @@
 #include "signalbox/database/migrations.h"
 #include "signalbox/definitions/event_definition.h"
 #include "signalbox/effects/delivery_service.h"
+#include "signalbox/effects/verify_service.h"
 #include "signalbox/tasks/task_services.h"
 #include "signalbox/worker/heartbeat_service.h"
 #include "signalbox/worker/maintenance_service.h"
@@ -95,8 +96,10 @@ void Worker::State::start(bool untilDrained) {
     for (auto& service : makeTaskServices(
              context, {options.queues, options.concurrency, options.lease, options.connections - 3}, tasks))
         group->add(std::move(service));
-    if (options.deliver)
+    if (options.deliver) {
         group->add(makeDeliveryService(context));
+        group->add(makeVerifyService(context));
+    }
     group->add(std::make_unique<MaintenanceService>(context));
     group->add(std::move(heartbeat));
 

@@ -127,6 +127,7 @@ public:
         return "mail to " + joined(settingItems(settings["to"]));
     }
 
+    bool showsAnId() const override { return true; }
     ReceiverId receiverId(const Json& /*settings*/, const Message& message) const override {
         return {"Message-ID", '<' + message.id() + "@signalbox.invalid>"};
     }

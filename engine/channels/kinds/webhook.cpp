@@ -24,6 +24,7 @@ public:
         }
     }
 
+    bool showsAnId() const override { return true; }
     ReceiverId receiverId(const Json& /*settings*/, const Message& message) const override {
         return {"webhook-id", message.id()};
     }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "signalbox/services/service.h"
+
+#include <memory>
+
+namespace signalbox {
+
+/// Asks the receivers of channels with `verify` about ambiguous effects. No channel waits for another.
+std::unique_ptr<Service> makeVerifyService(const WorkerContext& context);
+
+} // namespace signalbox
