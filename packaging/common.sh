@@ -8,7 +8,7 @@ build=${SIGNALBOX_BUILD_DIR:-$root/build}
 build_packages=(
     g++ cmake ninja-build ccache mold pkg-config ca-certificates
     libpq-dev libssl-dev libcurl4-openssl-dev libspdlog-dev libyaml-cpp-dev nlohmann-json3-dev libvalijson-dev
-    libcli11-dev libpcre2-dev libkainjow-mustache-dev libboost1.81-dev libicu-dev libcctz-dev
+    libcli11-dev libpcre2-dev libkainjow-mustache-dev libboost1.81-dev libicu-dev libcctz-dev zlib1g-dev
     qt6-base-dev qt6-charts-dev qt6-svg-dev qtkeychain-qt6-dev libgl-dev libqt6opengl6-dev
     libqt6sql6-psql qt6-qpa-plugins fonts-inter fonts-dejavu-core
 )

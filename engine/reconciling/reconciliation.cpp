@@ -1,0 +1,178 @@
+#include "signalbox/reconciling/reconciliation.h"
+
+#include "signalbox/actions/bulk_action.h"
+#include "signalbox/queries/words.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace signalbox {
+namespace {
+
+std::string countOfDeliveries(std::size_t count) {
+    return words::count(static_cast<std::int64_t>(count), "delivery", "deliveries");
+}
+
+} // namespace
+
+Reconciliation::Reconciliation(std::shared_ptr<const LogSearch> search, std::optional<LogPeriod> period,
+                               std::optional<Resolution> missing)
+    : m_search(std::move(search)), m_period(period), m_missing(missing),
+      m_isUsable(std::ranges::any_of(m_search->candidates, [](const Candidate& candidate) {
+          return candidate.times > 0 || candidate.doubt == Candidate::Doubt::SharedValue;
+      })) {
+    if (missing && !period)
+        throw InvalidInput("what a log lacks counts only within the time that it covers: give its start and its end");
+    if (period && period->since >= period->until)
+        throw InvalidInput("the time that the log covers must begin before it ends");
+    for (const auto& group : enumerators<LogGroup>()) {
+        if (period || group.first != LogGroup::DeliveredButMissing)
+            m_groups[group.first];
+    }
+    for (const Candidate& candidate : m_search->candidates | std::views::reverse)
+        sort(candidate);
+}
+
+void Reconciliation::sort(const Candidate& candidate) {
+    const auto add = [&](LogGroup group) { m_groups.at(group).push_back(&candidate); };
+    const bool isCovered = !m_period || (candidate.firstAt >= m_period->since && candidate.lastAt < m_period->until);
+    const bool isMissing = m_isUsable && candidate.times == 0 && candidate.doubt == Candidate::Doubt::None && isCovered;
+    if (candidate.times > 1)
+        add(LogGroup::Repeated);
+    if (candidate.status == EffectStatus::Ambiguous)
+        add(candidate.times > 0 ? LogGroup::Found : isMissing ? LogGroup::Missing : LogGroup::Undecided);
+    else if (candidate.status == EffectStatus::Failed && candidate.times > 0)
+        add(LogGroup::FailedButFound);
+    else if (candidate.status == EffectStatus::Delivered && isMissing && m_period)
+        add(LogGroup::DeliveredButMissing);
+}
+
+std::string Reconciliation::meaningOf(LogGroup group) const {
+    switch (group) {
+    case LogGroup::Found:
+        return "ambiguous and in the log: they become delivered";
+    case LogGroup::Missing:
+        return std::string("ambiguous and not in the log: they ") + (!m_missing ? "stay as they are"
+                                                                     : m_missing == Resolution::Resend
+                                                                         ? "are sent again"
+                                                                         : "are discarded");
+    case LogGroup::Undecided:
+        return "ambiguous, and the log cannot tell: they stay as they are";
+    case LogGroup::Repeated:
+        return "in the log more than once";
+    case LogGroup::FailedButFound:
+        return "failed, yet in the log: they stay failed";
+    case LogGroup::DeliveredButMissing:
+        break;
+    }
+    return "delivered, yet not in the log: it may not be whole";
+}
+
+std::string Reconciliation::detailOf(const Candidate& candidate) const {
+    if (!candidate.text.empty())
+        return (candidate.times > 1 ? words::count(candidate.times, "time") + ", as in " : "") +
+               m_search->evidenceFor(candidate);
+    switch (candidate.doubt) {
+    case Candidate::Doubt::CutShort:
+        return "the log has only the beginning of its id";
+    case Candidate::Doubt::NoValue:
+        return "its payload has no value at " + *m_search->request.by + " that can be looked for";
+    case Candidate::Doubt::SharedValue:
+        return "its value is in the log, but is another delivery's too";
+    case Candidate::Doubt::None:
+        break;
+    }
+    const bool isOutside = m_period && (candidate.firstAt < m_period->since || candidate.lastAt >= m_period->until);
+    return isOutside ? "it was sent outside the time that the log covers" : "";
+}
+
+std::string Reconciliation::lineFor(const Candidate& candidate) const {
+    const std::string detail = detailOf(candidate);
+    if (candidate.times > 0)
+        return detail;
+    return (candidate.value.empty() ? candidate.deliveryId : words::shortened(candidate.value, 80)) + ", sent at " +
+           formatTimestamp(candidate.lastAt).substr(0, 19) + (detail.empty() ? "Z" : "Z: " + detail);
+}
+
+std::int64_t Reconciliation::size() const {
+    return std::ssize(m_groups.at(LogGroup::Found)) + (m_missing ? std::ssize(m_groups.at(LogGroup::Missing)) : 0);
+}
+
+std::string Reconciliation::whyUnusable() const {
+    const LogSearch::Request& request = m_search->request;
+    const std::string sought = request.by ? "value of " + *request.by : "delivery id";
+    if (m_search->lines == 0)
+        return request.only
+                   ? "No line of the log contains " + inQuotes(*request.only) + ", so no " + sought + " is left"
+                   : "The log is empty, and so holds no " + sought;
+    return (request.only ? "The lines that contain " + inQuotes(*request.only) + " hold" : "The log holds") +
+           (" no " + sought + " of " + request.channel) + " (" + words::count(m_search->lines, "line") + " read)";
+}
+
+Report Reconciliation::preview() const {
+    if (!m_isUsable)
+        return {.summary = whyUnusable() + ". It proves nothing, and nothing is sent or changed because of it.",
+                .tone = Tone::Bad,
+                .remarks = m_search->remarks};
+    const std::size_t found = m_groups.at(LogGroup::Found).size();
+    const std::size_t missing = m_groups.at(LogGroup::Missing).size();
+    const std::string& channel = m_search->request.channel;
+    Report report{.summary = "Mark " + countOfDeliveries(found) + " to " + channel + " as delivered",
+                  .tone = Tone::Info,
+                  .remarks = m_search->remarks};
+    if (m_missing)
+        report.summary += m_missing == Resolution::Resend ? ", and send " + countOfDeliveries(missing) + " again"
+                                                          : ", and discard " + countOfDeliveries(missing);
+    report.summary = size() > 0 ? report.summary + '?' : "The log settles no ambiguous delivery to " + channel + '.';
+    if (const auto left = missing * (m_missing ? 0 : 1) + m_groups.at(LogGroup::Undecided).size();
+        left > 0 && size() > 0)
+        report.summary += " That leaves " + words::count(static_cast<std::int64_t>(left)) + " ambiguous.";
+    if (const auto lacking = m_groups.find(LogGroup::DeliveredButMissing);
+        m_missing && lacking != m_groups.end() && !lacking->second.empty()) {
+        report.tone = Tone::Warning;
+        report.remarks.push_back("The log lacks " + countOfDeliveries(lacking->second.size()) +
+                                 " that the receiver accepted in this time, so it may lack others that arrived.");
+    }
+    return report;
+}
+
+Report Reconciliation::carryOut(const Operator& actor, const std::string& note, Progress& progress) const {
+    // A target is a place in this list.
+    std::vector<const Candidate*> chosen = m_groups.at(LogGroup::Found);
+    if (m_missing)
+        std::ranges::copy(m_groups.at(LogGroup::Missing), std::back_inserter(chosen));
+    Targets targets;
+    for (std::size_t index = 0; index < chosen.size(); ++index)
+        targets.add({std::to_string(index), {}});
+
+    std::int64_t delivered = 0;
+    const auto step = [&](const Operator& who, const Targets::Batch& batch, const std::string& why) {
+        std::vector<LoggedEffect> found;
+        std::vector<std::string> missing;
+        for (const std::size_t index : idsAs<std::size_t>(batch)) {
+            if (const Candidate& candidate = *chosen[index]; candidate.times > 0)
+                found.push_back({candidate.effectKey, m_search->evidenceFor(candidate)});
+            else
+                missing.push_back(candidate.effectKey);
+        }
+        BulkResult result = who.deliveries().settleFound(found, m_search->logNames(), why);
+        delivered += result.changed;
+        if (!missing.empty()) {
+            BulkResult rest = who.deliveries().settleMissing(missing, *m_missing, m_search->logNames(), *m_period, why);
+            result.changed += rest.changed;
+            std::ranges::move(rest.skipped, std::back_inserter(result.skipped));
+        }
+        return result;
+    };
+    const BulkAction settling{.singular = "delivery", .plural = "deliveries"};
+    Report report = settling.inBatches("Settled {} by the log", step).run(actor, targets, note, progress);
+    if (report.changed > 0) {
+        report.summary += " Marked delivered: " + words::count(delivered) + '.';
+        if (m_missing)
+            report.summary += (m_missing == Resolution::Resend ? " Queued to be sent again: " : " Discarded: ") +
+                              words::count(report.changed - delivered) + '.';
+    }
+    return report;
+}
+
+} // namespace signalbox
