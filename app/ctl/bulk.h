@@ -23,9 +23,7 @@ struct BulkOptions {
 
     template <ListFilter Filter>
     void declare(const Command& command) {
-        std::set<std::string> members;
-        forEachMember<Filter>([&](const std::string& name, auto) { members.insert(name); });
-        filters.declare(command, members);
+        filters.declareFor<Filter>(command);
         confirmation.declare(command);
     }
 };

@@ -8,6 +8,7 @@
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
 #include "signalbox/queries/names.h"
+#include "signalbox/queries/problems.h"
 #include "signalbox/queries/search.h"
 #include "signalbox/queries/status.h"
 
@@ -39,6 +40,10 @@ bool applyId(Filter& filter, const std::string& text, const SearchRow& found) {
     }
     if constexpr (requires { filter.execution; }) {
         if ((filter.execution = found.execution))
+            return true;
+    }
+    if constexpr (requires { filter.problem; }) {
+        if ((filter.problem = found.problem))
             return true;
     }
     if constexpr (std::same_as<Filter, EffectFilter>) {
@@ -80,8 +85,11 @@ void FilterOptions::declare(const Command& command, const std::set<std::string>&
         argument.hidden = !members.empty() && !members.contains(member);
         command.take(argument, value);
     };
-    take({"--id", "Only the rows of this event, execution, effect key, webhook-id or dedupe key", "ID"},
-         members.contains("event") ? "event" : "execution", id);
+    take({"--id", "Only the rows of this event, execution, problem, effect key, webhook-id or dedupe key", "ID"},
+         members.contains("event")     ? "event"
+         : members.contains("problem") ? "problem"
+                                       : "execution",
+         id);
     take({"--name",
           members.empty() ? "Only those of this event name; in the audit, of this action"
                           : "Only those of this event name",
@@ -97,6 +105,17 @@ void FilterOptions::declare(const Command& command, const std::set<std::string>&
          text);
     take({"--since", "From this instant, date, or age such as 2h", "TIME"}, "since", since);
     take({"--until", "Before this instant, date or age", "TIME"}, "until", until);
+}
+
+std::pair<std::optional<Timestamp>, std::optional<Timestamp>> FilterOptions::resolveTimes(Reader& reader) const {
+    // An age goes by the database's clock, as the rows' own times do.
+    const Timestamp now = since || until ? readRow(reader, TotalsQuery{})->now : Timestamp();
+    const auto parsed = [now](const std::optional<std::string>& text) {
+        return text ? std::optional(parseTypedTime(*text, now)) : std::nullopt;
+    };
+    if (since && until && parsed(since) >= parsed(until))
+        throw UsageError("--since " + *since + " is not before --until " + *until);
+    return {parsed(since), parsed(until)};
 }
 
 template <ListFilter Filter>
@@ -119,14 +138,7 @@ Filter FilterOptions::resolve(Session& session) const {
 
     return session.read([&](Reader& reader) {
         if constexpr (requires { filter.since; }) {
-            // An age goes by the database's clock, as the rows' own times do.
-            const Timestamp now = since || until ? readRow(reader, TotalsQuery{})->now : Timestamp();
-            if (since)
-                filter.since = parseTypedTime(*since, now);
-            if (until)
-                filter.until = parseTypedTime(*until, now);
-            if (since && until && *filter.since >= *filter.until)
-                throw UsageError("--since " + *since + " is not before --until " + *until);
+            std::tie(filter.since, filter.until) = resolveTimes(reader);
         }
         if (id && !applyId(filter, *id, lookUp(reader, *id)))
             throw NotFound(inQuotes(*id) + " is no id or key that leads to " + std::string(Filter::list));
@@ -153,6 +165,7 @@ template EffectFilter FilterOptions::resolve(Session&) const;
 template InboxFilter FilterOptions::resolve(Session&) const;
 template ExecutionFilter FilterOptions::resolve(Session&) const;
 template WaitFilter FilterOptions::resolve(Session&) const;
+template ProblemFilter FilterOptions::resolve(Session&) const;
 template AuditFilter FilterOptions::resolve(Session&) const;
 template DefinitionFilter FilterOptions::resolve(Session&) const;
 

@@ -22,12 +22,20 @@ struct FilterOptions {
 
     /// The help offers those that a filter with these members has, or with none given, all.
     void declare(const Command& command, const std::set<std::string>& members = {});
+    template <ListFilter Filter>
+    void declareFor(const Command& command) {
+        std::set<std::string> members;
+        forEachMember<Filter>([&](const std::string& name, auto) { members.insert(name); });
+        declare(command, members);
+    }
     bool anyGiven() const { return id || name || channel || task || queue || status || code || text || since || until; }
 
     /// Throws for a filter that the list does not have, and for a name or value that does not exist: neither may
     /// give an empty result or a wider match. filter_options.cpp instantiates it for each list.
     template <ListFilter Filter>
     Filter resolve(Session& session) const;
+    /// `since` and `until`, inside a snapshot.
+    std::pair<std::optional<Timestamp>, std::optional<Timestamp>> resolveTimes(Reader& reader) const;
 };
 
 } // namespace signalbox::ctl

@@ -18,11 +18,14 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declareWorker);
     SIGNALBOX_COMMANDS(declareEmit);
     SIGNALBOX_COMMANDS(declareStatus);
+    SIGNALBOX_COMMANDS(declareProblems);
     SIGNALBOX_COMMANDS(declareList);
     SIGNALBOX_COMMANDS(declareShow);
     SIGNALBOX_COMMANDS(declarePauseAndResume);
     SIGNALBOX_COMMANDS(declareBulkActions);
     SIGNALBOX_COMMANDS(declareResolve);
+    SIGNALBOX_COMMANDS(declareReconcile);
+    SIGNALBOX_COMMANDS(declareReopen);
     SIGNALBOX_COMMANDS(declareReplay);
     SIGNALBOX_COMMANDS(declareChannelTest);
     SIGNALBOX_COMMANDS(declareTasks);

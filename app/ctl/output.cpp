@@ -3,6 +3,7 @@
 #include "signalbox/core/text.h"
 
 #include <algorithm>
+#include <cctype>
 #include <iostream>
 
 namespace signalbox::ctl {
@@ -31,6 +32,14 @@ std::string printable(std::string_view text) {
         text.remove_prefix(std::max<std::size_t>(length, 1));
     }
     return result;
+}
+
+std::string shellWord(const std::string& text) {
+    const auto isPlain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view("-_.,:/").find(static_cast<char>(letter)) != std::string_view::npos;
+    };
+    return std::ranges::all_of(text, isPlain) ? text : '\'' + joined(splitAt(text, '\''), R"('\'')") + '\'';
 }
 
 void printResult(std::string_view line) {

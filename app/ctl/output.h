@@ -7,6 +7,9 @@ namespace signalbox::ctl {
 /// With every control character replaced, so that an event's text cannot drive the terminal or fake a line.
 std::string printable(std::string_view text);
 
+/// Quoted if a shell would need that, for a command that the user may copy.
+std::string shellWord(const std::string& text);
+
 /// These write one line to standard output or standard error.
 void printResult(std::string_view line);
 void printNotice(std::string_view line);

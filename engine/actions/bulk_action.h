@@ -27,6 +27,9 @@ struct BulkAction {
     std::function<Report(const Operator&, const Targets&, const std::string& note, Progress&)> run = {};
     /// The same action, limited to one channel, if it can be.
     BulkAction (*onChannel)(const std::string& channel) = nullptr;
+    /// Another way to do it, and how that is offered.
+    BulkAction (*alternative)() = nullptr;
+    std::string alternativeName = {};
 
     std::string titleFor(std::int64_t count) const;
     /// How many, of what and to where. It changes nothing.
@@ -47,8 +50,11 @@ struct ListAction {
     Target (*targetOf)(const Item&);
     /// Its `status` lists the statuses that the action applies to. With none listed it applies to all.
     Filter appliesTo = {};
+    bool (*alsoNeeds)(const Item&) = nullptr;
 
     bool fits(const Item& row) const {
+        if (alsoNeeds && !alsoNeeds(row))
+            return false;
         if constexpr (hasStatus)
             return appliesTo.status.empty() || std::ranges::count(appliesTo.status, row.*Filter::statusOfRow) > 0;
         return true;

@@ -63,6 +63,41 @@ ListAction<EffectFilter> discardEffectsAction() {
             {.status = {EffectStatus::Pending, EffectStatus::Ambiguous, EffectStatus::Failed}}};
 }
 
+ListAction<EffectFilter> redeliverAction() {
+    const BulkAction action{.title = "Redeliver {}",
+                            .singular = "delivery",
+                            .plural = "deliveries",
+                            .consequence = "They are sent again on purpose, under the same id. A receiver that has "
+                                           "them gets them a second time.",
+                            .button = "Redeliver",
+                            .isRisky = true,
+                            .needsNote = true};
+    const auto step = [](const Operator& actor, const Targets::Batch& keys, const std::string& note) {
+        return actor.deliveries().redeliver(keys, note);
+    };
+    return {action.inBatches("Queued {} to be sent again", step),
+            targetOfEffect,
+            {.status = {EffectStatus::Delivered, EffectStatus::Discarded}}};
+}
+
+ListAction<EffectFilter> reopenAction() {
+    const BulkAction action{.title = "Reopen {}",
+                            .singular = "delivery",
+                            .plural = "deliveries",
+                            .consequence = "It undoes “mark delivered” or “discard”: each is ambiguous or failed "
+                                           "again. One that was discarded while pending is sent.",
+                            .button = "Reopen",
+                            .needsNote = true};
+    const auto step = [](const Operator& actor, const Targets::Batch& keys, const std::string& note) {
+        return actor.deliveries().reopen(keys, note);
+    };
+    return {.action = action.inBatches("Reopened {}", step),
+            .targetOf = targetOfEffect,
+            .appliesTo = {.status = {EffectStatus::Delivered, EffectStatus::Discarded}},
+            // An attempt that delivers leaves no reason.
+            .alsoNeeds = [](const EffectRow& row) { return !row.reason.empty(); }};
+}
+
 ListAction<InboxFilter> markAction(InboxState as) {
     const BulkAction action{.title = "Mark {} as " + nameOf(as),
                             .singular = "message",

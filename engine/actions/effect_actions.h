@@ -8,6 +8,8 @@ namespace signalbox {
 ListAction<EffectFilter> resolveAction(Resolution as);
 ListAction<EffectFilter> retryEffectsAction();
 ListAction<EffectFilter> discardEffectsAction();
+ListAction<EffectFilter> redeliverAction();
+ListAction<EffectFilter> reopenAction();
 ListAction<InboxFilter> markAction(InboxState as);
 
 } // namespace signalbox

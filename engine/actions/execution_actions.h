@@ -6,6 +6,7 @@
 namespace signalbox {
 
 ListAction<ExecutionFilter> retryExecutionsAction();
+ListAction<ExecutionFilter> retryOnLatestAction();
 ListAction<ExecutionFilter> cancelExecutionsAction();
 /// Cancels the executions that the waits belong to.
 ListAction<WaitFilter> cancelWaitsAction();

@@ -52,6 +52,22 @@ struct RevisionRow {
 };
 BOOST_DESCRIBE_STRUCT(RevisionRow, (), (revision, appliedAt, appliedBy, document))
 
+struct DefinitionChangeRow {
+    std::int64_t revision = 0;
+    Timestamp appliedAt;
+    std::string appliedBy;
+};
+BOOST_DESCRIBE_STRUCT(DefinitionChangeRow, (), (revision, appliedAt, appliedBy))
+
+struct DefinitionChangeQuery {
+    std::string section;
+    std::string name;
+
+    using Row = DefinitionChangeRow;
+    static constexpr std::string_view file = "traces/definition_change";
+};
+BOOST_DESCRIBE_STRUCT(DefinitionChangeQuery, (), (section, name))
+
 struct LatestRevisionQuery {
     using Row = RevisionRow;
     static constexpr std::string_view file = "traces/revision";

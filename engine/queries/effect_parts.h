@@ -29,11 +29,16 @@ struct EffectFacts {
     std::string kind;
     bool paused = false;
     std::string problem;
+    std::optional<ProblemId> problemId;
+    /// While it is ambiguous on a channel with `verify`: the last answer, why none counts, and until when it is asked.
+    std::string verifyAnswer;
+    std::string verifyBroken;
+    std::optional<Timestamp> verifiedUntil;
 };
 BOOST_DESCRIBE_STRUCT(EffectFacts, (),
                       (id, effectKey, deliveryId, eventId, executionId, status, attempts, reason, route, step,
                        createdAt, dueAt, sendingAt, settledAt, settledBy, originalKey, owner, channel, kind, paused,
-                       problem))
+                       problem, problemId, verifyAnswer, verifyBroken, verifiedUntil))
 
 /// One of the three is set.
 struct EffectFactsQuery {
@@ -68,5 +73,25 @@ struct AttemptsQuery {
     static constexpr std::string_view file = "traces/attempts";
 };
 BOOST_DESCRIBE_STRUCT(AttemptsQuery, (), (effects, each))
+
+struct DecisionRow {
+    std::int64_t effectId = 0;
+    std::int64_t id = 0;
+    Timestamp decidedAt;
+    std::string decidedBy;
+    Decision decision{};
+    std::string note;
+    std::optional<Evidence> evidence;
+    /// The log's name, the URL that was asked, or the receipt's event id.
+    std::string source;
+    std::string detail;
+};
+BOOST_DESCRIBE_STRUCT(DecisionRow, (), (effectId, id, decidedAt, decidedBy, decision, note, evidence, source, detail))
+
+struct DecisionsQuery : AttemptsQuery {
+    using Row = DecisionRow;
+    static constexpr std::string_view file = "traces/decisions";
+};
+BOOST_DESCRIBE_STRUCT(DecisionsQuery, (AttemptsQuery), ())
 
 } // namespace signalbox

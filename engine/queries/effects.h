@@ -25,8 +25,11 @@ struct EffectRow {
     Timestamp sentAt;
     std::string settledBy;
     std::string reason;
-    /// These two only if the row is whole.
+    /// What the channel's `verify` last said of it, while it is ambiguous.
+    std::string verifyAnswer;
+    /// These three only if the row is whole. The message is a task's or a test's.
     std::string reply;
+    std::string message;
     JsonText payload;
 
     /// What it is about: an invoked execution has no event.
@@ -34,7 +37,7 @@ struct EffectRow {
 };
 BOOST_DESCRIBE_STRUCT(EffectRow, (),
                       (id, effectKey, deliveryId, channel, status, attempts, code, event, eventId, task, step,
-                       executionId, createdAt, sentAt, settledBy, reason, reply, payload))
+                       executionId, createdAt, sentAt, settledBy, reason, verifyAnswer, reply, message, payload))
 
 struct EffectFilter {
     /// An effect key.
@@ -42,6 +45,7 @@ struct EffectFilter {
     std::optional<EventId> event = {};
     std::optional<ExecutionId> execution = {};
     std::optional<ReplayId> replay = {};
+    std::optional<ProblemId> problem = {};
     /// Its event's.
     std::optional<std::string> name = {};
     std::optional<std::string> channel = {};
@@ -52,16 +56,20 @@ struct EffectFilter {
     std::optional<std::string> text = {};
     std::optional<Timestamp> since = {};
     std::optional<Timestamp> until = {};
+    /// One of its attempts ended in this time.
+    std::optional<Timestamp> triedSince = {};
+    std::optional<Timestamp> triedUntil = {};
 
     using Row = EffectRow;
     static constexpr std::string_view list = "effects", file = "lists/effects";
     static constexpr Order order = Order::Descending;
     static constexpr auto statusOfRow = &Row::status;
-    bool scans() const { return name || task || code || text; }
+    bool scans() const { return name || task || code || text || triedSince || triedUntil; }
     bool isForAmbiguous() const { return status == std::vector{EffectStatus::Ambiguous}; }
 };
 BOOST_DESCRIBE_STRUCT(EffectFilter, (),
-                      (key, event, execution, replay, name, channel, task, status, code, text, since, until))
+                      (key, event, execution, replay, problem, name, channel, task, status, code, text, since, until,
+                       triedSince, triedUntil))
 
 /// An ambiguous one is opened where it can be decided.
 inline Link linkToEffect(const std::string& key, std::optional<EffectStatus> status = {}) {

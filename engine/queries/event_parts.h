@@ -81,6 +81,22 @@ struct EventExecutionsQuery {
 };
 BOOST_DESCRIBE_STRUCT(EventExecutionsQuery, (), (id))
 
+struct ReceiptRow {
+    std::string effectKey;
+    std::string channel;
+    EffectStatus status{};
+    bool settledIt = false;
+};
+BOOST_DESCRIBE_STRUCT(ReceiptRow, (), (effectKey, channel, status, settledIt))
+
+struct EventReceiptsQuery {
+    EventId id;
+
+    using Row = ReceiptRow;
+    static constexpr std::string_view file = "traces/event_receipts";
+};
+BOOST_DESCRIBE_STRUCT(EventReceiptsQuery, (), (id))
+
 struct ReplayedTarget {
     std::string target;
     ReplayOutcome outcome{};

@@ -59,6 +59,8 @@ struct DedupeHitRow {
     std::string name;
     std::string dedupeKey;
     bool payloadDiffers = false;
+    /// The repeat's own, if it differs, is at most 64 KiB, and the row is whole.
+    JsonText payload;
     Timestamp hitAt;
     std::optional<Timestamp> firstEmittedAt;
     std::optional<Timestamp> rememberedUntil;
@@ -66,7 +68,7 @@ struct DedupeHitRow {
     Comparison comparison() const { return payloadDiffers ? Comparison::Differs : Comparison::Same; }
 };
 BOOST_DESCRIBE_STRUCT(DedupeHitRow, (),
-                      (id, eventId, name, dedupeKey, payloadDiffers, hitAt, firstEmittedAt, rememberedUntil))
+                      (id, eventId, name, dedupeKey, payloadDiffers, payload, hitAt, firstEmittedAt, rememberedUntil))
 
 struct DedupeHitFilter {
     std::optional<EventId> event = {};

@@ -12,6 +12,9 @@ struct ExecutionFacts {
     std::string queue;
     std::optional<EventId> eventId;
     std::string event;
+    /// Its workflow has changed since it started.
+    bool outdated = false;
+    std::optional<ProblemId> problem;
     std::string dedupeKey;
     JsonText input;
     JsonText result;
@@ -32,8 +35,9 @@ struct ExecutionFacts {
     bool served = false;
 };
 BOOST_DESCRIBE_STRUCT(ExecutionFacts, (),
-                      (id, task, state, queue, eventId, event, dedupeKey, input, result, metadata, error, createdAt,
-                       runAt, finishedAt, worker, now, waitStep, waitEvent, waitFilter, deadline, waitingSince, served))
+                      (id, task, state, queue, eventId, event, outdated, problem, dedupeKey, input, result, metadata,
+                       error, createdAt, runAt, finishedAt, worker, now, waitStep, waitEvent, waitFilter, deadline,
+                       waitingSince, served))
 
 struct ExecutionFactsQuery {
     ExecutionId id;
@@ -43,8 +47,9 @@ struct ExecutionFactsQuery {
 };
 BOOST_DESCRIBE_STRUCT(ExecutionFactsQuery, (), (id))
 
-/// What a finished step was, or that an attempt at one failed.
-BOOST_DEFINE_ENUM_CLASS(StepRecord, Step, Sleep, Emit, Wait, Deliver, Error)
+/// What a finished step was, or that an attempt at one failed, or that an operator retried the execution as it was
+/// or moved it to today's version. For these two, `step` is the operator and `text` the note.
+BOOST_DEFINE_ENUM_CLASS(StepRecord, Step, Sleep, Emit, Wait, Deliver, Error, Retry, Move)
 
 struct StepRow {
     std::string step;
@@ -64,6 +69,20 @@ struct StepsQuery {
     static constexpr std::string_view file = "traces/steps";
 };
 BOOST_DESCRIBE_STRUCT(StepsQuery, (), (id))
+
+struct OutdatedStep {
+    std::string name;
+    std::int64_t count = 0;
+};
+BOOST_DESCRIBE_STRUCT(OutdatedStep, (), (name, count))
+
+struct OutdatedStepsQuery {
+    std::vector<ExecutionId> executions;
+
+    using Row = OutdatedStep;
+    static constexpr std::string_view file = "traces/outdated_steps";
+};
+BOOST_DESCRIBE_STRUCT(OutdatedStepsQuery, (), (executions))
 
 struct NearMiss {
     EventId id;

@@ -13,16 +13,20 @@ struct ExecutionRow {
     std::optional<EventId> eventId;
     Timestamp createdAt;
     std::optional<Timestamp> finishedAt;
+    /// It is not completed, and its workflow has changed since it started.
+    bool outdated = false;
     std::string error;
     /// Only its beginning, unless the row is whole.
     JsonText input;
     JsonText result;
 };
-BOOST_DESCRIBE_STRUCT(ExecutionRow, (), (id, task, state, queue, eventId, createdAt, finishedAt, error, input, result))
+BOOST_DESCRIBE_STRUCT(ExecutionRow, (),
+                      (id, task, state, queue, eventId, createdAt, finishedAt, outdated, error, input, result))
 
 struct ExecutionFilter {
     std::optional<ExecutionId> execution = {};
     std::optional<EventId> event = {};
+    std::optional<ProblemId> problem = {};
     /// Of the event that started it.
     std::optional<std::string> name = {};
     std::optional<std::string> task = {};
@@ -39,7 +43,7 @@ struct ExecutionFilter {
     static constexpr auto statusOfRow = &Row::state;
     bool scans() const { return name || task || queue || text || since || until; }
 };
-BOOST_DESCRIBE_STRUCT(ExecutionFilter, (), (execution, event, name, task, queue, status, text, since, until))
+BOOST_DESCRIBE_STRUCT(ExecutionFilter, (), (execution, event, problem, name, task, queue, status, text, since, until))
 
 /// Nowhere if there is no execution.
 inline Link linkTo(const std::optional<ExecutionId>& execution) {

@@ -87,24 +87,31 @@ struct ListQuery {
     }
 };
 
-/// Where something leads: some rows of a list. It is made from a filter, and gives it back as that type only.
+/// What a link can lead to: a list's filter, or the like for another page.
+template <typename Struct>
+concept Destination = DescribedStruct<Struct> && std::convertible_to<decltype(Struct::list), std::string_view>;
+
+/// Where something leads, such as some rows of a list. It is made from a filter, and gives it back as that type only.
 class Link {
 public:
     Link() = default;
-    template <ListFilter Filter>
+    template <Destination Filter>
     Link(const Filter& filter) : m_list(Filter::list), m_filter(toJson(filter)) {}
     /// To one row, whose details are shown.
-    template <ListFilter Filter>
+    template <Destination Filter>
     static Link toRow(const Filter& filter) {
         Link link(filter);
         link.m_opensFirstRow = true;
         return link;
     }
 
-    template <ListFilter Filter>
+    template <Destination Filter>
     std::optional<Filter> as() const {
         return m_list == Filter::list ? std::optional(fromJson<Filter>(m_filter)) : std::nullopt;
     }
+    /// For telling a program where it leads.
+    std::string_view list() const { return m_list; }
+    const Json& filter() const { return m_filter; }
     bool opensFirstRow() const { return m_opensFirstRow; }
     explicit operator bool() const { return !m_list.empty(); }
     bool operator==(const Link&) const = default;

@@ -3,6 +3,7 @@
 #include "signalbox/queries/effects.h"
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
+#include "signalbox/queries/problems.h"
 
 namespace signalbox {
 
@@ -30,6 +31,8 @@ Link locate(Reader& reader, const std::string& text) {
         return linkTo(found.execution);
     if (found.replay)
         return EffectFilter{.replay = found.replay};
+    if (found.problem)
+        return linkTo(found.problem);
     if (found.effectStatus)
         return linkToEffect(found.effectKey, found.effectStatus);
     if (found.isKey)

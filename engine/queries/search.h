@@ -10,6 +10,7 @@ struct SearchRow {
     /// By its id or its dedupe key.
     std::optional<ExecutionId> execution;
     std::optional<ReplayId> replay;
+    std::optional<ProblemId> problem;
     std::string effectKey;
     std::optional<EffectStatus> effectStatus;
     bool isKey = false;
@@ -18,7 +19,8 @@ struct SearchRow {
     bool isTask = false;
 };
 BOOST_DESCRIBE_STRUCT(SearchRow, (),
-                      (event, execution, replay, effectKey, effectStatus, isKey, isEventName, isChannel, isTask))
+                      (event, execution, replay, problem, effectKey, effectStatus, isKey, isEventName, isChannel,
+                       isTask))
 
 struct SearchQuery {
     std::string text = {};

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "signalbox/queries/query.h"
-#include "signalbox/queries/statuses.h"
+#include "signalbox/queries/health.h"
 
 /// How the engine stands. All of it comes from rollups, so its cost does not grow with history.
 namespace signalbox {
@@ -20,18 +19,37 @@ struct ChannelRow {
     /// Empty if it paused itself.
     std::string pausedBy;
     std::string pauseReason;
+    std::optional<Timestamp> pausedAt;
+    /// When it tries again by itself.
+    std::optional<Timestamp> probeAt;
     /// Why no worker can send on it.
     std::string problem;
+    /// Of its last attempt, if that went wrong.
+    std::string lastError;
+    std::optional<Timestamp> oldestPendingAt;
+    /// Why its `verify` decides nothing, while that matters.
+    std::string brokenVerify;
 
     /// Why it is not active.
     std::string hindrance() const {
-        return paused ? (pausedBy.empty() ? "Paused itself: " : "Paused by " + pausedBy + ": ") + pauseReason : problem;
+        if (paused)
+            return (pausedBy.empty() ? "Paused itself: " : "Paused by " + pausedBy + ": ") + pauseReason;
+        return state == FlowState::Failing ? lastError : problem;
     }
 };
 BOOST_DESCRIBE_STRUCT(ChannelRow, (),
                       (name, kind, state, pending, delivered, ambiguous, failed, discarded, duplicateSuppressed, paused,
-                       pausedBy, pauseReason, problem))
+                       pausedBy, pauseReason, pausedAt, probeAt, problem, lastError, oldestPendingAt, brokenVerify))
 
+/// Leads to one channel's page.
+struct ChannelPlace {
+    std::string name;
+
+    static constexpr std::string_view list = "channels";
+};
+BOOST_DESCRIBE_STRUCT(ChannelPlace, (), (name))
+
+/// The worst comes first.
 struct ChannelsQuery {
     using Row = ChannelRow;
     static constexpr std::string_view file = "status/channels";
@@ -71,17 +89,6 @@ struct WorkersQuery {
 };
 BOOST_DESCRIBE_STRUCT(WorkersQuery, (), ())
 
-struct TroubleRow {
-    std::string message;
-};
-BOOST_DESCRIBE_STRUCT(TroubleRow, (), (message))
-
-struct TroublesQuery {
-    using Row = TroubleRow;
-    static constexpr std::string_view file = "status/troubles";
-};
-BOOST_DESCRIBE_STRUCT(TroublesQuery, (), ())
-
 struct Totals {
     std::int64_t emitted = 0;
     std::int64_t dedupeHits = 0;
@@ -109,12 +116,14 @@ struct EngineStatus {
     std::vector<ChannelRow> channels;
     std::vector<QueueRow> queues;
     std::vector<WorkerRow> workers;
-    std::vector<TroubleRow> troubles;
+    std::vector<FindingRow> findings;
 
     static EngineStatus read(Reader& reader) {
         return {*readRow(reader, TotalsQuery{}), readRows(reader, ChannelsQuery{}), readRows(reader, QueuesQuery{}),
-                readRows(reader, WorkersQuery{}), readRows(reader, TroublesQuery{})};
+                readRows(reader, WorkersQuery{}), readRows(reader, FindingsQuery{})};
     }
+
+    Verdict verdict() const { return findings.empty() ? Verdict::Ok : findings.front().level; }
 
     /// Over all channels.
     std::int64_t sumOf(std::int64_t ChannelRow::*count) const {
@@ -132,41 +141,20 @@ struct Pulse {
     std::string serverVersion;
     std::int64_t ambiguous = 0;
     std::int64_t everAmbiguous = 0;
+    /// Those that nobody has acknowledged.
+    std::int64_t problems = 0;
     std::int64_t unread = 0;
     /// It changes whenever a counter does or an operator acts.
     std::string activity;
     bool mayAct = true;
 };
 BOOST_DESCRIBE_STRUCT(Pulse, (),
-                      (now, schemaVersion, serverVersion, ambiguous, everAmbiguous, unread, activity, mayAct))
+                      (now, schemaVersion, serverVersion, ambiguous, everAmbiguous, problems, unread, activity, mayAct))
 
 struct PulseQuery {
     using Row = Pulse;
     static constexpr std::string_view file = "status/pulse";
 };
 BOOST_DESCRIBE_STRUCT(PulseQuery, (), ())
-
-BOOST_DEFINE_ENUM_CLASS(Metric, Emitted, DedupeHits, Delivered, Backlog, LagMs)
-
-/// One row has no metric, so that the end is known also of a time in which nothing happened.
-struct HistoryRow {
-    Timestamp ends;
-    /// 0 is the latest.
-    std::int64_t step = 0;
-    std::optional<Metric> metric;
-    std::int64_t value = 0;
-};
-BOOST_DESCRIBE_STRUCT(HistoryRow, (), (ends, step, metric, value))
-
-struct HistoryQuery {
-    /// In seconds.
-    int bucket = 5;
-    int step = 5;
-    int points = 1;
-
-    using Row = HistoryRow;
-    static constexpr std::string_view file = "status/history";
-};
-BOOST_DESCRIBE_STRUCT(HistoryQuery, (), (bucket, step, points))
 
 } // namespace signalbox

@@ -61,7 +61,16 @@ Tone toneOf(InboxState state) {
 }
 
 Tone toneOf(FlowState state) {
-    return among(state, {.good = {FlowState::Active}, .warning = {FlowState::Paused}, .bad = {FlowState::Blocked}});
+    using enum FlowState;
+    return among(state, {.good = {Active}, .warning = {Paused}, .bad = {Blocked, Failing, Stalled}});
+}
+
+Tone toneOf(Verdict verdict) {
+    return among(verdict, {.good = {Verdict::Ok}, .warning = {Verdict::Attention}, .bad = {Verdict::Failing}});
+}
+
+Tone toneOf(ProblemKind kind) {
+    return kind == ProblemKind::Ambiguous ? Tone::Warning : Tone::Bad;
 }
 
 Tone toneOf(RunState state) {

@@ -19,7 +19,11 @@ BOOST_DEFINE_ENUM_CLASS(EventOutcome, Queued, DispatchFailed, Ambiguous, Failed,
 BOOST_DEFINE_ENUM_CLASS(ExecutionState, Ready, Running, Waiting, Completed, Failed, Cancelled)
 BOOST_DEFINE_ENUM_CLASS(WaitState, Waiting, NoWorker)
 BOOST_DEFINE_ENUM_CLASS(InboxState, Unread, Read)
-BOOST_DEFINE_ENUM_CLASS(FlowState, Active, Paused, Blocked, Removed)
+BOOST_DEFINE_ENUM_CLASS(FlowState, Active, Paused, Blocked, Removed, Failing, Stalled)
+BOOST_DEFINE_ENUM_CLASS(Verdict, Ok, Attention, Failing)
+BOOST_DEFINE_ENUM_CLASS(ProblemKind, Ambiguous, Failed, Execution)
+BOOST_DEFINE_ENUM_CLASS(Decision, Delivered, Resend, Discard, Retry, Redeliver, Reopen)
+BOOST_DEFINE_ENUM_CLASS(Evidence, Log, Verify, Receipt)
 BOOST_DEFINE_ENUM_CLASS(RunState, NeverRun, Running, Completed, Stopped)
 BOOST_DEFINE_ENUM_CLASS(DefinitionKind, Event, Channel, Route, Workflow, Task, Source)
 BOOST_DEFINE_ENUM_CLASS(Origin, File, Code, Engine)
@@ -37,6 +41,8 @@ Tone toneOf(ExecutionState state);
 Tone toneOf(WaitState state);
 Tone toneOf(InboxState state);
 Tone toneOf(FlowState state);
+Tone toneOf(Verdict verdict);
+Tone toneOf(ProblemKind kind);
 Tone toneOf(RunState state);
 Tone toneOf(DefinitionKind kind);
 Tone toneOf(Comparison comparison);
@@ -44,6 +50,7 @@ Tone toneOf(Comparison comparison);
 /// Any of these, as it is shown: a word and its tone together.
 struct Status {
     Status() = default;
+    Status(std::string name, Tone tone) : name(std::move(name)), tone(tone) {}
     template <DescribedEnum Enum>
     Status(Enum value) : name(nameOf(value)), tone(toneOf(value)) {}
 

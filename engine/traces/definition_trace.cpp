@@ -35,8 +35,9 @@ Trace traceOf(const TraceSource& source, const DefinitionRow& row) {
     std::string yaml = toYaml(Json{{section, Json{{row.name, *entry}}}});
     yaml.pop_back();
     trace.add({.heading = "Definition", .code = yaml});
-    trace.add({.heading = "Revision " + std::to_string(applied.revision),
-               .facts = {{"Applied by", applied.appliedBy}, Trace::Fact::when("Applied", applied.appliedAt)}});
+    for (const DefinitionChangeRow& change : readRows(source.reader, DefinitionChangeQuery{section, row.name}))
+        trace.add({.heading = "Last changed in revision " + std::to_string(change.revision),
+                   .facts = {{"Applied by", change.appliedBy}, Trace::Fact::when("Applied", change.appliedAt)}});
     return trace;
 }
 

@@ -31,6 +31,38 @@ std::vector<Trace::Step> stepsOfAttempts(const EffectFacts& effect, const std::v
     return steps;
 }
 
+std::string titleOf(const DecisionRow& row) {
+    constexpr std::array titles{"Marked delivered", "Sent again", "Discarded", "Retried", "Redelivered", "Reopened"};
+    return titles.at(static_cast<std::size_t>(row.decision)) + (" by " + row.decidedBy);
+}
+
+std::string evidenceOf(const DecisionRow& row) {
+    if (!row.evidence)
+        return {};
+    const std::string source = row.evidence == Evidence::Receipt ? "the event" : row.source;
+    return "Evidence from " + source + ": " + words::shortened(row.detail, 1000);
+}
+
+std::vector<Trace::Step> stepsOfDecisions(const std::vector<DecisionRow>& decisions) {
+    std::vector<Trace::Step> steps;
+    for (const DecisionRow& row : decisions) {
+        Trace::Step step{titleOf(row), {}, row.decidedAt, {words::shortened(row.note, 600), evidenceOf(row)}};
+        if (row.evidence == Evidence::Receipt)
+            step.link = linkTo(EventId(row.source));
+        steps.push_back(std::move(step));
+    }
+    return steps;
+}
+
+/// Empty on a channel without `verify`.
+std::string verifyNoteOf(const EffectFacts& effect) {
+    if (!effect.verifyBroken.empty())
+        return "The channel's verify is broken and decides nothing: " + effect.verifyBroken + '.';
+    const std::string answer = effect.verifyAnswer.empty() ? "" : words::sentence("Verify: " + effect.verifyAnswer);
+    return effect.verifiedUntil ? answer + (answer.empty() ? "The receiver will be asked." : " It will be asked again.")
+                                : answer;
+}
+
 // A template that cannot be filled in is one of the reasons to look at an effect, so it must not hide the rest.
 EffectPreview previewOf(const TraceSource& source, const EffectFacts& effect) {
     try {
@@ -80,6 +112,7 @@ std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<Effect
     AttemptsQuery latest{.each = 3};
     std::ranges::transform(effects, std::back_inserter(latest.effects), &EffectFacts::id);
     const std::vector<AttemptRow> attempts = effects.empty() ? std::vector<AttemptRow>() : readRows(reader, latest);
+    const auto decisions = effects.empty() ? std::vector<DecisionRow>() : readRows(reader, DecisionsQuery{latest});
     std::vector<Trace::Step> steps;
     for (const EffectFacts& effect : effects) {
         Trace::Step step{"To " + effect.channel, effect.status, effect.createdAt};
@@ -89,8 +122,18 @@ std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<Effect
                 step.lines.push_back("Attempt " + lowerCase(words::label(nameOf(attempt.outcome))) + ". " +
                                      words::shortened(replyOf(attempt), 160));
         }
-        if (!effect.settledBy.empty())
+        bool isDecided = false;
+        for (const DecisionRow& decision : decisions) {
+            if (decision.effectId != effect.id)
+                continue;
+            isDecided = true;
+            step.lines.push_back(titleOf(decision) + (decision.note.empty() ? "" : ": ") +
+                                 words::shortened(decision.note, 400));
+            step.lines.push_back(evidenceOf(decision));
+        }
+        if (!effect.settledBy.empty() && !isDecided)
             step.lines.push_back("By " + effect.settledBy + because(effect));
+        step.lines.push_back(verifyNoteOf(effect));
         steps.push_back(std::move(step));
     }
     return steps;
@@ -111,6 +154,11 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
     if (testimony)
         trace.findings.push_back({Tone::Neutral, testimony->text});
 
+    if (const std::string note = verifyNoteOf(effect); !note.empty())
+        trace.findings.push_back({effect.verifyBroken.empty() ? Tone::Info : Tone::Warning, note});
+    trace.add({.heading = "Decisions",
+               .steps = stepsOfDecisions(readRows(source.reader, DecisionsQuery{{{effect.id}, 50}}))});
+
     Trace::Section receiver{.heading = ambiguous ? "Look for it at the receiver" : "At the receiver"};
     receiver.facts = {Fact::code(preview.idName, preview.idValue, testimony ? testimony->link : Link()),
                       {"Sent as", preview.destination},
@@ -122,16 +170,18 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
     const std::vector<AttemptRow> attempts = readRows(source.reader, AttemptsQuery{{effect.id}, 50});
     trace.add({.heading = "What came back", .steps = stepsOfAttempts(effect, attempts)});
     trace.addJson(!attempts.empty() ? "What was sent" : pending ? "What will be sent" : "Its message", preview.body);
-    trace.add({.heading = "Origin",
-               .facts = {Fact::id("Event", effect.eventId),
-                         Fact::id("Execution", effect.executionId),
-                         {"Route", effect.route},
-                         {"Step", effect.step},
-                         Fact::code("Repeat of", effect.originalKey, linkToEffect(effect.originalKey)),
-                         Fact::code("Effect key", effect.effectKey),
-                         Fact::when("Created", effect.createdAt),
-                         Fact::when("Next attempt", pending ? std::optional(effect.dueAt) : std::nullopt),
-                         Fact::when(ambiguous ? "Ambiguous since" : "Settled", effect.settledAt)}});
+    trace.add(
+        {.heading = "Origin",
+         .facts = {Fact::id("Event", effect.eventId),
+                   Fact::id("Execution", effect.executionId),
+                   {"Problem", effect.problemId ? "Others with this cause" : "", {}, false, linkTo(effect.problemId)},
+                   {"Route", effect.route},
+                   {"Step", effect.step},
+                   Fact::code("Repeat of", effect.originalKey, linkToEffect(effect.originalKey)),
+                   Fact::code("Effect key", effect.effectKey),
+                   Fact::when("Created", effect.createdAt),
+                   Fact::when("Next attempt", pending ? std::optional(effect.dueAt) : std::nullopt),
+                   Fact::when(ambiguous ? "Ambiguous since" : "Settled", effect.settledAt)}});
     return trace;
 }
 

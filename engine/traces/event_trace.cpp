@@ -22,8 +22,7 @@ public:
             {differ ? Tone::Warning : Tone::Neutral,
              "Deduplicated: " + words::count(m_event.repeats, "later emit") + " with its key " +
                  (m_event.repeats == 1 ? "was" : "were") + " dropped. " +
-                 (differ ? words::count(m_event.differing) + " had another payload, which was not stored."
-                         : "The payload was the same.")});
+                 (differ ? words::count(m_event.differing) + " had another payload." : "The payload was the same.")});
         steps.push_back({words::count(m_event.repeats, "repeat") + " dropped",
                          differ ? Comparison::Differs : Comparison::Same,
                          m_event.lastRepeatAt,
@@ -91,6 +90,15 @@ public:
         }
     }
 
+    void tellReceipts(const std::vector<ReceiptRow>& receipts) {
+        for (const ReceiptRow& receipt : receipts) {
+            const std::string title = "Receipt for a delivery to " + receipt.channel;
+            steps.push_back({title, receipt.status, {}, {}, linkToEffect(receipt.effectKey, receipt.status)});
+            if (&receipt == &receipts.front())
+                findings.push_back({Tone::Good, title + (receipt.settledIt ? ", which it settled." : ".")});
+        }
+    }
+
     void tellReplays(const std::vector<ReplayRow>& newestFirst) {
         for (auto replay = newestFirst.rbegin(); replay != newestFirst.rend(); ++replay) {
             Trace::Step step{"Replayed by " + replay->replayedBy, {}, replay->replayedAt};
@@ -129,6 +137,7 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
     const auto effects = readRows(reader, EffectFactsQuery{.event = row.id});
     const auto executions = readRows(reader, EventExecutionsQuery{row.id});
 
+    const auto receipts = readRows(reader, EventReceiptsQuery{row.id});
     EventStory story(*event);
     // Of many channels, those that went wrong are told.
     std::vector<EffectFacts> told = effects;
@@ -147,7 +156,9 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
             {Tone::Neutral, "The trace has " + words::count(rest, "more delivery", "more deliveries") + '.'});
     story.tellRepeats();
     story.tellDispatch();
-    story.tellSubscriptions(readRows(reader, EventSubscriptionsQuery{row.id}), !effects.empty() || !executions.empty());
+    story.tellSubscriptions(readRows(reader, EventSubscriptionsQuery{row.id}),
+                            !effects.empty() || !executions.empty() || !receipts.empty());
+    story.tellReceipts(receipts);
     story.tellExecutions(executions);
     std::ranges::move(stepsOfEffects(reader, effects), std::back_inserter(story.steps));
     story.tellReplays(readRows(reader, EventReplaysQuery{row.id}));
@@ -164,26 +175,6 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
                                                                  : "forgotten"},
                          Fact::when("Emitted", event->emittedAt),
                          Fact::when("Dispatched", event->dispatchedAt)}});
-    return trace;
-}
-
-Trace traceOf(const TraceSource& source, const DedupeHitRow& row) {
-    using Fact = Trace::Fact;
-    const EventFacts event = readRow(source.reader, EventFactsQuery{row.eventId}).value_or(EventFacts());
-    Trace trace{row.name, row.comparison()};
-    trace.findings.push_back(
-        {toneOf(row.comparison()),
-         row.payloadDiffers
-             ? "This repeat had another payload, which was not stored. If it was a new event, its key is too wide."
-             : "This repeat had the same payload. Nothing was stored or sent a second time."});
-    trace.add({.heading = "Repeat",
-               .facts = {Fact::code("Dedupe key", event.dedupeKey),
-                         Fact::when("Came", row.hitAt),
-                         {"Key kept until", "It is forgotten already", row.rememberedUntil},
-                         {"Repeats", words::count(event.repeats)}}});
-    trace.add({.heading = "Original",
-               .facts = {Fact::id("Event", std::optional(row.eventId)), Fact::when("Emitted", row.firstEmittedAt)}});
-    trace.addJson("The payload that was kept", event.payload.text);
     return trace;
 }
 

@@ -23,6 +23,10 @@ std::vector<Trace::Finding> findingsOfExecution(const ExecutionFacts& execution)
         findings.push_back({Tone::Info, "It waits for " + awaitedBy(execution) + '.'});
     else if (execution.state == ExecutionState::Running)
         findings.push_back({Tone::Info, "It runs on " + execution.worker + '.'});
+    if (execution.outdated && execution.state != ExecutionState::Completed)
+        findings.push_back(
+            {Tone::Neutral, "The workflow has changed since it started, and it keeps the old steps" +
+                                std::string(execution.finishedAt ? " unless it is retried on today's version." : ".")});
     if (!execution.finishedAt && !execution.served)
         findings.push_back({Tone::Warning, "No worker that is alive serves " + execution.task + " on the queue " +
                                                execution.queue + ". It cannot go on until one does."});
@@ -35,6 +39,12 @@ Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
     case StepRecord::Error:
         return {row.step.empty() ? "Error" : "Error in " + row.step,
                 ExecutionState::Failed,
+                row.startedAt,
+                {words::shortened(row.text, 600)}};
+    case StepRecord::Retry:
+    case StepRecord::Move:
+        return {(row.kind == StepRecord::Move ? "Retried on today's version by " : "Retried by ") + row.step,
+                {},
                 row.startedAt,
                 {words::shortened(row.text, 600)}};
     case StepRecord::Wait:
@@ -102,11 +112,14 @@ Trace traceOf(const TraceSource& source, const ExecutionRow& row) {
     trace.addJson("Input", execution->input.text);
     trace.addJson("Result", execution->result.text);
     trace.addJson("Metadata", execution->metadata.text);
-    trace.add({.heading = "Identity",
-               .facts = {Fact::code("Execution id", execution->id.text()),
-                         Fact::code("Dedupe key", execution->dedupeKey),
-                         {"Queue", execution->queue},
-                         Fact::when("Due", execution->runAt)}});
+    trace.add(
+        {.heading = "Identity",
+         .facts = {
+             Fact::code("Execution id", execution->id.text()),
+             Fact::code("Dedupe key", execution->dedupeKey),
+             {"Queue", execution->queue},
+             {"Problem", execution->problem ? "Others with this cause" : "", {}, false, linkTo(execution->problem)},
+             Fact::when("Due", execution->runAt)}});
     return trace;
 }
 

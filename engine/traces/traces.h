@@ -7,6 +7,7 @@
 #include "signalbox/queries/event_parts.h"
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
+#include "signalbox/queries/problems.h"
 #include "signalbox/traces/trace.h"
 #include "signalbox/traces/witness.h"
 
@@ -26,6 +27,7 @@ Trace traceOf(const TraceSource& source, const ExecutionRow& row);
 Trace traceOf(const TraceSource& source, const WaitRow& row);
 Trace traceOf(const TraceSource& source, const DedupeHitRow& row);
 Trace traceOf(const TraceSource& source, const InboxRow& row);
+Trace traceOf(const TraceSource& source, const ProblemRow& row);
 Trace traceOf(const TraceSource& source, const AuditRow& row);
 Trace traceOf(const TraceSource& source, const DefinitionRow& row);
 
@@ -33,7 +35,7 @@ Trace traceOf(const TraceSource& source, const DefinitionRow& row);
 std::vector<std::string> describeDifferences(const std::vector<Difference>& differences);
 /// What became of it, in a sentence.
 Trace::Finding findingOfEffect(const EffectFacts& effect);
-/// As entries of a timeline, with their latest attempts.
+/// As entries of a timeline, with their latest attempts and decisions.
 std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<EffectFacts>& effects);
 
 } // namespace signalbox

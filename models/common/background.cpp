@@ -40,6 +40,11 @@ void Job::stop() {
         m_current->requestStop();
 }
 
+void Job::abandon() {
+    stop();
+    m_current.reset();
+}
+
 void Job::run(std::function<Continuation(Progress&)> work) {
     stop();
     const auto whileCurrent = [self = QPointer(this), mine = ++m_runs](std::function<void(Job&)> call) {

@@ -39,6 +39,8 @@ public:
     }
     /// Asks the work to end early. It still hands over what it has.
     void stop();
+    /// The same, and nothing more is heard of it.
+    void abandon();
     bool isRunning() const { return m_current != nullptr; }
 
 Q_SIGNALS:

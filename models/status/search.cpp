@@ -11,9 +11,9 @@ QString searchTermOf(const QString& typed) {
     const QString text = typed.trimmed();
     if (text.size() > 2 && text.startsWith('"') && text.endsWith('"') && text.count('"') == 2)
         return text.mid(1, text.size() - 2);
-    if (text.simplified().count(' ') < 3)
+    if (!text.simplified().contains(' '))
         return text;
-    static const QRegularExpression word(R"(\w[\w.:/@-]{2,}\w)", QRegularExpression::UseUnicodePropertiesOption);
+    static const QRegularExpression word(R"(\w(?:[\w.:/@-]*\w)?)", QRegularExpression::UseUnicodePropertiesOption);
     QString longest;
     for (const QRegularExpressionMatch& match : word.globalMatch(text)) {
         const QString candidate = match.captured();

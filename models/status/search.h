@@ -6,7 +6,7 @@
 
 namespace signalbox::console {
 
-/// What to look for in what the user typed. Of a pasted sentence it is the word that looks like an id, and
+/// What to look for in what the user typed. Of several words it is the one that looks like an id, and
 /// quotes keep a phrase whole.
 QString searchTermOf(const QString& typed);
 

@@ -15,8 +15,9 @@ struct Cell {
     Cell(std::int64_t number) : value(static_cast<qint64>(number)) {}
     Cell(Duration span) : Cell(span.count()) {}
     Cell(Timestamp time) : value(toQDateTime(time)) {}
+    Cell(Status status, const std::string& hint) : value(std::move(status)), hint(toQString(hint)) {}
     template <DescribedEnum Enum>
-    Cell(Enum status, const std::string& hint = {}) : value(Status(status)), hint(toQString(hint)) {}
+    Cell(Enum status) : value(Status(status)) {}
     template <typename Value>
     Cell(const std::optional<Value>& optional) : Cell(optional ? Cell(*optional) : Cell()) {}
 

@@ -73,6 +73,8 @@ private Q_SLOTS:
             console.goTo(page.title);
             if (page.id == "overview" || page.id == "maintenance") {
                 console.expect(page.id == "maintenance" ? "vacuum" : full ? "decision" : "No events yet");
+            } else if (page.id == "channels") {
+                console.expect(full ? "has 1 problem" : "No channel yet");
             } else if (full) {
                 // The newest event is the engine's own.
                 console.clickCell(page.title, page.id == "events" ? 1 : 0);
@@ -169,7 +171,7 @@ private Q_SLOTS:
         {
             Console console(database);
             console.keepSettings();
-            console.press(Qt::Key_2, Qt::ControlModifier);
+            console.press(Qt::Key_4, Qt::ControlModifier);
             console.type("Dedupe key", "pay-2");
             console.expectRows("Events", 1);
             console.chooseFromMenu("Style of times", "Relative times");
@@ -178,7 +180,7 @@ private Q_SLOTS:
         Console console(database);
         console.expectRows("Events", 1);
         console.press(Qt::Key_K, Qt::ControlModifier);
-        console.press(Qt::Key_2, Qt::ControlModifier);
+        console.press(Qt::Key_4, Qt::ControlModifier);
         QVERIFY(console.find<RecordView>("Events").hasFocus());
         QVERIFY(QRegularExpression("ago|just now").match(console.cell("Events", 0, "emitted_at")).hasMatch());
         QCOMPARE(console.find<RecordView>("Events").columnWidth(1), 222);

@@ -25,7 +25,7 @@ private Q_SLOTS:
         QVERIFY(eventually([&] { return database.count("effects where owner is null") == 5100; }));
         const int pending = database.count("effects where status = 'pending'");
         QVERIFY(pending >= 5000);
-        console.expect("with " + formatCount(pending) + " pending");
+        console.expect(formatCount(pending) + " deliveries wait");
         receiver.answerAlways({});
         console.click("Resume the channel…");
         console.expect("Resume hook and send " + formatCount(pending) + " pending deliveries");
@@ -138,7 +138,7 @@ private Q_SLOTS:
         console.clickCell("Queues", 0);
         console.click("Pause queue…");
         console.confirm();
-        console.expect("The queue internal is paused");
+        console.expect("the queue internal is paused");
         console.goTo("Deliveries");
         console.click("All that match");
         console.click("Retry failed…");

@@ -169,6 +169,9 @@ QString Console::text() {
             texts.append(label->text());
         else if (qobject_cast<const QTextEdit*>(widget) || qobject_cast<const QPlainTextEdit*>(widget))
             texts.append(widget->property("plainText").toString());
+        else if (const auto* table = qobject_cast<const RecordView*>(widget); table && isCalled(*table, "Findings"))
+            std::ranges::transform(table->records().records(), std::back_inserter(texts),
+                                   [](const Record& row) { return toQString(row.as<FindingRow>().message); });
     }
     return texts.join('\n').remove(QChar(0x200B));
 }

@@ -43,7 +43,7 @@ public:
     void confirm();
     void applyFile(const QString& yaml);
 
-    /// All that labels and documents say, in the open dialog or else in the window.
+    /// All that labels, documents and findings say, in the open dialog or else in the window.
     QString text();
     void expect(const QString& part);
     void expectRows(const QString& table, int count);

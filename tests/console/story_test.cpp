@@ -32,15 +32,16 @@ class ConsoleStoryTest : public QObject {
         receiver.answerNext(Answer::hangUp());
         emitPayments(database, 2, 2);
         console.goTo("Overview");
-        console.expect("1 delivery needs a decision");
+        console.expect("1 delivery on hook needs a decision");
         console.waitFor("the notification", [&] { return alerts.size() == 1; });
-        console.click("Review");
+        console.clickCell("Findings", 0, "message");
         console.expect(toQString(receiver.requests().at(1).header("webhook-id")));
         console.expect("inv-2");
         console.click("Mark delivered…");
         QVERIFY(!console.find<QPushButton>("confirm").isEnabled());
         console.type("Note", "It is in their log");
         console.confirm();
+        console.click("Clear filters");
         console.expect("Nothing needs a decision");
 
         console.search("pay-1");
@@ -107,8 +108,7 @@ private Q_SLOTS:
             const Database own = console.window().session()->actor().forReading();
             console.click("Try with sample traffic");
             console.expect("Sample traffic");
-            console.expect("a decision");
-            console.click("Review");
+            console.goTo("Ambiguous");
             console.expect("got it once");
             const QString key =
                 toQString(console.find<RecordView>("Ambiguous").currentRecord().as<EffectRow>().effectKey);

@@ -115,6 +115,12 @@ private slots:
                 lostBetween(Json::parse(fileContent(answer.filePath()).toStdString()), Json::parse(now.toStdString()));
             QVERIFY2(lost.empty(), qPrintable(answer.fileName() + ": " + lost.c_str()));
         }
+        QCOMPARE(database.query("select sum(count) from signalbox.problems").value().integer(),
+                 database
+                     .query("select (select count(*) from signalbox.effects where status in ('ambiguous', 'failed'))"
+                            " + (select count(*) from signalbox.executions where state = 'failed')")
+                     .value()
+                     .integer());
         QCOMPARE(outputOf(runCtl(database, {"apply", folderOf(release) + "/definitions.yaml"})), "no changes");
     }
 

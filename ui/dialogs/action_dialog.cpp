@@ -3,7 +3,9 @@
 #include <QPlainTextEdit>
 #include <QProgressBar>
 
+#include <QResizeEvent>
 #include <QScreen>
+#include <QStyle>
 
 namespace signalbox::console {
 namespace {
@@ -104,6 +106,20 @@ void ActionDialog::setTitle(const QString& title) {
     m_title->setText(breakable(shortened(title, 200)));
 }
 
+void ActionDialog::setConfirmText(const QString& text, Risk risk) {
+    m_confirm->setText(buttonText(text));
+    m_confirm->setProperty("role", risk == Risk::High ? "danger" : "primary");
+    m_confirm->style()->polish(m_confirm);
+}
+
+void ActionDialog::abandonPreparing() {
+    m_error->say(Tone::Bad, {});
+    if (m_stage != Stage::Preparing)
+        return;
+    m_job.abandon();
+    enter(Stage::Asking);
+}
+
 QLineEdit* ActionDialog::addNote(bool isRequired) {
     QLineEdit* note = addField("Note", makeLineEdit("Note", isRequired ? "What you checked, for the audit log"
                                                                        : "Optional, for the audit log"));
@@ -135,12 +151,14 @@ void ActionDialog::showEvent(QShowEvent* event) {
     }
 }
 
-// A report comes after the dialog has opened, and would push its buttons off the screen.
+// A report comes after the dialog has opened. It grows about its middle, and stays on the screen.
 void ActionDialog::resizeEvent(QResizeEvent* event) {
     QDialog::resizeEvent(event);
-    const int excess = frameGeometry().bottom() - screen()->availableGeometry().bottom();
-    if (isVisible() && excess > 0)
-        move(x(), std::max(y() - excess, screen()->availableGeometry().top()));
+    if (!isVisible() || !event->oldSize().isValid())
+        return;
+    const QRect room = screen()->availableGeometry();
+    const int top = y() - (event->size().height() - event->oldSize().height()) / 2;
+    move(x(), std::max(std::min(top, room.bottom() - frameGeometry().height()), room.top()));
 }
 
 void ActionDialog::setReady(std::function<bool()> ready) {
@@ -164,7 +182,7 @@ void ActionDialog::enter(Stage stage, const QString& text) {
     m_progress->setVisible(stage == Stage::Preparing || stage == Stage::Working);
     m_status->setText(text);
     m_fields->setEnabled(stage != Stage::Working);
-    m_cancel->setText(stage == Stage::Working ? "Stop" : stage == Stage::Finished ? "Close" : "Cancel");
+    m_cancel->setText(isStoppable() ? "Stop" : stage == Stage::Finished ? "Close" : "Cancel");
     if (stage == Stage::Finished) {
         for (QWidget* asking : QWidgetList{m_fields, m_explanation, m_confirm})
             asking->hide();
@@ -219,7 +237,7 @@ void ActionDialog::showReport(const Report& report) {
 void ActionDialog::reject() {
     m_job.stop();
     // What was done before the stop still has to be reported.
-    if (m_stage == Stage::Working)
+    if (isStoppable())
         m_status->setText("Stopping…");
     else
         QDialog::reject();

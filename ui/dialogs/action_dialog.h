@@ -26,6 +26,8 @@ public:
                  const QString& button, Risk risk = Risk::Low);
 
     void setTitle(const QString& title);
+    void setExplanation(const QString& text) { m_explanation->setText(breakable(text)); }
+    void setConfirmText(const QString& text, Risk risk);
     QFormLayout* form() const { return m_form; }
     template <typename Widget>
     Widget* addField(const QString& label, Widget* widget) {
@@ -58,6 +60,10 @@ public:
                         done(result);
                     });
     }
+    /// Stopping such work then leaves the form open, and `done` still gets what there is.
+    void keepOpenWhenStopped() { m_staysWhenStopped = true; }
+    /// Its result is no longer wanted.
+    void abandonPreparing();
     void showReport(const Report& report);
     void reject() override;
 
@@ -67,6 +73,9 @@ protected:
 
 private:
     enum class Stage { Preparing, Asking, Working, Finished };
+    bool isStoppable() const {
+        return m_stage == Stage::Working || (m_stage == Stage::Preparing && m_staysWhenStopped);
+    }
     void enter(Stage stage, const QString& text = {});
     void finish(const Report& report);
     void fail(const QString& message);
@@ -75,6 +84,7 @@ private:
     Job m_job;
     Stage m_stage = Stage::Asking;
     bool m_changesNothing = false;
+    bool m_staysWhenStopped = false;
     std::function<Work()> m_read;
     std::function<bool()> m_ready = [] { return true; };
 

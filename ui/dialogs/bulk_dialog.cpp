@@ -3,6 +3,8 @@
 #include "models/reading/qt_sql_reader.h"
 #include "ui/dialogs/action_dialog.h"
 
+#include <QCheckBox>
+
 namespace signalbox::console {
 namespace {
 
@@ -15,6 +17,8 @@ public:
           m_action(action), m_note(addNote(action.needsNote)) {
         if (action.onChannel)
             offerChannels(action);
+        if (action.alternative)
+            offerAlternative(action);
         setReady([this] { return m_targets && m_targets->size() > 0; });
         onConfirm([this] {
             return [run = m_action.run, targets = m_targets, note = m_note->text().trimmed().toStdString()](
@@ -42,10 +46,22 @@ private:
         QComboBox* channels = addNames("Only to", NameKind::OpenChannel);
         channels->addItem("Every channel and task");
         connect(channels, &QComboBox::activated, this, [=, this](int index) {
-            m_action = index == 0 ? everywhere : everywhere.onChannel(channels->currentText().toStdString());
-            if (m_targets)
-                showPreview();
+            switchTo(index == 0 ? everywhere : everywhere.onChannel(channels->currentText().toStdString()));
         });
+    }
+
+    void offerAlternative(const BulkAction& usual) {
+        const QCheckBox* box = addField({}, new QCheckBox(toQString(usual.alternativeName)));
+        connect(box, &QCheckBox::toggled, this, [=, this](bool on) { switchTo(on ? usual.alternative() : usual); });
+    }
+
+    void switchTo(const BulkAction& action) {
+        m_action = action;
+        setExplanation(toQString(action.consequence));
+        if (!m_targets)
+            return;
+        setTitle(toQString(action.titleFor(m_targets->size())));
+        showPreview();
     }
 
     BulkAction m_action;

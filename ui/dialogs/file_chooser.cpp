@@ -4,11 +4,27 @@
 #include <QSettings>
 
 namespace signalbox::console {
+namespace {
+
+QFileDialog* makeFileDialog(QWidget* parent, const QString& title, std::function<void(const QStringList&)> chosen) {
+    auto* dialog = new QFileDialog(parent, title, QSettings().value("lastFolder").toString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(
+        dialog, &QFileDialog::filesSelected, parent,
+        [chosen = std::move(chosen)](const QStringList& paths) {
+            QSettings().setValue("lastFolder", QFileInfo(paths.first()).path());
+            chosen(paths);
+        },
+        Qt::QueuedConnection);
+    return dialog;
+}
+
+} // namespace
 
 void askForFile(QWidget* parent, const QString& title, const QStringList& types, const QString& saveAs,
                 std::function<void(const QString&)> chosen) {
-    auto* dialog = new QFileDialog(parent, title, QSettings().value("lastFolder").toString());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QFileDialog* dialog = makeFileDialog(
+        parent, title, [chosen = std::move(chosen)](const QStringList& paths) { chosen(paths.first()); });
     dialog->setNameFilters(types);
     dialog->setFileMode(saveAs.isEmpty() ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
     if (!saveAs.isEmpty()) {
@@ -20,13 +36,12 @@ void askForFile(QWidget* parent, const QString& title, const QStringList& types,
         useSuffixOf(types.first());
         QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useSuffixOf);
     }
-    QObject::connect(
-        dialog, &QFileDialog::fileSelected, parent,
-        [chosen = std::move(chosen)](const QString& path) {
-            QSettings().setValue("lastFolder", QFileInfo(path).path());
-            chosen(path);
-        },
-        Qt::QueuedConnection);
+    dialog->open();
+}
+
+void askForFiles(QWidget* parent, const QString& title, std::function<void(const QStringList&)> chosen) {
+    QFileDialog* dialog = makeFileDialog(parent, title, std::move(chosen));
+    dialog->setFileMode(QFileDialog::ExistingFiles);
     dialog->open();
 }
 

@@ -40,4 +40,15 @@ void askToPauseOrResume(const Shell& shell, QWidget* parent, const QueueRow& que
     dialog->open();
 }
 
+void askToResumeChannel(const Shell& shell, QWidget* parent, const std::string& name) {
+    auto* loader = new Loader(shell.session.reads(), parent);
+    loader->loadRows(ChannelsQuery{}, [=](const std::vector<ChannelRow>& channels) {
+        loader->deleteLater();
+        for (const ChannelRow& channel : channels) {
+            if (channel.name == name && channel.paused)
+                askToPauseOrResume(shell, parent, channel);
+        }
+    });
+}
+
 } // namespace signalbox::console

@@ -5,11 +5,12 @@
 
 namespace signalbox::console {
 
-QDialog* makeReadingDialog(QWidget* parent, const QString& title, QWidget* content, QPushButton* extra) {
+QDialog* makeReadingDialog(QWidget* parent, const QString& title, QWidget* content, QPushButton* extra,
+                           const QString& closeText) {
     auto* dialog = new QDialog(parent->window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
-    QPushButton* close = makeButton("Close");
+    QPushButton* close = makeButton(closeText);
     QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
     QBoxLayout* buttons = makeRow();
     buttons->addStretch();

@@ -9,22 +9,26 @@
 namespace signalbox::console {
 
 void showShortcuts(QWidget* parent) {
-    const QList<std::pair<QString, QString>> keys{{"Ctrl+K", "Search for an id, a key or text"},
-                                                  {"Ctrl+1 to Ctrl+9, Ctrl+0", "The first ten pages"},
-                                                  {"Ctrl+PgDown, Ctrl+PgUp", "The next and the previous page"},
-                                                  {"Alt+Left", "Back"},
-                                                  {"Ctrl+F", "This page's filters"},
-                                                  {"N", "Show new rows"},
-                                                  {"Esc", "Clear the selection"},
-                                                  {"Enter", "Go into the details, where Tab walks the links"},
-                                                  {"Ctrl+Shift+A", "Act on all that match"},
-                                                  {"Ctrl+C", "Copy the ids of the selected rows"},
-                                                  {"Menu", "All actions on the selected rows, with their keys"},
-                                                  {"D, S, X", "Ambiguous: mark delivered, send again, discard"},
-                                                  {"Ctrl+E", "Events: emit"},
-                                                  {"Ctrl+S", "Export the table"},
-                                                  {"Ctrl+P", "Pause or resume live updates"},
-                                                  {"Ctrl+O", "Choose a database"}};
+    const QList<std::pair<QString, QString>> keys{
+        {"Ctrl+K", "Search for an id, a key or text"},
+        {"Ctrl+1 to Ctrl+9, Ctrl+0", "The first ten pages"},
+        {"Ctrl+PgDown, Ctrl+PgUp", "The next and the previous page"},
+        {"Alt+Left", "Back"},
+        {"Ctrl+F", "This page's filters"},
+        {"N", "Show new rows"},
+        {"Esc", "Clear the selection"},
+        {"Enter", "Go into the details, where Tab walks the links"},
+        {"Ctrl+Shift+A", "Act on all that match"},
+        {"Ctrl+C", "Copy the ids of the selected rows"},
+        {"Menu", "All actions on the selected rows, with their keys"},
+        {"D, S, X", "Ambiguous: mark delivered, send again, discard"},
+        {"R", "Problems: the action that fits. Ambiguous: reconcile"},
+        {"Ctrl+V", "Problems, Ambiguous: reconcile with the log on the clipboard"},
+        {"Left, Right, Shift, Enter", "Charts: mark a time, and open its rows"},
+        {"Ctrl+E", "Events: emit"},
+        {"Ctrl+S", "Export the table"},
+        {"Ctrl+P", "Pause or resume live updates"},
+        {"Ctrl+O", "Choose a database"}};
     auto* sheet = new QWidget;
     auto* form = new QFormLayout(sheet);
     form->setHorizontalSpacing(theme::wide);

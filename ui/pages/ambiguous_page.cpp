@@ -1,8 +1,13 @@
 #include "signalbox/actions/effect_actions.h"
+#include "ui/dialogs/reconcile_dialog.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
 namespace {
+
+std::string whatIsKnownOf(const EffectRow& row) {
+    return row.verifyAnswer.empty() ? row.reason : "Verify: " + row.verifyAnswer;
+}
 
 class AmbiguousPage : public ListPage<EffectFilter> {
 public:
@@ -18,7 +23,7 @@ public:
                    {{&Item::sentAt, "Sent", Time, 108},
                     {&Item::channel, "Channel", Text, 128},
                     {"event", &Item::subject, "Event", Text, 116},
-                    {&Item::reason, "What happened", Text, 204}},
+                    {"reason", whatIsKnownOf, "What happened", Text, 204}},
                    {{.status = {EffectStatus::Ambiguous}}, Order::Ascending}) {
         filters().addNames(&EffectFilter::channel, "Channel", NameKind::Channel);
         filters().addPeriod();
@@ -29,10 +34,16 @@ public:
         filters().addNames(&EffectFilter::task, "Task", NameKind::Task);
         copies(&Item::effectKey);
 
+        const auto channel = [this] { return filter().channel.value_or(current().value_or(Item()).channel); };
+        addCommand(header(), {.text = "Reconcile with a log…",
+                              .shortcut = "R",
+                              .run = [=, this] { askToReconcile(this->shell(), this, channel()); },
+                              .changes = false,
+                              .role = "primary"});
+        takeLogsDroppedOn(shell, this, channel);
         addBulkCommand({"Discard…", "X"}, resolveAction(Resolution::Discard));
         addBulkCommand({"Send again…", "S"}, resolveAction(Resolution::Resend));
-        addBulkCommand({.text = "Mark delivered…", .shortcut = "D", .role = "primary"},
-                       resolveAction(Resolution::Delivered));
+        addBulkCommand({"Mark delivered…", "D"}, resolveAction(Resolution::Delivered));
     }
 };
 

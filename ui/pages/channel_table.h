@@ -3,8 +3,18 @@
 #include "models/tables/column.h"
 #include "signalbox/queries/effects.h"
 #include "signalbox/queries/status.h"
+#include "ui/shell/shell.h"
+#include "ui/widgets/table.h"
 
 namespace signalbox::console {
+
+/// Enter or a double click opens the channel's page.
+inline void leadToChannels(Table<ChannelRow>& table, const Shell& shell) {
+    QObject::connect(&table, &RecordView::rowOpened, &table, [&table, go = shell.go] {
+        if (const auto channel = table.current())
+            go(ChannelPlace{channel->name});
+    });
+}
 
 /// The table of channels by status, which the Overview and Deliveries share.
 inline ColumnsOf<ChannelRow> channelColumns() {
@@ -19,7 +29,9 @@ inline ColumnsOf<ChannelRow> channelColumns() {
             .leadingTo(effects, toneOf(status) >= Tone::Warning ? toneOf(status) : Tone::Neutral);
     };
     return {{&ChannelRow::name, "Channel", Text, 120},
-            {"state", [](const ChannelRow& row) { return Cell(row.state, row.hindrance()); }, "State", Badge, 84},
+            ColumnOf<ChannelRow>(
+                "state", [](const ChannelRow& row) { return Cell(row.state, row.hindrance()); }, "State", Badge, 84)
+                .leadingTo([](const ChannelRow& row) { return Link(ChannelPlace{row.name}); }),
             {&ChannelRow::kind, "Kind", Text, 80, IfRoom},
             count(&ChannelRow::pending, EffectStatus::Pending, 76),
             count(&ChannelRow::delivered, EffectStatus::Delivered, 92),

@@ -31,6 +31,7 @@ public:
         m_card->body()->addWidget(m_channels);
         addAboveFilters(m_card);
         m_card->hide();
+        leadToChannels(*m_channels, shell);
 
         filters().addNames(&EffectFilter::channel, "Channel", NameKind::Channel);
         filters().addChoice(&EffectFilter::status, "Status");
@@ -46,6 +47,8 @@ public:
                               .shortcut = "T",
                               .run = [this] { askToTestChannel(this->shell(), this, chosenChannel()); },
                               .applies = [this] { return m_channels->records().rowCount() > 0; }});
+        addBulkCommand({"Reopen…", "U"}, reopenAction());
+        addBulkCommand({"Redeliver…"}, redeliverAction());
         addBulkCommand({"Discard…", "X"}, discardEffectsAction());
         addBulkCommand({"Retry failed…", "R"}, retryEffectsAction());
     }

@@ -19,7 +19,9 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     m_splitter->addWidget(m_details);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->setHandleWidth(1);
-    m_splitter->setSizes({600, 440});
+    m_splitter->setOrientation(m_spec.hasDetailsBelow ? Qt::Vertical : Qt::Horizontal);
+    m_splitter->setSizes({600, m_spec.hasDetailsBelow ? 520 : 440});
+    m_details->setProperty("role", m_spec.hasDetailsBelow ? "below" : "");
     m_splitter->restoreState(QSettings().value("splitters/" + m_spec.title).toByteArray());
     m_details->hide();
     auto* card = new Card;

@@ -21,6 +21,8 @@ struct ListSpec {
     QString emptyText = {};
     /// A list to work through always has a row selected.
     bool isWorklist = false;
+    /// For few rows that need the whole width.
+    bool hasDetailsBelow = false;
 };
 
 /// Filters, a live table, the trace of the current row, and a bar of actions: the part of a ListPage that is the

@@ -53,6 +53,9 @@ QAction* Page::addCommand(QBoxLayout* place, const Command& command) {
     QPushButton* button = place ? makeButton(command.text, command.role) : nullptr;
     if (button) {
         place->addWidget(button);
+        // Or all of them together would widen the window.
+        if (command.hiddenUnlessItApplies)
+            button->hide();
         connect(button, &QPushButton::clicked, action, &QAction::trigger);
     }
     m_commandUpdates.append([=, this] {

@@ -91,7 +91,7 @@ Page* makePage(const Shell& shell) {
     return new Kind(shell);
 }
 
-template <ListFilter Filter>
+template <Destination Filter>
 bool leadsTo(const Link& link) {
     return link.as<Filter>().has_value();
 }

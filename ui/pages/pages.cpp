@@ -9,6 +9,8 @@ namespace signalbox::console {
 QList<PageEntry> pageEntries() {
     QList<PageEntry> pages;
     SIGNALBOX_PAGE(overviewPage);
+    SIGNALBOX_PAGE(problemsPage);
+    SIGNALBOX_PAGE(channelPage);
     SIGNALBOX_PAGE(eventsPage);
     SIGNALBOX_PAGE(dedupeHitsPage);
     SIGNALBOX_PAGE(deliveriesPage);

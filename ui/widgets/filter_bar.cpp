@@ -205,7 +205,7 @@ void FilterBar::showChips() {
     for (const Json::Member& member : m_state.values.members()) {
         if (m_byKey.contains(member.key))
             continue;
-        const QString text = member.key == "since" || member.key == "until"
+        const QString text = member.key.ends_with("since") || member.key.ends_with("until")
                                  ? m_session.clock()
                                        .zoned(toQDateTime(fromJson<Timestamp>(member.value)))
                                        .toString("yyyy-MM-dd HH:mm:ss")

@@ -1,10 +1,9 @@
 #include "ui/widgets/history_chart.h"
 
-#include "ui/widgets/boxes.h"
-
 #include <QCategoryAxis>
 #include <QChartView>
 #include <QGraphicsLayout>
+#include <QKeyEvent>
 #include <QLineSeries>
 #include <QToolTip>
 
@@ -39,153 +38,206 @@ void scaleAxis(QCategoryAxis& axis, double highest, bool isSpan) {
         axis.append(value == 0 ? "0" : chartValue(value, isSpan), value);
 }
 
-class LegendView : public QWidget {
-public:
-    explicit LegendView(QList<HistoryChart::Line> lines) : m_lines(std::move(lines)) {
-        int width = 0;
-        for (const HistoryChart::Line& line : std::as_const(m_lines))
-            width += widthOf(line);
-        setFixedSize(width, theme::wide);
-    }
-
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override {
-        QPainter painter(this);
-        painter.setFont(theme::font(12));
-        painter.setPen(theme::colours().muted);
-        int left = 0;
-        for (const HistoryChart::Line& line : std::as_const(m_lines)) {
-            painter.fillRect(left, height() / 2 - 1, theme::gap, 3, theme::colours().*line.colour);
-            painter.drawText(rect().adjusted(left + theme::roomy, 0, 0, 0), Qt::AlignVCenter, line.title);
-            left += widthOf(line);
-        }
-    }
-
-private:
-    static int widthOf(const HistoryChart::Line& line) {
-        return QFontMetrics(theme::font(12)).horizontalAdvance(line.title) + theme::wide;
-    }
-    QList<HistoryChart::Line> m_lines;
-};
-
 } // namespace
 
-HistoryChart::HistoryChart(const QString& name, QList<Line> lines, const Clock& clock)
-    : m_lines(std::move(lines)), m_clock(clock), m_view(new QChartView), m_times(new QCategoryAxis),
-      m_counts(new QCategoryAxis), m_spans(new QCategoryAxis) {
+HistoryChart::HistoryChart(const QString& title, const Clock& clock)
+    : Card(title), m_clock(clock), m_legend(new ChartLegend), m_view(new QChartView),
+      m_band(new QWidget(m_view->viewport())), m_times(new QCategoryAxis), m_left(new QCategoryAxis),
+      m_right(new QCategoryAxis) {
     QChart* chart = m_view->chart();
     chart->legend()->hide();
     chart->setBackgroundVisible(false);
     chart->setMargins({theme::gap, theme::gap, theme::roomy, 0});
     chart->layout()->setContentsMargins(0, 0, 0, 0);
     chart->addAxis(m_times, Qt::AlignBottom);
-    chart->addAxis(m_counts, Qt::AlignLeft);
-    chart->addAxis(m_spans, Qt::AlignRight);
-    for (QCategoryAxis* axis : {m_times, m_counts, m_spans}) {
+    chart->addAxis(m_left, Qt::AlignLeft);
+    chart->addAxis(m_right, Qt::AlignRight);
+    for (QCategoryAxis* axis : {m_times, m_left, m_right}) {
         axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
         axis->setLabelsFont(theme::font(11));
         axis->setTruncateLabels(false);
         axis->setLineVisible(false);
-        axis->setGridLineVisible(axis == m_counts);
+        axis->setGridLineVisible(axis == m_left);
     }
-    m_spans->setVisible(std::ranges::any_of(m_lines, &Line::isSpan));
-    for (const Line& line : std::as_const(m_lines)) {
-        auto* series = new QLineSeries;
-        chart->addSeries(series);
-        series->attachAxis(m_times);
-        series->attachAxis(line.isSpan ? m_spans : m_counts);
-        m_series.append(series);
-    }
-    m_view->setAccessibleName(name);
+    m_view->setAccessibleName(title);
     m_view->setRenderHint(QPainter::Antialiasing);
     m_view->setFrameShape(QFrame::NoFrame);
-    m_view->setFocusPolicy(Qt::NoFocus);
+    m_view->setFocusPolicy(Qt::TabFocus);
     m_view->setInteractive(false);
     m_view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_view->setMinimumHeight(96);
     m_view->viewport()->setMouseTracking(true);
+    m_view->viewport()->setCursor(Qt::CrossCursor);
     m_view->viewport()->installEventFilter(this);
-    makeColumn(this, theme::tight)->addWidget(m_view);
-    setMinimumHeight(136);
+    m_view->installEventFilter(this);
+    m_band->setObjectName("band");
+    m_band->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_band->hide();
+    header()->addWidget(m_legend);
+    body()->setContentsMargins(1, 0, 1, theme::tight);
+    body()->addWidget(m_view, 1);
     connect(&clock, &Clock::styleChanged, this, &HistoryChart::redraw);
 }
 
-QWidget* HistoryChart::makeLegend() const {
-    return new LegendView(m_lines);
-}
-
-void HistoryChart::setHistory(const History& history) {
-    if (std::exchange(m_history, history) != history)
+void HistoryChart::setPlot(const Plot& plot) {
+    if (std::exchange(m_plot, plot) != plot)
         redraw();
 }
 
-QDateTime HistoryChart::startOf(qsizetype point) const {
-    return m_history.end.addSecs((point - m_history.series.first().size()) * m_history.stepSeconds);
-}
-
-void HistoryChart::labelTimes(qsizetype points) {
-    const int step = m_history.stepSeconds;
-    const int every = step <= 5 ? 60 : step <= 30 ? 900 : 6 * 3600;
-    const QDateTime first = m_clock.zoned(startOf(0));
+void HistoryChart::labelTimes() {
+    const int step = m_plot.stepSeconds;
+    const int sparse = width() < 340 ? 2 : 1;
+    const int every = sparse * (step <= 5 ? 60 : step <= 30 ? 900 : 6 * 3600);
+    const QDateTime first = m_clock.zoned(m_plot.startOf(0));
     clearLabels(*m_times);
-    m_times->setRange(0, static_cast<double>(points - 1));
+    m_times->setRange(0, static_cast<double>(m_plot.points - 1));
     m_times->setStartValue(-1);
-    for (int seconds = every - first.time().msecsSinceStartOfDay() / 1000 % every; seconds < (points - 1) * step;
+    for (int seconds = every - first.time().msecsSinceStartOfDay() / 1000 % every; seconds < (m_plot.points - 1) * step;
          seconds += every)
         m_times->append(first.addSecs(seconds).toString("HH:mm"), static_cast<double>(seconds) / step);
 }
 
+void HistoryChart::drawLine(const Plot::Line& line, QCategoryAxis* axis, qsizetype& seriesUsed) {
+    for (qsizetype at = 0; at < line.values.size(); ++at) {
+        QList<QPointF> points;
+        for (; at < line.values.size() && line.values[at]; ++at)
+            points.append({static_cast<double>(at), *line.values[at]});
+        if (points.isEmpty())
+            continue;
+        if (seriesUsed == m_series.size()) {
+            m_view->chart()->addSeries(m_series.emplace_back(new QLineSeries));
+            m_series.last()->attachAxis(m_times);
+        }
+        QLineSeries* series = m_series[seriesUsed++];
+        if (!series->attachedAxes().contains(axis)) {
+            if (QCategoryAxis* other = axis == m_left ? m_right : m_left; series->attachedAxes().contains(other))
+                series->detachAxis(other);
+            series->attachAxis(axis);
+        }
+        series->setPen(QPen(colourOf(line.colour), 1.75, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+        // A lone point makes no line.
+        series->setMarkerSize(2);
+        series->setPointsVisible(points.size() == 1);
+        series->replace(points);
+    }
+}
+
 void HistoryChart::redraw() {
-    if (m_history.series.isEmpty())
+    if (m_plot.points == 0)
         return;
     const theme::Colours& colours = theme::colours();
     m_view->setBackgroundBrush(colours.surface);
-    m_counts->setGridLineColor(colours.border);
-    for (QCategoryAxis* axis : {m_times, m_counts, m_spans})
+    m_left->setGridLineColor(colours.border);
+    for (QCategoryAxis* axis : {m_times, m_left, m_right})
         axis->setLabelsColor(colours.muted);
 
-    double highestCount = 0;
-    double highestSpan = 0;
-    QStringList latest;
-    for (int at = 0; at < m_lines.size(); ++at) {
-        const Line& line = m_lines[at];
-        const QList<double> values = m_history.series.value(line.metric);
-        QList<QPointF> points;
-        for (const double value : values)
-            points.append({static_cast<double>(points.size()), value});
-        double& highest = line.isSpan ? highestSpan : highestCount;
-        highest = std::max(highest, std::ranges::max(values));
-        m_series[at]->setPen(QPen(colours.*line.colour, 1.75, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
-        m_series[at]->replace(points);
-        latest.append(line.title + ' ' + chartValue(values.last(), line.isSpan));
+    // Lines in another unit than the first go by the right-hand axis.
+    const bool leftIsSpan = !m_plot.lines.isEmpty() && m_plot.lines.first().isSpan;
+    QMap<QCategoryAxis*, double> highest;
+    qsizetype seriesUsed = 0;
+    for (const Plot::Line& line : std::as_const(m_plot.lines)) {
+        QCategoryAxis* axis = line.isSpan == leftIsSpan ? m_left : m_right;
+        highest[axis] = std::max(highest[axis], std::ranges::max(line.values).value_or(0));
+        // Lines that stay at zero would only hide each other.
+        if (&line == &m_plot.lines.constFirst() || line.isSpan || std::ranges::max(line.values) > 0)
+            drawLine(line, axis, seriesUsed);
     }
-    scaleAxis(*m_counts, highestCount, false);
-    scaleAxis(*m_spans, highestSpan, true);
-    labelTimes(m_history.series.first().size());
-    m_view->setAccessibleDescription("Latest: " + latest.join(", "));
+    for (QLineSeries* spare : m_series.sliced(seriesUsed))
+        spare->clear();
+    m_right->setVisible(highest.contains(m_right));
+    scaleAxis(*m_left, highest[m_left], leftIsSpan);
+    scaleAxis(*m_right, highest[m_right], !leftIsSpan);
+    labelTimes();
+    m_legend->setLines(m_plot.lines);
+    m_view->setAccessibleDescription("Latest, at " + valuesAt(m_plot.points - 1).replace('\n', ", "));
+    mark(m_anchor, m_reach);
 }
 
 void HistoryChart::changeEvent(QEvent* event) {
+    Card::changeEvent(event);
     if (event->type() == QEvent::StyleChange)
         redraw();
 }
 
-bool HistoryChart::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if ((event->type() != QEvent::MouseMove && event->type() != QEvent::MouseButtonRelease) ||
-        m_history.series.isEmpty())
-        return false;
-    const auto* mouse = static_cast<QMouseEvent*>(event);
-    const qsizetype point = qRound(m_view->chart()->mapToValue(mouse->position(), m_series.first()).x());
-    if (point < 0 || point >= m_history.series.first().size())
-        return false;
-    if (event->type() == QEvent::MouseButtonRelease) {
-        Q_EMIT periodOpened(startOf(point), startOf(point + 1));
+QString HistoryChart::valuesAt(qsizetype point) const {
+    QString text = m_clock.zoned(m_plot.startOf(point)).toString("HH:mm:ss");
+    for (const Plot::Line& line : m_plot.lines)
+        text +=
+            '\n' + line.title + ": " + (line.values[point] ? chartValue(*line.values[point], line.isSpan) : "unknown");
+    return text;
+}
+
+qsizetype HistoryChart::pointOf(const QDateTime& time) const {
+    return std::clamp<qsizetype>(m_plot.startOf(0).secsTo(time) / m_plot.stepSeconds, 0, m_plot.points - 1);
+}
+
+void HistoryChart::mark(const QDateTime& anchor, const QDateTime& reach) {
+    m_anchor = anchor;
+    m_reach = reach;
+    m_band->setVisible(anchor.isValid());
+    if (!anchor.isValid())
+        return;
+    const QRectF area = m_view->chart()->plotArea();
+    const double step = area.width() / static_cast<double>(m_plot.points - 1);
+    const auto first = static_cast<double>(pointOf(std::min(anchor, reach)));
+    const auto last = static_cast<double>(pointOf(std::max(anchor, reach)));
+    m_band->setGeometry(
+        QRectF(area.left() + (first - 0.5) * step, area.top(), (last - first + 1) * step, area.height()).toRect());
+}
+
+void HistoryChart::openMarked() {
+    const QDateTime since = std::min(m_anchor, m_reach);
+    const QDateTime until = std::max(m_anchor, m_reach).addSecs(m_plot.stepSeconds);
+    mark({}, {});
+    Q_EMIT periodOpened(since, until);
+}
+
+void HistoryChart::takeMouse(const QMouseEvent& mouse) {
+    const QRectF area = m_view->chart()->plotArea();
+    const double share = std::clamp((mouse.position().x() - area.left()) / area.width(), 0.0, 1.0);
+    const qsizetype point = std::lround(share * static_cast<double>(m_plot.points - 1));
+    const QDateTime time = m_plot.startOf(point);
+    const bool isDragging = m_anchor.isValid() && (mouse.buttons() | mouse.button()).testFlag(Qt::LeftButton);
+    if (mouse.type() == QEvent::MouseButtonPress && mouse.button() == Qt::LeftButton)
+        mark(time, time);
+    else if (isDragging)
+        mark(m_anchor, time);
+    if (isDragging && mouse.type() == QEvent::MouseButtonRelease)
+        openMarked();
+    else
+        QToolTip::showText(mouse.globalPosition().toPoint(), valuesAt(point), m_view);
+}
+
+bool HistoryChart::takeKey(const QKeyEvent& key) {
+    if ((key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter) && m_anchor.isValid()) {
+        openMarked();
         return true;
     }
-    QString text = m_clock.zoned(startOf(point)).toString("HH:mm:ss");
-    for (const Line& line : std::as_const(m_lines))
-        text += '\n' + line.title + ": " + chartValue(m_history.series.value(line.metric).at(point), line.isSpan);
-    QToolTip::showText(mouse->globalPosition().toPoint(), text, m_view);
-    return false;
+    if (key.key() != Qt::Key_Left && key.key() != Qt::Key_Right)
+        return false;
+    const qsizetype point = std::clamp<qsizetype>((m_reach.isValid() ? pointOf(m_reach) : m_plot.points) +
+                                                      (key.key() == Qt::Key_Left ? -1 : 1),
+                                                  0, m_plot.points - 1);
+    const bool extends = key.modifiers().testFlag(Qt::ShiftModifier) && m_anchor.isValid();
+    mark(extends ? m_anchor : m_plot.startOf(point), m_plot.startOf(point));
+    QToolTip::showText(m_band->mapToGlobal(m_band->rect().bottomLeft()), valuesAt(point), m_view);
+    return true;
+}
+
+bool HistoryChart::eventFilter(QObject* watched, QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (m_plot.points == 0)
+        return false;
+    if (watched == m_view->viewport() &&
+        (type == QEvent::MouseButtonPress || type == QEvent::MouseMove || type == QEvent::MouseButtonRelease)) {
+        takeMouse(*static_cast<QMouseEvent*>(event));
+        return true;
+    }
+    if (type == QEvent::FocusIn || type == QEvent::FocusOut) {
+        const QDateTime latest = type == QEvent::FocusIn ? m_plot.startOf(m_plot.points - 1) : QDateTime();
+        mark(latest, latest);
+    }
+    return type == QEvent::KeyPress && takeKey(*static_cast<QKeyEvent*>(event));
 }
 
 } // namespace signalbox::console

@@ -1,33 +1,27 @@
 #pragma once
 
 #include "models/common/clock.h"
-#include "models/status/overview.h"
-#include "ui/theme/theme.h"
-
-#include <QWidget>
+#include "ui/widgets/card.h"
+#include "ui/widgets/chart_legend.h"
 
 class QCategoryAxis;
 class QChartView;
+class QKeyEvent;
 class QLineSeries;
+class QMouseEvent;
 
 namespace signalbox::console {
 
-/// Lines over time. Pointing at it shows the values, and a click names the stretch of time under the pointer.
-class HistoryChart : public QWidget {
+/// A card with lines over time, which break where nothing is known. Pointing at it shows the values. A click or a drag
+/// names a stretch of time, as do the arrow keys, with Shift, and Enter.
+class HistoryChart : public Card {
     Q_OBJECT
-public:
-    struct Line {
-        Metric metric;
-        QString title;
-        QColor theme::Colours::*colour;
-        /// In milliseconds, on the right-hand axis.
-        bool isSpan = false;
-    };
 
-    HistoryChart(const QString& name, QList<Line> lines, const Clock& clock);
-    void setHistory(const History& history);
-    /// The lines' names in their colours, for a card's header.
-    QWidget* makeLegend() const;
+public:
+    HistoryChart(const QString& title, const Clock& clock);
+
+    const Plot& plot() const { return m_plot; }
+    void setPlot(const Plot& plot);
 
 Q_SIGNALS:
     void periodOpened(const QDateTime& since, const QDateTime& until);
@@ -38,17 +32,29 @@ protected:
 
 private:
     void redraw();
-    void labelTimes(qsizetype points);
-    QDateTime startOf(qsizetype point) const;
+    void drawLine(const Plot::Line& line, QCategoryAxis* axis, qsizetype& seriesUsed);
+    void labelTimes();
 
-    QList<Line> m_lines;
+    void takeMouse(const QMouseEvent& mouse);
+    bool takeKey(const QKeyEvent& key);
+    qsizetype pointOf(const QDateTime& time) const;
+    void mark(const QDateTime& anchor, const QDateTime& reach);
+    void openMarked();
+    QString valuesAt(qsizetype point) const;
+
     const Clock& m_clock;
-    History m_history;
+    Plot m_plot;
+    ChartLegend* m_legend;
     QChartView* m_view;
+    QWidget* m_band;
+    /// One for each unbroken stretch of a line. Those that are left over are empty.
     QList<QLineSeries*> m_series;
     QCategoryAxis* m_times;
-    QCategoryAxis* m_counts;
-    QCategoryAxis* m_spans;
+    QCategoryAxis* m_left;
+    QCategoryAxis* m_right;
+    /// The starts of the first and the last marked step: times, because the chart moves on under a drag.
+    QDateTime m_anchor;
+    QDateTime m_reach;
 };
 
 } // namespace signalbox::console

@@ -67,11 +67,12 @@ void LiveTable::loadNearEdges() {
 
 void LiveTable::updatePill() {
     const int count = m_list->newCount();
+    // Only the rows on screen are watched, so this is no count of all that have.
     const int gone = m_list->goneCount();
     m_pill->setVisible(count > 0 || gone > 0);
     m_pill->setText(count >= KeysetModel::maxNewCount ? formatCount(KeysetModel::maxNewCount) + "+ new"
                     : count > 0                       ? formatCount(count) + " new"
-                                                      : formatCount(gone) + " moved on");
+                                                      : QString("Some have moved on"));
 }
 
 } // namespace signalbox::console

@@ -9,6 +9,16 @@
 
 namespace signalbox::console {
 
+QDateTimeEdit* makeTimeEdit(const QString& name, const Clock& clock) {
+    auto* edit = new QDateTimeEdit;
+    edit->setTimeSpec(clock.zoned(clock.now()).timeSpec());
+    edit->setDisplayFormat("yyyy-MM-dd HH:mm:ss");
+    edit->setDateTime(clock.zoned(clock.now()));
+    edit->setCalendarPopup(true);
+    edit->setAccessibleName(name);
+    return edit;
+}
+
 void pickPeriod(QWidget* parent, const Clock& clock, const QDateTime& since, const QDateTime& until,
                 const std::function<void(const QDateTime&, const QDateTime&)>& picked) {
     auto* dialog = new QDialog(parent);
@@ -17,12 +27,8 @@ void pickPeriod(QWidget* parent, const Clock& clock, const QDateTime& since, con
     auto* form = new QFormLayout(dialog);
     form->setSizeConstraint(QLayout::SetFixedSize);
     const auto addTime = [&](const QString& label, const QDateTime& time) {
-        auto* edit = new QDateTimeEdit;
-        edit->setTimeSpec(clock.zoned(time).timeSpec());
-        edit->setDisplayFormat("yyyy-MM-dd HH:mm:ss");
+        QDateTimeEdit* edit = makeTimeEdit(label, clock);
         edit->setDateTime(clock.zoned(time));
-        edit->setCalendarPopup(true);
-        edit->setAccessibleName(label);
         form->addRow(plainLabel(label), edit);
         return edit;
     };

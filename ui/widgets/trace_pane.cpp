@@ -15,6 +15,7 @@ namespace {
 
 constexpr int timelineIndent = 20;
 constexpr int factLabelWidth = 104;
+constexpr qsizetype longestCodeBesideLabel = 30;
 constexpr qsizetype longestExcerpt = 2000;
 
 QTextCharFormat textStyle(const QColor& colour, const QFont& font = theme::font()) {
@@ -105,17 +106,29 @@ private:
             block(theme::tight);
             put(toQString(section.note), textStyle(m_colours.muted));
         }
-        for (const Trace::Fact& fact : section.facts) {
-            block(theme::tight, 0, 0, factLabelWidth);
-            put(toQString(fact.label) + " \t", textStyle(m_colours.muted));
-            putTextOrLink(fact.time ? m_pane.m_clock.exact(toQDateTime(fact.time))
-                                    : shortened(toQString(fact.value), 600),
-                          fact.isCode ? theme::codeFont() : theme::font(), fact.link);
-            if (fact.isCode)
-                putCopy(toQString(fact.label), toQString(fact.value));
-        }
+        for (const Trace::Fact& fact : section.facts)
+            writeFact(fact);
         for (const Trace::Step& step : section.steps)
             writeStep(step, &step == &section.steps.back());
+    }
+
+    /// A long id gets a line of its own, so that it does not wrap in the middle.
+    void writeFact(const Trace::Fact& fact) {
+        const QString label = toQString(fact.label);
+        const QString value = toQString(fact.value);
+        const bool standsAlone = fact.isCode && value.size() > longestCodeBesideLabel;
+        QFont font = fact.isCode ? theme::codeFont() : theme::font();
+        block(theme::tight, 0, 0, factLabelWidth);
+        put(standsAlone ? label : label + " \t", textStyle(m_colours.muted));
+        if (standsAlone) {
+            putCopy(label, value);
+            block(2);
+            font.setPixelSize(11);
+        }
+        putTextOrLink(fact.time ? m_pane.m_clock.exact(toQDateTime(fact.time)) : shortened(value, 600), font,
+                      fact.link);
+        if (fact.isCode && !standsAlone)
+            putCopy(label, value);
     }
 
     void writeStep(const Trace::Step& step, bool isLast) {

@@ -2,6 +2,7 @@
 
 #include "models/session/keychain.h"
 #include "signalbox/database/migrations.h"
+#include "ui/dialogs/leave_dialog.h"
 #include "ui/dialogs/profile_dialog.h"
 #include "ui/window/start_screen.h"
 #include "ui/window/top_bar.h"
@@ -52,7 +53,7 @@ void MainWindow::fillDatabaseMenu(QMenu& menu) {
     std::ranges::transform(m_builtIn, std::back_inserter(builtIn), &BuiltInDatabase::profile);
     for (const Profile& profile : builtIn + saved)
         menu.addAction(theme::icon("dot", QColor(profile.colour)), buttonText(profile.name), this,
-                       [this, profile] { open(profile); });
+                       [this, profile] { leaveFor([this, profile] { open(profile); }); });
     menu.addSeparator();
     menu.addAction("Connect to a database…", this, [this] { editProfile({}); });
     if (m_profile.isBuiltIn())
@@ -81,9 +82,18 @@ void MainWindow::editProfile(const Profile& profile) {
             keychain::remove(editable.name);
         forgetProfile(editable.name);
         saveProfile(edited);
-        open(edited);
-        m_savesPassword = edited.passwordInKeychain && !edited.password().isEmpty();
+        leaveFor([this, edited] {
+            open(edited);
+            m_savesPassword = edited.passwordInKeychain && !edited.password().isEmpty();
+        });
     });
+}
+
+void MainWindow::leaveFor(const std::function<void()>& go) {
+    if (m_session && (m_session->engine().isRunning() || !m_session->engine().listeningOn().isEmpty()))
+        askToLeave(this, m_profile.name, go);
+    else
+        go();
 }
 
 void MainWindow::closeSession() {
@@ -111,7 +121,7 @@ void MainWindow::open(const Profile& profile) {
         m_start->showWaiting("Connecting to " + profile.name + "…");
     if (!m_profile.passwordInKeychain || !m_profile.password().isEmpty())
         return connectTo(m_profile);
-    m_job.start([](Progress&) { return true; }, [](bool) {}); // Overtakes a database that is still opening.
+    m_job.abandon(); // A database may still be opening.
     keychain::read(m_profile.name, m_opening.get(),
                    [=, this](const QString& password) { connectTo(m_profile.withPassword(password)); });
 }
@@ -145,17 +155,22 @@ void MainWindow::showState() {
 void MainWindow::makeWorkspace() {
     QList<PageEntry> pages = pageEntries();
     QList<Shell::Invitation> invitations;
+    std::function<QWidget*(const Shell&)> panel;
     for (const BuiltInDatabase& database : std::as_const(m_builtIn)) {
         // Later, because the button goes with the workspace.
         const auto accept = [this, profile = database.profile] {
             QTimer::singleShot(0, this, [=, this] { open(profile); });
         };
-        if (m_profile.isBuiltIn() && m_profile.name == database.profile.name)
+        if (m_profile.isBuiltIn() && m_profile.name == database.profile.name) {
             pages += database.pages;
-        else if (!database.invitation.isEmpty())
+            panel = database.panel;
+        } else if (!database.invitation.isEmpty()) {
             invitations.append({database.invitation, accept});
+        }
     }
     m_workspace = new Workspace(*m_session, pages, invitations);
+    if (panel)
+        m_workspace->addBelowSidebar(panel);
     m_stack->addWidget(m_workspace);
     m_stack->setCurrentWidget(m_workspace);
     m_workspace->focusPage();

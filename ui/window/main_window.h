@@ -19,6 +19,8 @@ struct BuiltInDatabase {
     QList<PageEntry> pages = {};
     /// A button's text, under which a database that is still empty offers this one.
     QString invitation = {};
+    /// Makes what it has below the sidebar.
+    std::function<QWidget*(const Shell&)> panel = {};
 };
 
 /// The console's window. It has one database open at a time.
@@ -43,6 +45,8 @@ protected:
 private:
     void fillDatabaseMenu(QMenu& menu);
     void editProfile(const Profile& profile);
+    /// Runs `go` at once, unless that would stop an engine: then the user is asked.
+    void leaveFor(const std::function<void()>& go);
     void closeSession();
     void startSession(const OpenedDatabase& database);
     void showState();

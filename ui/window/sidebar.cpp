@@ -14,13 +14,13 @@ public:
     using QAbstractItemDelegate::QAbstractItemDelegate;
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-        return {0, 36};
+        return {0, 32};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const theme::Colours& colours = theme::colours();
         const bool selected = option.state & QStyle::State_Selected;
-        const QRect box = option.rect.adjusted(0, 2, 0, -2);
+        const QRect box = option.rect.adjusted(0, 1, 0, -1);
         const QString id = index.data(pageIdRole).toString();
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
@@ -30,7 +30,7 @@ public:
                                                                    : colours.surface);
         painter->drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
         theme::icon(id, selected ? Tone::Info : Tone::Neutral)
-            .paint(painter, QRect(box.left() + theme::gap, box.top() + 7, 18, 18));
+            .paint(painter, QRect(box.left() + theme::gap, box.top() + 6, 18, 18));
         painter->setFont(theme::font(13, selected ? QFont::DemiBold : QFont::Normal));
         painter->setPen(colours.text);
         painter->drawText(box.adjusted(theme::wide + theme::roomy, 0, 0, 0), Qt::AlignVCenter, index.data().toString());
@@ -39,7 +39,7 @@ public:
             const auto tone = static_cast<Tone>(index.data(badgeToneRole).toInt());
             painter->setFont(theme::font(11, QFont::DemiBold));
             const int width = std::max(painter->fontMetrics().horizontalAdvance(badge) + theme::roomy, 20);
-            const QRect pill(box.right() - width - theme::tight, box.top() + 7, width, 18);
+            const QRect pill(box.right() - width - theme::tight, box.top() + 6, width, 18);
             painter->setPen(Qt::NoPen);
             painter->setBrush(theme::tintOf(tone));
             painter->drawRoundedRect(pill, 9, 9);
@@ -55,7 +55,6 @@ public:
 Sidebar::Sidebar(const QList<PageEntry>& entries) : m_entries(entries) {
     setObjectName("sidebar");
     setAccessibleName("Pages");
-    setFixedWidth(184);
     setItemDelegate(new SidebarDelegate(this));
     setFocusPolicy(Qt::TabFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -12,8 +12,9 @@ namespace signalbox::console {
 Workspace::Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invitation> invitations)
     : m_shell{session, [this](const Link& link) { go(link); }, [this](const QString& message) { say(message); },
               std::move(invitations)},
-      m_entries(std::move(pages)), m_pages(m_entries.size(), nullptr), m_sidebar(new Sidebar(m_entries)),
-      m_stack(new QStackedWidget), m_connection(new Banner), m_toast(paragraph()), m_search(session.reads()) {
+      m_entries(std::move(pages)), m_pages(m_entries.size(), nullptr), m_side(new QFrame),
+      m_sidebar(new Sidebar(m_entries)), m_stack(new QStackedWidget), m_connection(new Banner), m_toast(paragraph()),
+      m_search(session.reads()) {
     m_connection->setObjectName("connection");
     QBoxLayout* notice = makeColumn();
     notice->setContentsMargins(theme::margin, 0, theme::margin, 0);
@@ -23,7 +24,11 @@ Workspace::Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invi
     content->addLayout(notice);
     content->addWidget(m_stack, 1);
     QBoxLayout* middle = makeRow(nullptr, 0, 0);
-    middle->addWidget(m_sidebar);
+    m_side->setObjectName("side");
+    m_side->setFixedWidth(184);
+    makeColumn(m_side, 0, 0)->addWidget(m_sidebar, 1);
+    m_side->layout()->setContentsMargins(0, 0, 1, 0);
+    middle->addWidget(m_side);
     middle->addLayout(content, 1);
     QBoxLayout* column = makeColumn(this, 0, 0);
     column->addLayout(middle, 1);
@@ -47,6 +52,10 @@ Workspace::Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invi
     const QString last = QSettings().value("page/" + session.profile().name).toString();
     const auto entry = std::ranges::find(m_entries, last, &PageEntry::id);
     m_sidebar->setCurrentRow(entry == m_entries.end() ? 0 : static_cast<int>(entry - m_entries.begin()));
+}
+
+void Workspace::addBelowSidebar(const std::function<QWidget*(const Shell&)>& make) {
+    m_side->layout()->addWidget(make(m_shell));
 }
 
 void Workspace::addShortcuts() {
@@ -130,7 +139,8 @@ void Workspace::showConnection() {
         return m_connection->say(Tone::Bad, {});
     m_connection->say(Tone::Bad, "The connection is lost. What you see is " +
                                      formatSpan(std::max(session.dataAge(), 1000LL)) +
-                                     " old, and actions are off. Reconnecting… " + shortened(session.problem(), 140));
+                                     " old, and actions are off. Reconnecting…");
+    setPlainToolTip(m_connection, session.problem());
 }
 
 } // namespace signalbox::console

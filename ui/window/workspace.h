@@ -11,6 +11,7 @@ class Workspace : public QWidget {
 public:
     Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invitation> invitations);
 
+    void addBelowSidebar(const std::function<QWidget*(const Shell&)>& make);
     void go(const Link& link);
     /// A later search cancels this one.
     void search(const QString& text);
@@ -29,6 +30,7 @@ private:
     QList<Page*> m_pages;
     /// Each goes back to one place.
     QList<std::function<void()>> m_history;
+    QFrame* m_side;
     Sidebar* m_sidebar;
     QStackedWidget* m_stack;
     Banner* m_connection;

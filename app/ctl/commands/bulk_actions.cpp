@@ -14,6 +14,35 @@ void actsOnFilters(const Command& command, const ListAction<Filter>& action) {
                  [action](Session& session, const BulkOptions& given) { return actOn(session, action, given); });
 }
 
+void declareRetryOfExecutions(const Command& retry) {
+    struct Options : BulkOptions {
+        bool latest = false;
+    };
+    const Command command =
+        retry.add("executions", "Let failed or cancelled executions go on from their first unfinished step",
+                  {"retry executions --task chase-payment --status failed --latest"});
+    const auto options = std::make_shared<Options>();
+    options->declare<ExecutionFilter>(command);
+    command.take({"--latest", "On today's version of the workflow, keeping finished steps of the same id and kind"},
+                 options->latest);
+    command.runs(options, [](Session& session, const Options& given) {
+        return actOn(session, given.latest ? retryOnLatestAction() : retryExecutionsAction(), given);
+    });
+}
+
+void declareRedeliver(const Command& program) {
+    const Command command =
+        program.add("redeliver", "Send delivered or discarded effects again, on purpose and under the same id",
+                    {"redeliver --channel billing-hook --since 2026-03-01T09:00Z --until 2026-03-01T11:00Z"});
+    const auto options = std::make_shared<BulkOptions>();
+    options->declare<EffectFilter>(command);
+    command.runs(options, [](Session& session, const BulkOptions& given) {
+        if (!given.filters.anyGiven())
+            throw UsageError("give filters such as --channel and --since: this would send everything again");
+        return actOn(session, redeliverAction(), given);
+    });
+}
+
 struct DiscardOptions : BulkOptions {
     std::string what = "effects";
 };
@@ -31,11 +60,11 @@ void declareBulkActions(const Command& program) {
                             {"retry effects --channel billing-hook --code 401 --since 2h",
                              "retry effects --channel billing-hook --code 401 --since 2h --yes --note 'new token'"}),
                   retryEffectsAction());
-    actsOnFilters(retry.add("executions", "Let failed or cancelled executions go on from their first unfinished step",
-                            {"retry executions --task chase-payment --status failed"}),
-                  retryExecutionsAction());
+    declareRetryOfExecutions(retry);
     actsOnFilters(retry.add("dispatches", "Dispatch events again whose dispatch failed", {"retry dispatches"}),
                   retryDispatchAction());
+
+    declareRedeliver(program);
 
     const Command discarding =
         program.add("discard", "Give up on pending, failed or ambiguous effects, or on failed dispatches",

@@ -6,6 +6,7 @@
 #include "signalbox/queries/effects.h"
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
+#include "signalbox/queries/problems.h"
 #include "signalbox/queries/words.h"
 
 namespace signalbox::ctl {
@@ -81,6 +82,8 @@ const std::vector<std::pair<std::string, int (*)(Session&, const ListOptions&)>>
     {"ambiguous", listAmbiguous},
     {"executions", listOf<ExecutionFilter, &ExecutionRow::id, &ExecutionRow::task, &ExecutionRow::state,
                           &ExecutionRow::createdAt, &ExecutionRow::error, &ExecutionRow::eventId>},
+    {"problems", listOf<ProblemFilter, &ProblemRow::id, &ProblemRow::kind, &ProblemRow::subject, &ProblemRow::count,
+                        &ProblemRow::lastAt, &ProblemRow::cause>},
     {"waits", listOf<WaitFilter, &WaitRow::executionId, &WaitRow::task, &WaitRow::step, &WaitRow::eventName,
                      &WaitRow::filter, &WaitRow::deadline>},
     {"inbox", listOf<InboxFilter, &InboxRow::createdAt, &InboxRow::channel, &InboxRow::state, &InboxRow::message,

@@ -116,6 +116,7 @@ int show(Session& session, const ShowOptions& options) {
         addTraces<EventFilter>(source, link, "event", shown);
         addTraces<EffectFilter>(source, link, "effect", shown);
         addTraces<ExecutionFilter>(source, link, "execution", shown);
+        addTraces<ProblemFilter>(source, link, "problem", shown);
         return shown;
     });
     const Shown& shown = found.at(0);
@@ -139,10 +140,11 @@ void declareShow(const Command& program) {
     const Command command = program.add("show", "Show all that happened to an event, an execution or an effect",
                                         {"show 0193b1c2-7a10-7c4e-9d52-3f8a61b0c7de", "show inv-4711 --json"});
     const auto options = std::make_shared<ShowOptions>();
-    command.take({.name = "ID",
-                  .help = "An event or execution id, an effect key, a webhook-id, a Message-ID or a dedupe key",
-                  .required = true},
-                 options->id);
+    command.take(
+        {.name = "ID",
+         .help = "An event, execution or problem id, an effect key, a webhook-id, a Message-ID or a dedupe key",
+         .required = true},
+        options->id);
     command.take({"--json", "Print it as JSON, with nothing cut short"}, options->json);
     command.runs(options, show);
 }

@@ -2,6 +2,7 @@
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
 #include "signalbox/database/migrations.h"
+#include "signalbox/queries/words.h"
 
 #include <fmt/format.h>
 
@@ -31,10 +32,19 @@ Json queuesOf(const EngineStatus& status, const char* nameKey) {
     return rows;
 }
 
-Json channelsOf(const EngineStatus& status, const char* nameKey) {
+std::vector<ChannelRow> byName(std::vector<ChannelRow> channels) {
+    std::ranges::sort(channels, {},
+                      [](const ChannelRow& row) { return std::pair(row.state == FlowState::Removed, row.name); });
+    return channels;
+}
+
+Json channelsOf(const std::vector<ChannelRow>& channels, const char* nameKey) {
     Json rows = Json::array();
-    for (const ChannelRow& channel : status.channels) {
-        Json row{{nameKey, channel.name}, {"kind", channel.kind}, {"paused", channel.paused}};
+    for (const ChannelRow& channel : channels) {
+        Json row{{nameKey, channel.name},
+                 {"kind", channel.kind},
+                 {"state", nameOf(channel.state)},
+                 {"paused", channel.paused}};
         const Json counts = effectCounts([&](auto member) { return channel.*member; });
         for (const auto& [name, count] : counts.members())
             row.set(name, count);
@@ -45,6 +55,38 @@ Json channelsOf(const EngineStatus& status, const char* nameKey) {
     return rows;
 }
 
+/// The command that lists them.
+std::string commandFor(const Link& rows) {
+    std::string command = "signalboxctl list " + std::string(rows.list());
+    for (const auto& [option, value] : rows.filter().members()) {
+        const std::string text =
+            value.isArray() ? joined(fromJson<std::vector<std::string>>(value), ",") : value.text();
+        if (!text.empty())
+            command.append(" --").append(option).append(" ").append(shellWord(text));
+    }
+    return command;
+}
+
+Json findingsOf(const EngineStatus& status) {
+    Json rows = Json::array();
+    for (const FindingRow& finding : status.findings) {
+        Json row = rowAsJson(finding);
+        row.erase("id");
+        row.set("rows", commandFor(finding.rows()));
+        rows.push(std::move(row));
+    }
+    return rows;
+}
+
+void printHealth(const EngineStatus& status) {
+    printResult("health      " + nameOf(status.verdict()));
+    for (const FindingRow& finding : status.findings) {
+        const std::string since = finding.since ? "for " + words::span(status.totals.now - *finding.since) + "; " : "";
+        printResult(printable(fmt::format("  {:<10}{}", nameOf(finding.level), finding.message)));
+        printResult(printable(fmt::format("{:12}{}see: {}", "", since, commandFor(finding.rows()))));
+    }
+}
+
 int printStatus(Session& session, bool json) {
     const EngineStatus status = session.read(EngineStatus::read);
     const Totals& totals = status.totals;
@@ -53,10 +95,14 @@ int printStatus(Session& session, bool json) {
                           {"failed", totals.failedExecutions},
                           {"cancelled", totals.cancelledExecutions}};
     Json troubles = Json::array();
-    for (const TroubleRow& trouble : status.troubles)
-        troubles.push(trouble.message);
+    for (const FindingRow& finding : status.findings) {
+        if (finding.kind >= FindingKind::Lock && finding.kind <= FindingKind::TableTrigger)
+            troubles.push(finding.message);
+    }
     if (json) {
         printResult(Json{{"schema_version", latestSchemaVersion()},
+                         {"verdict", nameOf(status.verdict())},
+                         {"findings", findingsOf(status)},
                          {"events", totals.emitted},
                          {"dedupe_hits", totals.dedupeHits},
                          {"failed_dispatches", totals.failedDispatches},
@@ -66,19 +112,18 @@ int printStatus(Session& session, bool json) {
                          {"effects", effects},
                          {"executions", executions},
                          {"queues", queuesOf(status, "name")},
-                         {"channels", channelsOf(status, "name")}}
+                         {"channels", channelsOf(byName(status.channels), "name")}}
                         .dump(2));
         return 0;
     }
+    printHealth(status);
     printResult(fmt::format("events      {} emitted, {} dedupe hits, {} failed dispatches", totals.emitted,
                             totals.dedupeHits, totals.failedDispatches));
     printResult("effects     " + countsInWords(effects));
     printResult("executions  " + countsInWords(executions));
     printResult(fmt::format("waits       {} open", totals.waits));
     printResult(fmt::format("workers     {} alive", status.workers.size()));
-    for (const TroubleRow& trouble : status.troubles)
-        printResult(printable("trouble     " + trouble.message));
-    for (const Json& table : {queuesOf(status, "queue"), channelsOf(status, "channel")}) {
+    for (const Json& table : {queuesOf(status, "queue"), channelsOf(status.channels, "channel")}) {
         if (!table.items().empty())
             printResult("");
         printTable(table);
@@ -89,7 +134,8 @@ int printStatus(Session& session, bool json) {
 } // namespace
 
 void declareStatus(const Command& program) {
-    const Command command = program.add("status", "Show queues, channels, counts and workers", {"status --json"});
+    const Command command =
+        program.add("status", "Show health, queues, channels, counts and workers", {"status --json"});
     const auto json = std::make_shared<bool>();
     command.take({"--json", "Print it as JSON"}, *json);
     command.runs(json, printStatus);

@@ -20,7 +20,7 @@ with slice as (
 )
 select h.id::text as position, '' as tiebreak, h.matches, h.ordinal, h.id, h.event_id, h.name,
        case when :whole::boolean then e.dedupe_key else left(e.dedupe_key, 240) end as dedupe_key,
-       h.payload_differs, h.hit_at, e.emitted_at as first_emitted_at,
+       h.payload_differs, case when :whole then h.payload end as payload, h.hit_at, e.emitted_at as first_emitted_at,
        case when e.key_remembered then coalesce(
            q.next_run + interval '24 hours' * greatest(0, ceil(extract(epoch from w.ends - q.next_run) / 86400)), w.ends)
        end as remembered_until

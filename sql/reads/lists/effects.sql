@@ -1,8 +1,9 @@
--- Effects in the order of their creation. The ids come from one of three places: the primary key, the heads of
--- the index by channel and status, or a lookup.
+-- Effects in the order of their creation. The ids come from one of four places: the primary key, the heads of
+-- the index by channel and status, a problem, or a lookup.
 with picked as (
     (select id from signalbox.effect_ledger
-     where num_nonnulls(:ids::bigint[], :event::uuid, :execution::uuid, :key::text, :replay::uuid, :channel::text, :status::text[]) = 0
+     where num_nonnulls(:ids::bigint[], :event::uuid, :execution::uuid, :key::text, :replay::uuid, :channel::text, :status::text[],
+                        :problem::uuid) = 0
        and (:position::bigint is null or id {beyond} :position)
        and (:since::timestamptz is null or created_at >= :since) and (:until::timestamptz is null or created_at < :until)
      order by id {order} limit :slice::integer)
@@ -20,8 +21,13 @@ with picked as (
           and (:since is null or created_at >= :since) and (:until is null or created_at < :until)
         order by status {order}, id {order}
         limit :slice) f
-    where num_nonnulls(:ids, :event, :execution, :key, :replay) = 0 and num_nonnulls(:channel, :status) > 0
+    where num_nonnulls(:ids, :event, :execution, :key, :replay, :problem) = 0 and num_nonnulls(:channel, :status) > 0
       and (:channel is null or c.name = :channel) and (:status is null or wanted = any(:status))
+    union all
+    (select effect_id from signalbox.open_failures
+     where problem_id = :problem and num_nonnulls(:ids, :event, :execution, :key, :replay) = 0
+       and effect_id is not null and (:position is null or effect_id {beyond} :position)
+     order by effect_id {order} limit :slice)
     union all
     (select id
      from (select * from signalbox.effect_ledger
@@ -50,6 +56,15 @@ with picked as (
 ), judged as (
     select *, ((:name::text is null or event = :name) and (:task::text is null or task = :task)
                and (:code::bigint is null or code = :code)
+              and (:problem is null
+                   or :problem = (select problem_id from signalbox.open_failures where effect_id = described.id)
+                      and (:channel is null or channel_id = (select id from signalbox.channels where name = :channel))
+                      and (:status is null or status = any(:status))
+                      and (:since is null or created_at >= :since) and (:until is null or created_at < :until))
+              and (num_nonnulls(:tried_since::timestamptz, :tried_until::timestamptz) = 0 or exists (
+                       select from signalbox.effect_attempts
+                       where effect_id = described.id and not late
+                         and finished_at >= coalesce(:tried_since, '-infinity') and finished_at < coalesce(:tried_until, 'infinity') offset 0))
                and (:text::text is null
                     or signalbox.has_text(concat_ws(' ', effect_key, reason, message, reply, payload), :text))) is true as matches
     from described
@@ -57,7 +72,8 @@ with picked as (
 select id::text as position, '' as tiebreak, matches, ordinal, id, effect_key, signalbox.delivery_id(effect_key) as delivery_id,
        (select name from signalbox.channels where id = channel_id) as channel, status, attempts, code, event, event_id,
        task, step, execution_id, created_at, coalesce(sending_at, settled_at, created_at) as sent_at, settled_by, reason,
-       case when :whole::boolean then reply end as reply, case when :whole then payload end as payload
+       case when status = 'ambiguous' then (select answer from signalbox.open_failures where effect_id = judged.id) end as verify_answer,
+       case when :whole::boolean then reply end as reply, case when :whole then message end as message, case when :whole then payload end as payload
 from judged
 where matches or ordinal = 1 or is_last
 limit :limit::integer

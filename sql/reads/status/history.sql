@@ -1,8 +1,7 @@
 -- The charts' points: :points steps of :step seconds from buckets of :bucket seconds, up to the last full bucket.
 -- Step 0 is the latest. Counts are summed and samples take their highest.
 with edge as (
-    select date_bin(make_interval(secs => :bucket::integer), signalbox.statement_time(), 'epoch')
-           + make_interval(secs => case when :bucket > 5 then :bucket else 0 end) as ends
+    select signalbox.chart_end(:bucket::integer) as ends
 )
 select (select ends from edge) as ends, floor((extract(epoch from (select ends from edge) - bucket) - 1) / :step::integer)::integer as step,
        metric, (case when metric in ('backlog', 'lag_ms') then max(value) else sum(value) end)::bigint as value

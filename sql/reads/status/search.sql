@@ -4,6 +4,7 @@ select (select id from signalbox.event_log where id = :id::uuid) as event,
        coalesce((select id from signalbox.execution_log where id = :id),
                 (select id from signalbox.execution_log where key_hash = signalbox.key_hash(:text::text) limit 1)) as execution,
        (select replay_id from signalbox.effect_ledger where replay_id = :id limit 1) as replay,
+       (select problem_id from signalbox.open_failures where problem_id = :id order by seq limit 1) as problem,
        f.effect_key, f.status as effect_status,
        exists (select from signalbox.event_log where key_hash = signalbox.key_hash(:text)) as is_key,
        ((select min(name) from signalbox.event_log where name >= :text) = :text) is true

@@ -1,9 +1,11 @@
 #include "signalbox/actions/effect_actions.h"
 #include "signalbox/queries/execution_parts.h"
+#include "signalbox/queries/history.h"
 #include "signalbox/queries/names.h"
 #include "signalbox/queries/search.h"
 #include "signalbox/queries/status.h"
 #include "signalbox/queries/upkeep.h"
+#include "signalbox/reconciling/candidates.h"
 #include "signalbox/traces/traces.h"
 #include "tests/support/engine_helpers.h"
 
@@ -15,13 +17,13 @@ using namespace signalbox::test;
 
 namespace {
 
-using AllQueries =
-    boost::mp11::mp_list<EventFilter, DedupeHitFilter, EffectFilter, InboxFilter, ExecutionFilter, WaitFilter,
-                         AuditFilter, DefinitionFilter, EventDefinitionsQuery, LatestRevisionQuery, NamesQuery,
-                         SearchQuery, ChannelsQuery, QueuesQuery, WorkersQuery, TotalsQuery, PulseQuery, HistoryQuery,
-                         MaintenanceRunsQuery, TableSizesQuery, RetentionQuery, VacuumBlockerQuery, EventFactsQuery,
-                         EventSubscriptionsQuery, EventExecutionsQuery, EventReplaysQuery, EffectFactsQuery,
-                         AttemptsQuery, ExecutionFactsQuery, StepsQuery, NearMissesQuery, TroublesQuery, HeldQuery>;
+using AllQueries = boost::mp11::mp_list<
+    EventFilter, DedupeHitFilter, EffectFilter, InboxFilter, ExecutionFilter, WaitFilter, AuditFilter, DefinitionFilter,
+    EventDefinitionsQuery, LatestRevisionQuery, NamesQuery, SearchQuery, ChannelsQuery, QueuesQuery, WorkersQuery,
+    TotalsQuery, PulseQuery, HistoryQuery, MaintenanceRunsQuery, TableSizesQuery, RetentionQuery, VacuumBlockerQuery,
+    EventFactsQuery, EventSubscriptionsQuery, EventExecutionsQuery, EventReplaysQuery, EffectFactsQuery, AttemptsQuery,
+    ExecutionFactsQuery, StepsQuery, NearMissesQuery, FindingsQuery, HeldQuery, ProblemFilter, ChannelHistoryQuery,
+    DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>
@@ -166,7 +168,11 @@ private slots:
         QCOMPARE(namesOf<EffectStatus>(), allowedBy("effect_status_is_known"));
         QCOMPARE(namesOf<Outcome>(), allowedBy("attempt_outcome_is_known"));
         QCOMPARE(namesOf<Origin>(), allowedBy("event_origin_is_known"));
-        QCOMPARE(namesOf<StepRecord>().remove("error "), allowedBy("step_kind_is_known"));
+        QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|retry) ")),
+                 allowedBy("step_kind_is_known"));
+        QCOMPARE(namesOf<ProblemKind>(), allowedBy("problem_kind_is_known"));
+        QCOMPARE(namesOf<Decision>(), allowedBy("decision_is_known"));
+        QCOMPARE(namesOf<Evidence>(), allowedBy("evidence_is_known"));
     }
 
     void anEmptyTextIsNoWildcard() {

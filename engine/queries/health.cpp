@@ -1,0 +1,53 @@
+#include "signalbox/queries/health.h"
+
+#include "signalbox/queries/definitions.h"
+#include "signalbox/queries/effects.h"
+#include "signalbox/queries/events.h"
+#include "signalbox/queries/executions.h"
+
+namespace signalbox {
+
+Link backlogOf(const std::string& queue) {
+    if (queue == "internal")
+        return EventFilter{.status = {EventOutcome::Queued}};
+    return ExecutionFilter{.queue = queue, .status = {ExecutionState::Ready}};
+}
+
+Link FindingRow::rows() const {
+    using enum FindingKind;
+    switch (kind) {
+    case NoWorker:
+    case Lock:
+    case Worker:
+        // The events of which something is still to be done.
+        return EventFilter{.status = {EventOutcome::Queued, EventOutcome::Pending}};
+    case TableTrigger:
+        return DefinitionFilter{};
+    case ChannelFailing:
+        return EffectFilter{.channel = subject,
+                            .status = {EffectStatus::Pending, EffectStatus::Ambiguous, EffectStatus::Failed}};
+    case ChannelPaused:
+    case ChannelBlocked:
+    case ChannelStalled:
+    case ChannelBehind:
+        return EffectFilter{.channel = subject, .status = {EffectStatus::Pending}};
+    case QueuePaused:
+    case QueueStalled:
+    case QueueBehind:
+        return backlogOf(subject);
+    case TaskUnserved:
+        return ExecutionFilter{.task = subject, .status = {ExecutionState::Ready}};
+    case Ambiguous:
+    case VerifyBroken:
+        return EffectFilter{.channel = subject, .status = {EffectStatus::Ambiguous}};
+    case FailedEffects:
+        return EffectFilter{.channel = subject, .status = {EffectStatus::Failed}};
+    case FailedExecutions:
+        return ExecutionFilter{.task = subject, .status = {ExecutionState::Failed}};
+    case FailedDispatches:
+        break;
+    }
+    return EventFilter{.status = {EventOutcome::DispatchFailed}};
+}
+
+} // namespace signalbox

@@ -1,0 +1,66 @@
+#include "signalbox/queries/problems.h"
+
+#include "signalbox/queries/effects.h"
+#include "signalbox/queries/executions.h"
+#include "signalbox/queries/words.h"
+
+namespace signalbox {
+namespace {
+
+struct Remedy {
+    const char* inShort;
+    const char* inFull;
+};
+
+Remedy remedyOfFailedEffects(const ProblemRow& problem) {
+    const std::int64_t code = problem.code.value_or(0);
+    if (code == 401 || code == 403 || code == 407 || code == 530 || code == 535)
+        return {"Renew credentials, retry",
+                "The receiver refuses the channel's credentials. Renew them, then retry these."};
+    if (code == 404 || code == 405 || code == 410 || (code >= 300 && code < 400))
+        return {"Check the URL, retry", "The receiver is not at the channel's URL. Correct it, then retry these."};
+    if (code == 408 || code == 429 || code == 503 || (code == 0 && problem.cause.starts_with("no attempts are left")))
+        return {"Retry once it is back", "The receiver did not take them in all the attempts that the channel allows. "
+                                         "Retry these once it is back."};
+    if (code == 0)
+        return {"Mend it, then replay",
+                "These could not be sent. A replay uses the route's message of today, and a retry the old one."};
+    return {"Retry or discard",
+            "The receiver refused what they say. Retry these if it has changed its mind, or else discard them."};
+}
+
+Remedy remedyOf(const ProblemRow& problem) {
+    if (problem.kind == ProblemKind::Ambiguous)
+        return {"Reconcile with its log",
+                "These may or may not have arrived. The receiver's log tells which: reconcile with it."};
+    if (problem.kind == ProblemKind::Failed)
+        return remedyOfFailedEffects(problem);
+    if (problem.outdated)
+        return {"Retry on today's version", "The workflow has changed since these started. Retry them on today's "
+                                            "version, which keeps their finished steps."};
+    return {"Mend it, then retry", "Mend the task or what it depends on, then retry these from the failed step."};
+}
+
+} // namespace
+
+std::string ProblemRow::amount() const {
+    return kind == ProblemKind::Execution ? words::count(count, "execution")
+                                          : words::count(count, "delivery", "deliveries");
+}
+
+std::string ProblemRow::remedy() const {
+    return remedyOf(*this).inShort;
+}
+
+std::string ProblemRow::advice() const {
+    return remedyOf(*this).inFull + (paused ? " Nothing is sent until " + subject + " is resumed." : "");
+}
+
+Link ProblemRow::rows() const {
+    if (kind == ProblemKind::Execution)
+        return ExecutionFilter{.problem = id};
+    const EffectStatus status = kind == ProblemKind::Ambiguous ? EffectStatus::Ambiguous : EffectStatus::Failed;
+    return EffectFilter{.problem = id, .channel = subject, .status = {status}};
+}
+
+} // namespace signalbox

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/common/clock.h"
+#include "models/status/plot.h"
+#include "signalbox/queries/problems.h"
+#include "signalbox/queries/status.h"
+
+namespace signalbox::console {
+
+/// What one channel's page shows.
+struct ChannelReport {
+    /// The worst first.
+    std::vector<ChannelRow> all;
+    /// None if there is no channel at all.
+    std::optional<ChannelRow> channel;
+    /// Its effect key.
+    std::string oldestPending;
+    std::vector<ProblemRow> problems;
+    ChannelPlots plots;
+
+    /// Of the worst channel if there is none with this name.
+    static ChannelReport read(Reader& reader, const std::string& name, ChartRange range);
+
+    /// How it stands and why, in a sentence or two.
+    QString headline(const Clock& clock) const;
+    Tone tone() const;
+};
+
+} // namespace signalbox::console

@@ -1,0 +1,20 @@
+-- Problems: those that nobody has acknowledged first, and the largest first.
+with ranked as (
+    select *, (acknowledged_at is not null)::integer * 1000000000000 - count as rank from signalbox.problems
+)
+select rank::text as position, id::text as tiebreak, true as matches, row_number() over (order by rank {order}, id {order}) as ordinal,
+       id, kind, subject, cause, count, code, first_at, last_at, sample, acknowledged_at, acknowledged_by, note,
+       kind <> 'execution' and (select s.paused_at is not null from signalbox.channels c
+                                join signalbox.channel_states s on s.channel_id = c.id where c.name = subject) as paused,
+       case when kind = 'execution' then (select x.version_id <> (select version_id from signalbox.tasks where id = x.task_id)
+                                          from signalbox.execution_log x where x.id = sample::uuid) end is true as outdated
+from ranked
+where (:ids::uuid[] is null or id = any(:ids)) and (:problem::uuid is null or id = :problem)
+  and (:channel::text is null or kind <> 'execution' and subject = :channel)
+  and (:task::text is null or kind = 'execution' and subject = :task)
+  and (:status::text[] is null or kind = any(:status))
+  and (:text::text is null or signalbox.has_text(concat_ws(' ', subject, cause), :text))
+  and (:since::timestamptz is null or last_at >= :since) and (:until::timestamptz is null or first_at < :until)
+  and (:position::bigint is null or (rank, id) {beyond} (:position, :tiebreak::uuid))
+order by rank {order}, id {order}
+limit :limit::integer

@@ -1,0 +1,211 @@
+#include "models/status/channel_report.h"
+#include "signalbox/queries/effects.h"
+#include "ui/dialogs/channel_dialog.h"
+#include "ui/dialogs/channel_test_dialog.h"
+#include "ui/dialogs/pause_dialog.h"
+#include "ui/dialogs/reconcile_dialog.h"
+#include "ui/pages/problem_table.h"
+#include "ui/widgets/empty_state.h"
+#include "ui/widgets/history_chart.h"
+#include "ui/widgets/range_buttons.h"
+#include "ui/widgets/tile.h"
+
+#include <QAbstractItemView>
+
+namespace signalbox::console {
+namespace {
+
+class ChannelPage : public Page {
+public:
+    explicit ChannelPage(const Shell& shell)
+        : Page(shell, "Channels", {}), m_loader(session().reads()), m_choice(makeComboBox("Channel")),
+          m_empty(new EmptyState("channels")), m_board(new QWidget), m_state(new Banner) {
+        m_empty->say("No channel yet", "Add one on the Definitions page.");
+        m_empty->hide();
+        body()->addWidget(m_empty, 1);
+        body()->addWidget(m_board, 1);
+        QBoxLayout* board = makeColumn(m_board, 0, theme::roomy);
+        m_state->setObjectName("state");
+        board->addWidget(m_state);
+        buildHeader();
+        buildTiles(*board);
+        buildCharts(*board);
+        buildProblems(*board);
+        setFocusProxy(m_choice);
+        takeLogsDroppedOn(shell, this, [this] { return m_name; });
+        connect(&m_loader, &Loader::failed, this, &ChannelPage::showError);
+    }
+
+    void open(const Link& link) override { choose(link.as<ChannelPlace>().value().name); }
+    std::function<void()> bookmark() override {
+        return [this, name = m_name] { choose(name); };
+    }
+
+private:
+    void choose(const std::string& name) {
+        m_name = name;
+        refreshAfterAction();
+    }
+
+    void buildHeader() {
+        m_choice->setMinimumContentsLength(30);
+        header()->insertWidget(2, m_choice);
+        connect(m_choice, &QComboBox::activated, this,
+                [this] { choose(m_choice->currentData().toString().toStdString()); });
+        const auto offer = [this](Command command, const std::function<bool(const ChannelRow&)>& fits) {
+            command.applies = [=, this] {
+                const auto& channel = m_report.channel;
+                return channel && channel->state != FlowState::Removed && fits(*channel);
+            };
+            command.hiddenUnlessItApplies = true;
+            addCommand(header(), command);
+        };
+        const auto always = [](const ChannelRow&) { return true; };
+        const auto pauseOrResume = [this] { askToPauseOrResume(shell(), this, *m_report.channel); };
+        offer({"Edit…", {}, [this] { askToDefineChannel(shell(), this, toQString(m_name)); }}, always);
+        offer({"Send a test message…", "T", [this] { askToTestChannel(shell(), this, m_name); }}, always);
+        offer({"Pause…", "P", pauseOrResume}, [](const ChannelRow& channel) { return !channel.paused; });
+        offer({.text = "Resume…", .shortcut = "P", .run = pauseOrResume, .role = "primary"}, &ChannelRow::paused);
+        header()->addWidget(new RangeButtons([this] { refreshAfterAction(); }));
+    }
+
+    void buildTiles(QBoxLayout& board) {
+        QBoxLayout* row = makeRow(nullptr, 0, theme::roomy);
+        board.addLayout(row);
+        const auto add = [&](const QString& title, const std::function<Link()>& rows) {
+            auto* tile = new Tile(title);
+            row->addWidget(tile);
+            connect(tile, &Tile::clicked, this, [=, this] { shell().go(rows()); });
+            return tile;
+        };
+        const auto with = [this](EffectStatus status) {
+            return [=, this] { return EffectFilter{.channel = m_name, .status = {status}}; };
+        };
+        m_backlog = add("Backlog", with(EffectStatus::Pending));
+        m_oldest = add("Oldest pending", [this] {
+            return m_report.oldestPending.empty() ? Link() : linkToEffect(m_report.oldestPending);
+        });
+        m_delivered = add("Delivered", with(EffectStatus::Delivered));
+        m_ambiguous = add("Ambiguous", with(EffectStatus::Ambiguous));
+        m_failed = add("Failed", with(EffectStatus::Failed));
+    }
+
+    void buildCharts(QBoxLayout& board) {
+        QBoxLayout* row = makeRow(nullptr, 0, theme::roomy);
+        board.addLayout(row, 1);
+        const auto add = [&](const QString& title, int share) {
+            auto* chart = new HistoryChart(title, session().clock());
+            row->addWidget(chart, share);
+            connect(chart, &HistoryChart::periodOpened, this, [this](const QDateTime& since, const QDateTime& until) {
+                shell().go(EffectFilter{
+                    .channel = m_name, .triedSince = toTimestamp(since), .triedUntil = toTimestamp(until)});
+            });
+            return chart;
+        };
+        m_outcomes = add("Attempts", 9);
+        m_codes = add("Reply codes", 7);
+        m_latency = add("Latency", 6);
+    }
+
+    void buildProblems(QBoxLayout& board) {
+        m_problems = makeTable("Problems of the channel", problemColumns(true));
+        m_problems->setPlaceholder("Nothing on this channel is ambiguous or has failed.");
+        auto* card = new Card("Problems");
+        card->header()->setContentsMargins(theme::roomy, theme::gap, theme::gap, 0);
+        card->header()->setSpacing(theme::gap);
+        card->body()->setContentsMargins(0, 0, 0, theme::tight);
+        card->body()->addWidget(m_problems);
+        board.addWidget(card, 1);
+        for (const Command& command : problemCommands(shell(), this, [this] { return m_problems->current(); }))
+            m_problems->addAction(addCommand(card->header(), command));
+        connect(m_problems, &RecordView::rowOpened, this, [this] {
+            if (const auto problem = m_problems->current())
+                shell().go(linkTo(problem->id));
+        });
+    }
+
+    void refresh() override {
+        if (!m_loader.isBusy())
+            refreshAfterAction();
+    }
+
+    void refreshAfterAction() override {
+        m_loader.load([name = m_name, range = RangeButtons::range()](
+                          Reader& reader) { return ChannelReport::read(reader, name, range); },
+                      [this](const ChannelReport& report) { take(report); });
+    }
+
+    void take(const ChannelReport& report) {
+        m_report = report;
+        showError({});
+        (report.channel ? m_empty : m_board)->hide();
+        (report.channel ? m_board : m_empty)->show();
+        m_choice->setVisible(report.channel.has_value());
+        if (report.channel) {
+            m_name = report.channel->name;
+            showChoices();
+            showFigures(*report.channel);
+            m_state->say(report.tone(), report.headline(session().clock()));
+            m_outcomes->setPlot(report.plots.outcomes);
+            m_codes->setPlot(report.plots.codes);
+            m_latency->setPlot(report.plots.latency);
+            m_problems->setRows(report.problems);
+            if (!m_problems->current())
+                m_problems->selectRow(0);
+        }
+        updateCommands();
+    }
+
+    /// The order is kept while the user is choosing, as the worst may change.
+    void showChoices() {
+        const bool isChoosing = m_choice->view()->isVisible();
+        for (int at = 0; !isChoosing && at < std::ssize(m_report.all); ++at) {
+            const ChannelRow& channel = m_report.all[at];
+            const QString name = toQString(channel.name);
+            const QString text =
+                name + (channel.state == FlowState::Active ? "" : "  ·  " + toQString(nameOf(channel.state)));
+            if (m_choice->itemText(at) == text)
+                continue;
+            m_choice->removeItem(at);
+            m_choice->insertItem(at, theme::icon("dot", toneOf(channel.state)), text, name);
+        }
+        if (!isChoosing)
+            m_choice->setCurrentIndex(m_choice->findData(toQString(m_name)));
+    }
+
+    void showFigures(const ChannelRow& channel) {
+        const auto toneIfAny = [](std::int64_t count, Tone tone) { return count > 0 ? tone : Tone::Neutral; };
+        const QDateTime oldest = toQDateTime(channel.oldestPendingAt);
+        const Clock& clock = session().clock();
+        m_backlog->setFigure({formatCount(channel.pending), "pending or being sent"});
+        m_oldest->setFigure(
+            {oldest.isValid() ? formatSpan(oldest.msecsTo(clock.now())) : "None",
+             oldest.isValid() ? "since " + clock.zoned(oldest).toString("MMM d HH:mm:ss") : "Nothing waits"});
+        m_delivered->setFigure(
+            {formatCount(channel.delivered), formatCount(channel.duplicateSuppressed) + " suppressed"});
+        m_ambiguous->setFigure({formatCount(channel.ambiguous), "may or may not have arrived",
+                                toneIfAny(channel.ambiguous, Tone::Warning)});
+        m_failed->setFigure({formatCount(channel.failed), formatCount(channel.discarded) + " discarded",
+                             toneIfAny(channel.failed, Tone::Bad)});
+    }
+
+    Loader m_loader;
+    /// Empty for the worst.
+    std::string m_name;
+    ChannelReport m_report;
+    QComboBox* m_choice;
+    EmptyState* m_empty;
+    QWidget* m_board;
+    Banner* m_state;
+    Tile *m_backlog = nullptr, *m_oldest = nullptr, *m_delivered = nullptr, *m_ambiguous = nullptr, *m_failed = nullptr;
+    HistoryChart *m_outcomes = nullptr, *m_codes = nullptr, *m_latency = nullptr;
+    Table<ProblemRow>* m_problems = nullptr;
+};
+
+} // namespace
+
+PageEntry channelPage() {
+    return {"channels", "Channels", makePage<ChannelPage>, leadsTo<ChannelPlace>};
+}
+
+} // namespace signalbox::console

@@ -1,0 +1,87 @@
+#include "ui/pages/problem_table.h"
+
+#include "signalbox/actions/effect_actions.h"
+#include "signalbox/actions/execution_actions.h"
+#include "signalbox/actions/problem_actions.h"
+#include "ui/dialogs/bulk_dialog.h"
+#include "ui/dialogs/pause_dialog.h"
+#include "ui/dialogs/reconcile_dialog.h"
+
+namespace signalbox::console {
+namespace {
+
+Cell stateOfProblem(const ProblemRow& row) {
+    if (row.acknowledgedAt)
+        return {Status("acknowledged", Tone::Neutral), "By " + row.acknowledgedBy};
+    return {row.kind == ProblemKind::Execution ? ProblemKind::Failed : row.kind};
+}
+
+template <ListFilter Filter>
+void askAboutProblem(const Shell& shell, QWidget* parent, const ListAction<Filter>& action, const ProblemRow& problem) {
+    askAboutMatching(shell, parent, action.action,
+                     [action, filter = problem.rows().as<Filter>().value()](Reader& reader, Progress& progress) {
+                         return action.collect(reader, {filter}, progress);
+                     });
+}
+
+} // namespace
+
+ColumnsOf<ProblemRow> problemColumns(bool forOneChannel) {
+    using enum Column::Kind;
+    using enum Column::Shown;
+    ColumnsOf<ProblemRow> columns{{"kind", stateOfProblem, "State", Badge, 116},
+                                  {&ProblemRow::subject, "Where", Text, 112},
+                                  {&ProblemRow::count, "Count", Number, 64},
+                                  {&ProblemRow::cause, "Cause", Text, 396},
+                                  {"remedy", &ProblemRow::remedy, "What to do", Text, 166, IfRoom},
+                                  {&ProblemRow::firstAt, "First", Time, 96, IfRoom},
+                                  {&ProblemRow::lastAt, "Last", Time, 96, IfRoom}};
+    if (forOneChannel)
+        columns.erase(columns.begin() + 1);
+    return columns;
+}
+
+QList<Page::Command> problemCommands(const Shell& shell, QWidget* parent,
+                                     const std::function<std::optional<ProblemRow>()>& current) {
+    using Problem = const ProblemRow&;
+    QList<Page::Command> commands;
+    const auto offer = [&](Page::Command command, const std::function<bool(Problem)>& fits,
+                           const std::function<void(Problem)>& run) {
+        command.applies = [=] { return current() && fits(*current()); };
+        command.run = [=] { run(*current()); };
+        command.hiddenUnlessItApplies = true;
+        commands.append(command);
+    };
+    const auto is = [](ProblemKind kind) { return [kind](Problem problem) { return problem.kind == kind; }; };
+    const auto ask = [&](const auto& action) {
+        return [=](Problem problem) { askAboutProblem(shell, parent, action, problem); };
+    };
+
+    offer(
+        {.text = "Show rows", .shortcut = "O", .changes = false}, [](Problem) { return true; },
+        [go = shell.go](Problem problem) { go(problem.rows()); });
+    offer(
+        {"Acknowledge…", "A"}, [](Problem problem) { return !problem.acknowledgedAt; },
+        [=](Problem problem) {
+            askAboutRows(shell, parent, acknowledgeAction().action, acknowledgeAction().among({problem}));
+        });
+    offer(
+        {"Discard…", "X"}, [](Problem problem) { return problem.kind != ProblemKind::Execution; },
+        ask(discardEffectsAction()));
+    offer(
+        {"Resume the channel…"}, [](Problem problem) { return problem.paused; },
+        [=](Problem problem) { askToResumeChannel(shell, parent, problem.subject); });
+    offer({.text = "Reconcile with a log…", .shortcut = "R", .role = "primary"}, is(ProblemKind::Ambiguous),
+          [=](Problem problem) { askToReconcile(shell, parent, problem.subject); });
+    offer({.text = "Retry…", .shortcut = "R", .role = "primary"}, is(ProblemKind::Failed), ask(retryEffectsAction()));
+    offer(
+        {.text = "Retry…", .shortcut = "R", .role = "primary"},
+        [](Problem problem) { return problem.kind == ProblemKind::Execution && !problem.outdated; },
+        ask(retryExecutionsAction()));
+    offer(
+        {.text = "Retry on today's version…", .shortcut = "R", .role = "primary"},
+        [](Problem problem) { return problem.outdated; }, ask(retryOnLatestAction()));
+    return commands;
+}
+
+} // namespace signalbox::console
