@@ -1,14 +1,13 @@
 #include "app/demo/demo.h"
 
 #include "app/database/private_database.h"
+#include "app/demo/demo_definitions.h"
 #include "app/demo/demo_receivers.h"
 #include "app/demo/demo_traffic.h"
 #include "app/demo/receiver_log.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/log.h"
-#include "signalbox/definitions/definitions.h"
 
-#include <QFile>
 #include <QLockFile>
 
 #include <future>
@@ -18,31 +17,6 @@ namespace signalbox::console {
 namespace {
 
 constexpr std::chrono::milliseconds demoTick{100};
-
-// On a later start only the receivers' port changes, so what the user has added stays.
-void applyDemoDefinitions(const Database& database, int port) {
-    QFile file(":/demo/definitions.yaml");
-    if (!file.open(QIODevice::ReadOnly))
-        throw Error("the demo's definitions are missing from this program");
-    const QByteArray address = "127.0.0.1:" + QByteArray::number(port);
-    const StoredDefinitions stored = currentDefinitions(database);
-    if (!stored.document["channels"].find("billing-hook")) {
-        applyDefinitions(database, {"demo", file.readAll().replace("127.0.0.1:8080", address).toStdString()},
-                         {.by = "demo"});
-        return;
-    }
-    Json document = stored.document;
-    Json channels = document["channels"];
-    for (const Json::Member& channel : stored.document["channels"].members()) {
-        if (!channel.value["url"].text().ends_with("/demo/" + channel.key))
-            continue;
-        Json moved = channel.value;
-        moved.set("url", "http://" + address.toStdString() + "/demo/" + channel.key);
-        channels.set(channel.key, moved);
-    }
-    document.set("channels", channels);
-    applyDefinitions(database, {"demo", toYaml(document)}, {.by = "demo"});
-}
 
 void runDemo(const Database& database, const std::stop_token& stop, const std::function<void()>& started) {
     prepareReceiverLog(database);
@@ -115,7 +89,8 @@ BuiltInDatabase demoDatabase(const ClusterFolder& folder) {
     };
     return {{.name = "Demo", .colour = "#8b5cf6", .tag = "Sample traffic", .start = start},
             {receiverPage()},
-            "Try with sample traffic"};
+            "Try with sample traffic",
+            makeIncidentPanel};
 }
 
 BuiltInDatabase privateDatabase(const ClusterFolder& folder) {

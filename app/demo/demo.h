@@ -15,5 +15,6 @@ BuiltInDatabase privateDatabase(const ClusterFolder& folder);
 BuiltInDatabase demoDatabase(const ClusterFolder& folder);
 
 PageEntry receiverPage();
+QWidget* makeIncidentPanel(const Shell& shell);
 
 } // namespace signalbox::console

@@ -3,6 +3,7 @@
 #include "app/demo/receiver_log.h"
 
 #include <QHash>
+#include <QJsonDocument>
 #include <QTcpServer>
 #include <QTcpSocket>
 
@@ -13,6 +14,8 @@ constexpr qint64 largestDemoRequest = 4 * maxPayloadBytes;
 
 struct DemoRequest {
     QByteArray channel;
+    /// The query of its URL, by which an incident tells the receiver how to misbehave.
+    QByteArray mishap;
     QByteArray messageId;
     QByteArray body;
 };
@@ -36,13 +39,22 @@ std::optional<DemoRequest> takeRequest(QTcpSocket& socket) {
     if (bytes.size() < headEnd + 4 + length)
         return std::nullopt;
     socket.skip(headEnd + 4 + length);
-    return DemoRequest{lines.first().split(' ').value(1).split('/').last(), headers.value("webhook-id"),
-                       bytes.mid(headEnd + 4, length)};
+    const QByteArrayList target = lines.first().split(' ').value(1).split('/').last().split('?');
+    return DemoRequest{target.first(), target.value(1), headers.value("webhook-id"), bytes.mid(headEnd + 4, length)};
+}
+
+/// An overloaded receiver takes three requests in five, the first and the last among them, and answers none.
+bool isLost(const DemoRequest& request) {
+    if (request.mishap != "overloaded")
+        return false;
+    const int number = QJsonDocument::fromJson(request.body)["data"]["number"].toInt();
+    return number % 5 == 2 || number % 5 == 4;
 }
 
 class DemoServer : public QTcpServer {
 public:
     explicit DemoServer(Database database) : m_database(std::move(database)) {
+        setListenBacklogSize(1024);
         connect(this, &QTcpServer::newConnection, this, [this] {
             while (QTcpSocket* socket = nextPendingConnection()) {
                 connect(socket, &QTcpSocket::readyRead, this, [this, socket] { serve(*socket); });
@@ -54,6 +66,11 @@ public:
 private:
     // The first mishaps come early, so that there is something to decide within seconds. Then they are rare.
     DemoResponse responseTo(const DemoRequest& request) {
+        if (request.mishap == "overloaded")
+            return {Handling::Stalled};
+        if (request.mishap == "expired")
+            return {Handling::Refused, "401 Unauthorized",
+                    R"({"error":"token expired","request":")" + request.messageId.right(12) + "\"}"};
         const int number = ++m_counts[request.channel];
         if (request.channel == "billing-hook" && (number == 2 || number % 150 == 9))
             return {Handling::HungUp};
@@ -68,7 +85,7 @@ private:
 
     void serve(QTcpSocket& socket) {
         const std::optional<DemoRequest> request = takeRequest(socket);
-        if (!request)
+        if (!request || isLost(*request))
             return;
         DemoResponse response = responseTo(*request);
         try {
