@@ -13,8 +13,6 @@ events:
   invoice.paid:
     schema: {type: object, properties: {invoiceId: {type: string}, total: {type: number}}}
     filterable: [invoiceId, total]
-channels:
-  hook: {kind: in_app}
 routes:
   large: {event: invoice.paid, filter: {total: [{gte: 1990}]}, to: [hook]}
 workflows:
@@ -22,6 +20,8 @@ workflows:
     event: order.placed
     steps:
       - {id: payment, wait_for: invoice.paid, filter: {invoiceId: ["{{event.payload.invoiceId}}"]}, timeout: 30d}
+channels:
+  hook: {kind: in_app}
 )";
 
 void emitBatch(const Database& database, int size) {
@@ -34,14 +34,18 @@ void emitBatch(const Database& database, int size) {
 
 } // namespace
 
-void seed(const Database& database, std::int64_t events, std::int64_t waits) {
-    applyDefinitions(database, {"bench", benchDefinitions});
+void seed(const Database& database, std::int64_t events, std::int64_t waits, std::int64_t failures) {
+    std::string definitions = benchDefinitions;
+    for (int number = 1; number < 30; ++number)
+        definitions += "  other-" + std::to_string(number) + ": {kind: in_app}\n";
+    applyDefinitions(database, {"bench", definitions});
     Client(database).emit("order.placed", {{"invoiceId", "open-1"}});
     Worker(database).drain();
     const auto connection = database.connection();
     Transaction transaction(*connection);
-    connection->query("select set_config('bench.events', $1, true), set_config('bench.waits', $2, true)", events,
-                      waits);
+    connection->query("select set_config('bench.events', $1, true), set_config('bench.waits', $2, true),"
+                      " set_config('bench.failures', $3, true)",
+                      events, waits, failures);
     connection->script(test::fileContent(SIGNALBOX_SOURCE_DIR "/tests/bench/console/seed.sql").toStdString());
     transaction.commit();
     connection->script("vacuum analyze");

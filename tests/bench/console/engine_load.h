@@ -4,7 +4,7 @@
 
 namespace signalbox::bench {
 
-void seed(const Database& database, std::int64_t events, std::int64_t waits);
+void seed(const Database& database, std::int64_t events, std::int64_t waits, std::int64_t failures);
 
 /// The bodies of child processes, so that the console's memory and processor time are its own.
 [[noreturn]] void runWorker(const Database& database);

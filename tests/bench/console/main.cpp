@@ -205,6 +205,7 @@ int main(int argc, char** argv) {
     parser.addHelpOption();
     parser.addOptions({{"events", "Events in the database.", "N", "10000000"},
                        {"waits", "Open waits.", "N", "1000000"},
+                       {"failures", "Ambiguous and failed effects.", "N", "100000"},
                        {"seconds", "How long the console is used for stalls and memory.", "N", "120"}});
     parser.process(application);
     const qint64 events = std::max(parser.value("events").toLongLong(), 1000LL);
@@ -214,9 +215,11 @@ int main(int argc, char** argv) {
     test::TestServer server({"fsync=on", "synchronous_commit=on", "shared_buffers=1GB", "max_wal_size=8GB"});
     const test::TestDatabase database(server);
     std::fprintf(stderr, "Seeding %s\n", database.url().c_str());
-    seed(database, events, std::max(parser.value("waits").toLongLong(), 2LL));
-    std::printf("%s events, %s open waits\n\n| figure | measured | target | |\n|---|--:|---|---|\n",
-                qPrintable(formatCount(database.count("event_log"))), qPrintable(formatCount(database.count("waits"))));
+    seed(database, events, std::max(parser.value("waits").toLongLong(), 2LL),
+         std::max(parser.value("failures").toLongLong(), 4LL));
+    std::printf("%s events, %s open waits, %s open failures\n\n| figure | measured | target | |\n|---|--:|---|---|\n",
+                qPrintable(formatCount(database.count("event_log"))), qPrintable(formatCount(database.count("waits"))),
+                qPrintable(formatCount(database.count("open_failures"))));
 
     const test::Program worker(QCoreApplication::applicationFilePath(), {"worker", toQString(database.url())});
     {

@@ -1,5 +1,6 @@
 -- History for the console to read: bench.events events over six days and bench.waits open waits, with an effect
--- for every tenth event and a dedupe hit for every thirtieth. The waits are copies of one that the engine made,
+-- for every tenth event and a dedupe hit for every thirtieth. Of the effects, bench.failures are ambiguous or failed,
+-- for four causes on three of 30 channels. The waits are copies of one that the engine made,
 -- each with its own filter and probe, and no event of the benchmark matches them.
 set local maintenance_work_mem = '512MB';
 set local work_mem = '256MB';
@@ -15,6 +16,7 @@ declare
     v_start   timestamptz := now() - interval '6 days 1 minute';
     v_step    interval := interval '6 days' / v_events;
     v_first   bigint := nextval('signalbox.event_batches');
+    v_every   bigint := greatest(v_events / 10 / current_setting('bench.failures')::bigint, 1);
     v_hook    integer := (select id from signalbox.channels where name = 'hook');
     v_indexes text[];
     v_index   text;
@@ -39,10 +41,17 @@ begin
     insert into signalbox.counter_deltas values (v_start, v_events, 'emitted', 'invoice.sent'),
                                                 (v_start, v_events / 30, 'dedupe_hits', 'invoice.sent');
 
-    insert into signalbox.effect_ledger (created_at, due_at, sending_at, channel_id, attempts, event_id, effect_key, status, route)
-    select emitted_at, emitted_at, emitted_at, v_hook, 1, id, id || ':hook',
-           case (seq - v_first) % 10000 when 10 then 'ambiguous' when 20 then 'failed' else 'delivered' end, 'sent'
-    from signalbox.event_log where seq >= v_first and (seq - v_first) % 10 = 0;
+    insert into signalbox.effect_ledger
+        (created_at, due_at, sending_at, settled_at, channel_id, attempts, event_id, effect_key, status, route, reason)
+    select emitted_at, emitted_at, emitted_at, emitted_at, coalesce(c.id, v_hook), 1, e.id, e.id || ':' || coalesce(c.name, 'hook'),
+           case when cause is null then 'delivered' when cause < 2 then 'ambiguous' else 'failed' end, 'sent',
+           (array['timed out after 10s', 'the receiver closed the connection', 'no account ' || seq, 'token expired'])[cause + 1]
+    from (select *, case when (seq - v_first) / 10 % v_every = 0 then (seq - v_first) / 10 / v_every % 4 end as cause
+          from signalbox.event_log where seq >= v_first and (seq - v_first) % 10 = 0) e
+    left join signalbox.channels c on c.name = 'other-' || greatest(cause, 1) and cause is not null;
+    insert into signalbox.channel_history
+    select c.id, 5, date_bin('5 seconds', now(), 'epoch') + n * interval '5 seconds', metric, 1 + abs(n) % 7
+    from signalbox.channels c, generate_series(-1400, 300) n, unnest('{delivered.200,unclear.,rejected.401,ms,slowest}'::text[]) metric;
     insert into signalbox.dedupe_hit_log (hit_at, event_id, payload_differs, name)
     select emitted_at, id, seq % 7 = 0, name from signalbox.event_log where seq >= v_first and (seq - v_first) % 30 = 0;
     insert into signalbox.inbox_messages (effect_id, channel_id, event_id, created_at, message)

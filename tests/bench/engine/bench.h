@@ -52,6 +52,7 @@ void compareWebhooks(const Bench& bench);
 void measureMatch(const Bench& bench);
 void measureScaling(const Bench& bench);
 void measureFootprint(const Bench& bench);
+void measureReconciling(const Bench& bench);
 void measureSteadyLoad(const Bench& bench);
 
 } // namespace signalbox::bench

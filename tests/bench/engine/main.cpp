@@ -7,9 +7,11 @@ using namespace signalbox::bench;
 
 int main(int argc, char** argv) try {
     const std::vector<std::pair<QString, void (*)(const Bench&)>> parts{
-        {"emit", compareEmits},       {"batch", compareBatches},   {"drain", compareDrain},
-        {"resume", compareResume},    {"latency", compareLatency}, {"webhooks", compareWebhooks},
-        {"match", measureMatch},      {"scaling", measureScaling}, {"footprint", measureFootprint},
+        {"emit", compareEmits},          {"batch", compareBatches},
+        {"drain", compareDrain},         {"resume", compareResume},
+        {"latency", compareLatency},     {"webhooks", compareWebhooks},
+        {"match", measureMatch},         {"scaling", measureScaling},
+        {"footprint", measureFootprint}, {"reconcile", measureReconciling},
         {"steady", measureSteadyLoad}};
     QStringList names;
     for (const auto& part : parts)
