@@ -20,6 +20,7 @@ private slots:
         QTest::newRow("command-line") << "command-line" << false;
         QTest::newRow("sql-and-http") << "sql-and-http" << true;
         QTest::newRow("definitions") << "definitions" << false;
+        QTest::newRow("incidents") << "incidents" << false;
         QTest::newRow("operations") << "operations" << false;
     }
 
