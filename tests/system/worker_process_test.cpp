@@ -68,7 +68,7 @@ private slots:
         Client(database).emit("e", {});
         Program worker(ctlPath, {"worker"}, usingDatabase(database));
         worker.awaitLog("dispatch waits for its lock; open transactions: " + process);
-        VERIFY_CONTAINS(outputOf(runCtl(database, {"status"})), "trouble     dispatch waits for " + process);
+        VERIFY_CONTAINS(outputOf(runCtl(database, {"status"})), "failing   dispatch waits for " + process);
         worker.sendSignal(SIGTERM);
         QCOMPARE(worker.finish().status, 0);
     }
