@@ -19,7 +19,7 @@ public:
           m_save(makeButton("Save ledger's log…")) {
         QBoxLayout* column = makeColumn(this, theme::gap, theme::tight);
         m_text->setFont(theme::font(12));
-        for (QWidget* part : QWidgetList{m_text, m_mend, m_save, m_start})
+        for (QWidget* part : QWidgetList{m_text, m_start, m_mend, m_save})
             column->addWidget(part);
         connect(m_start, &QPushButton::clicked, this, &IncidentPanel::start);
         connect(m_mend, &QPushButton::clicked, this, &IncidentPanel::askToMend);
@@ -57,12 +57,16 @@ private:
         // A port that is taken and not listened on refuses every connection.
         if (m_closed.localPort() == 0 && !m_closed.bind(QHostAddress::LocalHost))
             return m_shell.say("The incident cannot start: " + m_closed.errorString());
-        dialogFor("Start an incident", {}, "Try again",
-                  [port = m_closed.localPort()](const Operator& actor, Progress&) {
-                      startIncident(actor.forWriting(), port, actor.name());
-                      return Report{"Something is about to go wrong on 3 of 30 channels."};
-                  })
-            ->confirm();
+        const bool isFirst = m_save->isHidden();
+        ActionDialog* dialog = dialogFor("Start an incident", "It adds to what is still open.", "Start",
+                                         [port = m_closed.localPort()](const Operator& actor, Progress&) {
+                                             startIncident(actor.forWriting(), port, actor.name());
+                                             return Report{"Something is about to go wrong on 3 of 30 channels."};
+                                         });
+        // The button for another comes where "Fix the causes" has just been.
+        if (!isFirst)
+            return dialog->open();
+        dialog->confirm();
         m_shell.go(OverviewPlace{});
     }
 

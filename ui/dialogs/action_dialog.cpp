@@ -143,12 +143,16 @@ QComboBox* ActionDialog::addNames(const QString& label, NameKind kind, const QSt
 
 void ActionDialog::showEvent(QShowEvent* event) {
     QDialog::showEvent(event);
+    // Return presses the button that has the focus, and elsewhere the one that confirms.
+    for (QPushButton* button : findChildren<QPushButton*>())
+        button->setAutoDefault(true);
     if (focusWidget() && m_fields->isAncestorOf(focusWidget()))
         return;
     for (QWidget* field : m_fields->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
         if (field->isVisibleTo(this) && field->focusPolicy() & Qt::TabFocus)
             return field->setFocus();
     }
+    (m_confirm->isEnabled() && m_confirm->property("role") != "danger" ? m_confirm : m_cancel)->setFocus();
 }
 
 // A report comes after the dialog has opened. It grows about its middle, and stays on the screen.
@@ -157,7 +161,8 @@ void ActionDialog::resizeEvent(QResizeEvent* event) {
     if (!isVisible() || !event->oldSize().isValid())
         return;
     const QRect room = screen()->availableGeometry();
-    const int top = y() - (event->size().height() - event->oldSize().height()) / 2;
+    // Not from its own place, which a window manager reports late.
+    const int top = parentWidget()->window()->geometry().center().y() - frameGeometry().height() / 2;
     move(x(), std::max(std::min(top, room.bottom() - frameGeometry().height()), room.top()));
 }
 
