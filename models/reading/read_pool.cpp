@@ -22,14 +22,20 @@ struct ReadPool::Queue {
     std::condition_variable changed;
     std::deque<std::shared_ptr<Request>> requests;
     bool closed = false;
+    /// The thread that finished last goes first, since its server process has the most in its caches.
+    std::vector<std::thread::id> idle;
 
     std::shared_ptr<Request> take() {
         std::unique_lock lock(mutex);
-        changed.wait(lock, [this] { return closed || !requests.empty(); });
+        idle.push_back(std::this_thread::get_id());
+        changed.wait(lock,
+                     [this] { return closed || (!requests.empty() && idle.back() == std::this_thread::get_id()); });
         if (closed)
             return nullptr;
         auto request = std::move(requests.front());
         requests.pop_front();
+        idle.pop_back();
+        changed.notify_all();
         return request;
     }
 };
@@ -72,7 +78,7 @@ std::shared_ptr<ReadPool::Request> ReadPool::submit(std::function<Continuation(R
     request->failed = std::move(failed);
     const std::lock_guard lock(m_queue->mutex);
     m_queue->requests.push_back(request);
-    m_queue->changed.notify_one();
+    m_queue->changed.notify_all();
     return request;
 }
 

@@ -13,8 +13,15 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
       m_model(new KeysetModel(columns, session().reads(), session().clock())), m_filters(new FilterBar(session())),
       m_table(new LiveTable(m_spec.title, m_model)), m_empty(new EmptyState(m_spec.icon)),
       m_details(new TracePane(session().clock())), m_splitter(new QSplitter), m_detailLoader(session().reads()) {
-    makeColumn(m_table->viewport())->addWidget(m_empty);
-    m_empty->hide();
+    QBoxLayout* above = makeRow();
+    body()->addLayout(above);
+    above->addWidget(m_filters, 1);
+    above->addWidget(m_table->pill(), 0, Qt::AlignTop);
+    m_table->pill()->hide();
+    auto* card = new Card;
+    body()->addWidget(card, 1);
+    card->body()->setContentsMargins(0, theme::tight, 0, 0);
+    card->body()->addWidget(m_splitter, 1);
     m_splitter->addWidget(m_table);
     m_splitter->addWidget(m_details);
     m_splitter->setChildrenCollapsible(false);
@@ -24,15 +31,8 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     m_details->setProperty("role", m_spec.hasDetailsBelow ? "below" : "");
     m_splitter->restoreState(QSettings().value("splitters/" + m_spec.title).toByteArray());
     m_details->hide();
-    auto* card = new Card;
-    card->body()->setContentsMargins(0, theme::tight, 0, 0);
-    card->body()->addWidget(m_splitter, 1);
-    QBoxLayout* above = makeRow();
-    body()->addLayout(above);
-    above->addWidget(m_filters, 1);
-    above->addWidget(m_table->pill(), 0, Qt::AlignTop);
-    m_table->pill()->hide();
-    body()->addWidget(card, 1);
+    makeColumn(m_table->viewport())->addWidget(m_empty);
+    m_empty->hide();
     buildActionBar(*card->body());
     setFocusProxy(m_table);
 

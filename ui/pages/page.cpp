@@ -5,7 +5,8 @@
 namespace signalbox::console {
 
 Page::Page(const Shell& shell, const QString& title, const QString& subtitle)
-    : m_shell(shell), m_header(makeRow()), m_body(makeColumn(this, theme::margin, theme::roomy)), m_error(new Banner) {
+    : QWidget(shell.pageParent), m_shell(shell), m_header(makeRow()),
+      m_body(makeColumn(this, theme::margin, theme::roomy)), m_error(new Banner) {
     setAccessibleName(title);
     m_body->setContentsMargins(theme::margin, theme::roomy, theme::margin, theme::margin);
     m_header->addStrut(30);

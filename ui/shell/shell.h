@@ -2,6 +2,8 @@
 
 #include "models/session/session.h"
 
+class QWidget;
+
 namespace signalbox::console {
 
 /// What pages and dialogs may ask of the window around them.
@@ -17,6 +19,8 @@ struct Shell {
     /// Shows a passing message.
     std::function<void(const QString&)> say;
     QList<Invitation> invitations = {};
+    /// Pages are built in their place: a change of parent applies the style sheet to all of a widget's children again.
+    QWidget* pageParent = nullptr;
 };
 
 } // namespace signalbox::console

@@ -15,6 +15,7 @@ Workspace::Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invi
       m_entries(std::move(pages)), m_pages(m_entries.size(), nullptr), m_side(new QFrame),
       m_sidebar(new Sidebar(m_entries)), m_stack(new QStackedWidget), m_connection(new Banner), m_toast(paragraph()),
       m_search(session.reads()) {
+    m_shell.pageParent = m_stack;
     m_connection->setObjectName("connection");
     QBoxLayout* notice = makeColumn();
     notice->setContentsMargins(theme::margin, 0, theme::margin, 0);
