@@ -4,8 +4,10 @@ namespace signalbox {
 namespace {
 
 Target targetOfEffect(const EffectRow& row) {
-    return {row.effectKey, nameOf(row.status) + " on " + row.channel +
-                               (row.code ? ", last answered " + std::to_string(*row.code) : "")};
+    const std::string place =
+        nameOf(row.status) + " on " + row.channel + (row.code ? ", last answered " + std::to_string(*row.code) : "");
+    return row.digest.empty() ? Target{row.effectKey, place}
+                              : Target{row.digest, place + ", each a whole digest", true};
 }
 
 BulkAction discardingWords() {

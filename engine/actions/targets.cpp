@@ -7,6 +7,8 @@
 namespace signalbox {
 
 void Targets::add(const Target& target) {
+    if (target.isShared && !m_shared.insert(target.id).second)
+        return;
     if (m_size == limit)
         throw TooLarge("more than " + words::count(limit) +
                        " rows match, which is the most for one action: narrow the filters");

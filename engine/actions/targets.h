@@ -3,6 +3,7 @@
 #include "signalbox/actions/report.h"
 
 #include <map>
+#include <set>
 
 namespace signalbox {
 
@@ -12,6 +13,8 @@ struct Target {
     std::string id;
     /// Where it belongs, such as "failed on billing-hook".
     std::string place;
+    /// Other rows have the same id, as those of a digest do, and it counts once.
+    bool isShared = false;
 };
 
 /// The rows that an action is for. They are fixed before the user confirms, and packed to stay small.
@@ -36,6 +39,7 @@ public:
 private:
     std::vector<std::string> m_batches;
     std::map<std::string, std::int64_t> m_places;
+    std::set<std::string> m_shared;
     std::int64_t m_size = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "signalbox/core/time.h"
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -21,6 +22,13 @@ struct MailEnvelope {
     bool requireTls = true;
 };
 
+/// PEM files. Without a `file` there is none, and without a `keyFile` the key is in it.
+struct ClientCertificate {
+    std::string file = {};
+    std::string keyFile = {};
+    std::string password = {};
+};
+
 /// What goes on the wire: an HTTP request, or with an envelope a mail. It holds secrets.
 struct Request {
     std::string url;
@@ -34,6 +42,10 @@ struct Request {
     bool urlIsSecret = false;
     /// A GET has no body.
     std::string method = "POST";
+    std::string contentType = "application/json";
+    ClientCertificate certificate = {};
+    /// Gets the access token that this one needs.
+    std::shared_ptr<const Request> tokenRequest = {};
 };
 
 /// What came of a request, before its channel has judged it.
@@ -42,6 +54,8 @@ struct Reply {
     bool mayHaveArrived = false;
     /// The request was held back because its effect's lease had run out.
     bool leaseRanOut = false;
+    /// A mail server would not take one of the addresses.
+    bool refusedRecipient = false;
     /// The final HTTP or SMTP status. 0 if none came.
     int code = 0;
     std::string body;

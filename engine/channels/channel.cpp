@@ -1,27 +1,15 @@
 #include "signalbox/channels/channel.h"
 
+#include "signalbox/channels/credentials.h"
 #include "signalbox/channels/setting_checks.h"
 #include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
 
-#include <unistd.h>
-
 namespace signalbox {
 namespace {
 
 constexpr std::size_t maxStoredReplyBytes = 2048;
-
-Json withSecrets(const Json& value, Redactor& redactor) {
-    if (value.isString())
-        return expandSecrets(value.text(), &redactor);
-    Json expanded = value.isArray() ? Json::array() : value;
-    for (const Json& item : value.items())
-        expanded.push(withSecrets(item, redactor));
-    for (const Json::Member& member : value.members())
-        expanded.set(member.key, withSecrets(member.value, redactor));
-    return expanded;
-}
 
 /// A secret that only `verify` lacks must not hold up what is sent.
 Json forSending(Json settings) {
@@ -36,29 +24,42 @@ std::optional<Outcome> reassignedOutcome(const Json& codes, int code) {
     return outcomeNamed((exact ? *exact : codes[std::to_string(code / 100) + "xx"]).text());
 }
 
+bool isAboutOneMailbox(int smtpCode) {
+    return smtpCode == 450 || smtpCode == 452 || smtpCode == 501 || (smtpCode >= 550 && smtpCode <= 553);
+}
+
 } // namespace
 
 Channel::Channel(std::string_view kind, const Json& settings)
     : m_kind(&channelKindNamed(kind)), m_settings(withSecrets(forSending(settings), m_redactor)),
+      m_templates(*m_kind, settings, [](std::string_view reference) { return expandSecrets(reference); }),
       m_lease(parseDuration(settings.at("lease").text())), m_timeout(parseDuration(settings.at("timeout").text())),
       m_urlIsSecret(containsSecretReference(settings["url"].text())) {
     checkDestination(*m_kind, m_settings);
-    if (const auto url = parseUrl(m_settings["url"].text()))
-        m_isOnLoopback = url->isLoopback();
-    if (const Json* caFile = m_settings.find("ca_file"); caFile && access(caFile->text().c_str(), R_OK) != 0)
-        throw InvalidInput("the ca_file " + settings["ca_file"].text() + " cannot be read", "ca_file");
+    const std::string& url = m_settings["url"].text();
+    m_isOnLoopback = parseUrl(url.substr(0, url.find("{{"))).value_or(UrlParts()).isLoopback();
+    requireReadableFiles(m_settings);
 }
 
 Request Channel::request(const Message& message) const {
-    Request request = m_kind->request(m_settings, message);
-    if (transport() == Transport::Http) {
-        for (const Json::Member& header : m_settings["headers"].members())
-            request.headers.push_back(header.key + ": " + header.value.text());
+    if (m_templates.isEmpty())
+        return requestWith(m_settings, message);
+    return requestWith(m_templates.filledInto(m_settings, message), message);
+}
+
+Request Channel::requestWith(const Json& settings, const Message& message) const {
+    Request request = m_kind->request(settings, message);
+    for (const auto& [name, value] : settings["headers"].members()) {
+        if (lowerCase(name) == "content-type")
+            request.contentType = value.text();
+        else if (transport() == Transport::Http)
+            request.headers.push_back(name + ": " + value.text());
     }
     request.timeout = m_timeout;
-    request.caFile = m_settings["ca_file"].text();
+    request.caFile = settings["ca_file"].text();
     request.bypassProxy = m_isOnLoopback;
     request.urlIsSecret = m_urlIsSecret;
+    addCredentials(settings, request);
     return request;
 }
 
@@ -66,6 +67,12 @@ Attempt Channel::judge(const Reply& reply) const {
     if (reply.leaseRanOut)
         return {Outcome::NotSent, "the lease ran out before the request began", Attempt::Sign::Local};
     Attempt attempt = m_kind->judge(reply);
+    // What an event chose says nothing about the channel.
+    if (attempt.sign == Attempt::Sign::Gone && m_templates.has("url"))
+        attempt.sign = Attempt::Sign::None;
+    if (reply.refusedRecipient && isAboutOneMailbox(reply.code) &&
+        (m_templates.has("to") || m_templates.has("cc") || m_templates.has("bcc")))
+        attempt.sign = Attempt::Sign::Local;
     if (const auto outcome = reassignedOutcome(m_settings["status_codes"], reply.code)) {
         attempt.outcome = *outcome;
         attempt.sign = Attempt::Sign::None;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "signalbox/channels/channel_kind.h"
+#include "signalbox/channels/setting_templates.h"
 #include "signalbox/core/secrets.h"
 
 namespace signalbox {
@@ -10,6 +11,8 @@ class Channel {
 public:
     /// Takes what `compileChannel` returned. Throws InvalidInput if a secret or a file is missing or unusable.
     Channel(std::string_view kind, const Json& settings);
+
+    Channel withSettings(const Json& settings) const { return {m_kind->describe().name, settings}; }
 
     Transport transport() const { return m_kind->transport(); }
     Duration lease() const { return m_lease; }
@@ -22,9 +25,12 @@ public:
     Attempt judge(const Reply& reply) const;
 
 private:
+    Request requestWith(const Json& settings, const Message& message) const;
+
     const ChannelKind* m_kind;
     Redactor m_redactor;
     Json m_settings;
+    SettingTemplates m_templates;
     Duration m_lease;
     Duration m_timeout;
     bool m_urlIsSecret;

@@ -1,5 +1,6 @@
 #include "signalbox/channels/channel_kind.h"
 
+#include "signalbox/channels/evidence_settings.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
 
@@ -35,6 +36,34 @@ const ChannelKind& channelKindNamed(std::string_view name) {
             return *kind;
     }
     throw InvalidInput("there is no channel kind " + inQuotes(name) + suggestion(name, names), "kind");
+}
+
+std::vector<std::string> ChannelKind::readableHeaders(const Json& settings) const {
+    std::vector<std::string> lines;
+    for (const auto& [name, value] : settings["headers"].members())
+        lines.push_back(name + ": " + value.text());
+    return lines;
+}
+
+ChannelKindDescription fullDescription(const ChannelKind& kind) {
+    using Type = SettingDescription::Type;
+    ChannelKindDescription description = kind.describe();
+    if (kind.transport() != Transport::Database)
+        description.settings.insert(
+            description.settings.end(),
+            {{"headers", Type::Map, false, "Extra headers. A value may contain secrets and placeholders.",
+              "{X-Team: billing}", Landing::Line},
+             {"status_codes", Type::Map, false,
+              "Status codes that mean something else here: delivered, not_sent, rejected or unclear.",
+              "{409: delivered, 5xx: not_sent}"},
+             {"ca_file", Type::Text, false, "A PEM file to trust in place of the system's authorities.",
+              "/etc/signalbox/ca.pem"},
+             {"client_certificate", Type::Map, false,
+              "PEM files to show the receiver. It also takes the key's password.",
+              "{certificate: /etc/signalbox/c.pem, key: /etc/signalbox/k.pem}"}});
+    if (kind.showsAnId())
+        std::ranges::copy(evidenceSettings(), std::back_inserter(description.settings));
+    return description;
 }
 
 std::vector<std::string> settingItems(const Json& value) {

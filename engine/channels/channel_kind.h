@@ -40,6 +40,8 @@ public:
     virtual bool showsAnId() const { return false; }
     virtual ReceiverId receiverId(const Json& /*settings*/, const Message& /*message*/) const { return {}; }
     virtual std::string body(const Json& settings, const Message& message) const = 0;
+    /// Those that the settings add, for a person.
+    virtual std::vector<std::string> readableHeaders(const Json& settings) const;
     /// The body as a person reads it.
     virtual std::string readableBody(const Json& settings, const Message& message) const {
         return body(settings, message);
@@ -53,6 +55,9 @@ public:
 const std::vector<std::unique_ptr<ChannelKind>>& channelKinds();
 /// Throws InvalidInput, with the nearest name, if there is none.
 const ChannelKind& channelKindNamed(std::string_view name);
+
+/// The kind's own settings, and those that it has for using the network or for showing an id.
+ChannelKindDescription fullDescription(const ChannelKind& kind);
 
 /// The items of a setting that is one value or a list.
 std::vector<std::string> settingItems(const Json& value);

@@ -1,10 +1,12 @@
 #include "signalbox/channels/channel_settings.h"
 
+#include "signalbox/channels/credentials.h"
 #include "signalbox/channels/evidence_settings.h"
 #include "signalbox/channels/setting_checks.h"
 #include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/secrets.h"
+#include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
 
 #include <algorithm>
@@ -24,25 +26,6 @@ Json commonDefaults() {
             {"idempotent_for", "24h"},
             {"pause_after", 5},
             {"probe_interval", "10s"}};
-}
-
-/// Those of the kinds that use the network.
-std::vector<SettingDescription> networkSettings() {
-    return {{"headers", SettingType::Map, false, "Extra headers. A value may contain secrets.", "{X-Team: billing}"},
-            {"status_codes", SettingType::Map, false,
-             "Status codes that mean something else here: delivered, not_sent, rejected or unclear.",
-             "{409: delivered, 5xx: not_sent}"},
-            {"ca_file", SettingType::Text, false, "A PEM file to trust in place of the system's authorities.",
-             "/etc/signalbox/ca.pem"}};
-}
-
-ChannelKindDescription fullDescription(const ChannelKind& kind) {
-    ChannelKindDescription description = kind.describe();
-    if (kind.transport() != Transport::Database)
-        std::ranges::copy(networkSettings(), std::back_inserter(description.settings));
-    if (kind.showsAnId())
-        std::ranges::copy(evidenceSettings(), std::back_inserter(description.settings));
-    return description;
 }
 
 void requireDurationWithin(const std::string& name, const Json& value, const char* least, const char* most) {
@@ -84,7 +67,7 @@ void checkStatusCodes(const Json& codes) {
 
 void refuseWrittenOutUrl(const ChannelKind& kind, const std::string& url) {
     // What stands before the first reference, with a host in case that is the reference.
-    const std::string writtenOut = url.substr(0, url.find("${"));
+    const std::string writtenOut = url.substr(0, std::min(url.find("${"), url.find("{{")));
     const auto parts = parseUrl(writtenOut.ends_with('@') ? writtenOut + "host" : writtenOut);
     if (parts && parts->hasPassword)
         throw InvalidInput("url contains a password: write that part, or all of it, as ${env:NAME} or ${file:PATH}",
@@ -103,10 +86,13 @@ void refuseWrittenOutHeaders(const Json& value) {
 Json compileSetting(const SettingDescription& setting, const Json& written) {
     const std::string& name = setting.name;
     Json value = typedSetting(setting, written);
-    refuseWrittenOutHeaders(value);
+    if (setting.landing == Landing::None && hasPlaceholder(value))
+        throw InvalidInput(name + " takes no placeholder here: its braces would be used as they stand");
+    if (name == "headers")
+        refuseWrittenOutHeaders(value);
     if (name == "timeout" || name == "probe_interval") {
         requireDurationWithin(name, value, "10ms", "1h");
-    } else if (name == "idempotent_for") {
+    } else if (name == "idempotent_for" || name == "expires") {
         requireDurationWithin(name, value, "1s", "3650d");
     } else if (name == "lease") {
         requireDurationWithin(name, value, "500ms", "1d");
@@ -118,6 +104,10 @@ Json compileSetting(const SettingDescription& setting, const Json& written) {
         value = compileVerify(value);
     } else if (name == "receipt") {
         value = compileReceipt(value);
+    } else if (name == "oauth2") {
+        value = compileOauth2(value);
+    } else if (name == "client_certificate") {
+        value = compileClientCertificate(value);
     } else if (name == "status_codes") {
         checkStatusCodes(value);
     } else if (name == "retry") {
@@ -150,7 +140,19 @@ std::vector<SettingDescription> commonChannelSettings() {
         {"idempotent_for", SettingType::Duration, false,
          "How long the receiver remembers an id. Later, a person decides.", "24h"},
         {"pause_after", SettingType::Number, false, "How many bad attempts in a row pause the channel. 0: never.", "5"},
-        {"probe_interval", SettingType::Duration, false, "How often it tries again after pausing itself.", "10s"}};
+        {"probe_interval", SettingType::Duration, false, "How often it tries again after pausing itself.", "10s"},
+        {"expires", SettingType::Duration, false, "What is still unsent after this long is discarded.", "1h"},
+        {"order_by", SettingType::Text, false, "Deliveries with the same key go one at a time, in order.",
+         "{{event.payload.orderId}}", Landing::ByOthers}};
+}
+
+std::vector<std::string> templateSettingsOf(std::string_view kind) {
+    std::vector<std::string> names;
+    for (const SettingDescription& setting : fullDescription(channelKindNamed(kind)).settings) {
+        if (setting.landing != Landing::None && setting.name != "verify")
+            names.push_back(setting.name);
+    }
+    return names;
 }
 
 Json compileChannel(const Json& channel) {
@@ -185,6 +187,8 @@ Json compileChannel(const Json& channel) {
         } catch (const InvalidInput& error) {
             throw InvalidInput(error.what(), entry.key);
         }
+        if (setting->landing != Landing::ByOthers && hasPlaceholder(entry.value))
+            settings.set("templated", true);
     }
     for (const SettingDescription& setting : known) {
         if (setting.required && settingItems(settings[setting.name]).empty())

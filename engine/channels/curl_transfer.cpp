@@ -29,6 +29,13 @@ std::optional<Duration> retryAfterOf(CURL* handle) {
     return std::chrono::seconds(std::max<std::time_t>(date - std::time(nullptr), 0));
 }
 
+/// In TLS 1.3 a server judges the client's certificate after the client has begun to write. It has then read nothing.
+bool refusesCertificate(std::string_view detail) {
+    constexpr std::array alerts{"alert certificate", "alert bad certificate", "alert unsupported certificate",
+                                "alert unknown ca"};
+    return std::ranges::any_of(alerts, [&](const char* alert) { return detail.find(alert) != std::string_view::npos; });
+}
+
 } // namespace
 
 CurlTransfer::CurlTransfer() : m_handle(curl_easy_init()) {
@@ -76,6 +83,12 @@ void CurlTransfer::prepare(Transfer transfer) {
         curl_easy_setopt(m_handle, CURLOPT_CAINFO, request.caFile.c_str());
         curl_easy_setopt(m_handle, CURLOPT_CAPATH, nullptr);
     }
+    if (const ClientCertificate& own = request.certificate; !own.file.empty()) {
+        curl_easy_setopt(m_handle, CURLOPT_SSLCERT, own.file.c_str());
+        curl_easy_setopt(m_handle, CURLOPT_SSLKEY, (own.keyFile.empty() ? own.file : own.keyFile).c_str());
+        // Also when it is empty: OpenSSL would ask for it on the terminal.
+        curl_easy_setopt(m_handle, CURLOPT_KEYPASSWD, own.password.c_str());
+    }
     if (request.mail)
         prepareMail();
     else
@@ -92,7 +105,7 @@ void CurlTransfer::prepareHttp() {
     const Request& request = m_transfer.request;
     const bool hasBody = request.method != "GET";
     if (hasBody)
-        addToList("Content-Type: application/json");
+        addToList("Content-Type: " + request.contentType);
     // libcurl sends again after a 417 to "Expect: 100-continue".
     addToList("Expect:");
     for (const std::string& header : request.headers)
@@ -106,6 +119,8 @@ void CurlTransfer::prepareHttp() {
     curl_easy_setopt(m_handle, CURLOPT_MAXAGE_CONN, 1L);
     if (!hasBody)
         return;
+    if (request.method != "POST")
+        curl_easy_setopt(m_handle, CURLOPT_CUSTOMREQUEST, request.method.c_str());
     curl_easy_setopt(m_handle, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
     curl_easy_setopt(m_handle, CURLOPT_POSTFIELDS, request.body.c_str());
 }
@@ -209,11 +224,13 @@ FinishedTransfer CurlTransfer::conclude() {
     curl_easy_getinfo(m_handle, CURLINFO_RESPONSE_CODE, &code);
     if (m_transfer.request.mail) {
         m_reply.mayHaveArrived = m_mailBytesGiven == m_transfer.request.body.size();
+        m_reply.refusedRecipient = std::string_view(m_detail.data()).starts_with("RCPT failed");
         // After a failure, a code under 400 is the answer to some earlier command.
         const bool isVerdict = result == CURLE_OK || (code >= 400 && code < 600 && result != CURLE_USE_SSL_FAILED);
         m_reply.code = isVerdict ? static_cast<int>(code) : 0;
     } else {
-        m_reply.mayHaveArrived = m_requestsBegun > 0 && !m_reply.leaseRanOut;
+        m_reply.mayHaveArrived = m_requestsBegun > 0 && !m_reply.leaseRanOut &&
+                                 !(m_requestsBegun == 1 && refusesCertificate(m_detail.data()));
         m_reply.code = m_reply.mayHaveArrived && code >= 200 ? static_cast<int>(code) : 0;
         if (m_reply.code >= 300)
             m_reply.retryAfter = retryAfterOf(m_handle);

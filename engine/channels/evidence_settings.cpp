@@ -1,5 +1,6 @@
 #include "signalbox/channels/evidence_settings.h"
 
+#include "signalbox/channels/setting_checks.h"
 #include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/template.h"
@@ -11,19 +12,6 @@
 
 namespace signalbox {
 namespace {
-
-Json withDefaults(const std::string& name, const Json& written, Json settings) {
-    for (const auto& [key, value] : written.members()) {
-        if (!settings.find(key))
-            throw InvalidInput(name + " has no setting " + inQuotes(key) + suggestion(key, settings.keys()));
-        settings.set(key, value);
-    }
-    for (const auto& [key, value] : settings.members()) {
-        if (value.isNull())
-            throw InvalidInput(std::string(name).append(" needs ").append(key));
-    }
-    return settings;
-}
 
 std::string checkedVerifyUrl(const std::string& written) {
     static const std::regex placeholder(R"(\{\{\s*delivery\.id\s*\}\})");
@@ -52,13 +40,14 @@ std::vector<SettingDescription> evidenceSettings() {
     using Type = SettingDescription::Type;
     return {{"verify", Type::Map, false,
              "A GET that says whether an ambiguous delivery arrived: 2xx or 404. It also takes after, for and absent.",
-             "{url: https://example.org/receipts/{{delivery.id}}}"},
+             "{url: https://example.org/receipts/{{delivery.id}}}", Landing::ByOthers},
             {"receipt", Type::Map, false, "An event that settles a delivery, and the payload path that has its id.",
              "{event: billing.received, id: webhookId}"}};
 }
 
 Json compileVerify(const Json& written) {
-    Json verify = withDefaults("verify", written, {{"url", {}}, {"after", "30s"}, {"for", "1h"}, {"absent", "keep"}});
+    Json verify =
+        mapWithDefaults("verify", written, {{"url", {}}, {"after", "30s"}, {"for", "1h"}, {"absent", "keep"}});
     verify.set("url", checkedVerifyUrl(verify["url"].text()));
     const Duration after = parseDuration(verify["after"].text());
     const Duration until = parseDuration(verify["for"].text());
@@ -72,7 +61,7 @@ Json compileVerify(const Json& written) {
 }
 
 Json compileReceipt(const Json& written) {
-    Json receipt = withDefaults("receipt", written, {{"event", {}}, {"id", {}}});
+    Json receipt = mapWithDefaults("receipt", written, {{"event", {}}, {"id", {}}});
     if (receipt["event"].text().find_first_of("*{ ") != std::string::npos)
         throw InvalidInput("the event of receipt is one name, such as billing.received");
     const std::string& path = receipt["id"].text();

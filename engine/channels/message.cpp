@@ -9,31 +9,58 @@ Message::Message(const Row& row)
     : m_effectKey(row["effect_key"].view()), m_eventId(row["event_id"].view()), m_type(row["type"].view()),
       m_time(row["happened_at"].timestamp()), m_payload(row["payload"].view()),
       m_metadata(row["metadata"].optionalText()), m_data(row["data"].optionalText()),
-      m_template(row["template"].optionalText()), m_text(row["message"].optionalText()) {}
+      m_template(row["template"].optionalText()), m_text(row["message"].optionalText()) {
+    if (row["members"].isNull())
+        return;
+    Json payloads = Json::array();
+    const Json members = row["members"].json();
+    for (Json event : members.items()) {
+        event.set("emitted_at", formatTimestamp(parseTimestamp(event["emitted_at"].text())));
+        payloads.push(event["payload"]);
+        m_members.push(std::move(event));
+    }
+    m_data = payloads.dump();
+}
 
 std::string Message::id() const {
     return "msg_" + m_effectKey.substr(0, m_effectKey.find(':')) + '_' + toHex(sha256(m_effectKey).substr(0, 8));
 }
 
-std::string Message::render(std::string_view source) const {
-    Json scope;
-    Json& event = scope.set("event", Json::object());
+Json Message::eventsScope(bool withList) const {
+    Json event;
     event.set("id", m_eventId.empty() ? Json() : Json(m_eventId));
     event.set("name", m_type);
     event.set("payload", Json::parse(m_payload));
     event.set("metadata", m_metadata ? Json::parse(*m_metadata) : Json());
     event.set("emitted_at", formatTimestamp(m_time));
-    return renderText(source, scope);
+    Json scope;
+    scope.set("count", m_members.isNull() ? 1 : m_members.items().size());
+    if (withList)
+        scope.set("events", m_members.isNull() ? Json::array(std::vector<Json>(1, event)) : m_members);
+    scope.set("event", std::move(event));
+    return scope;
+}
+
+Json Message::scope() const {
+    Json scope = eventsScope(true);
+    scope.set("message", text());
+    scope.set("data", Json::parse(data()));
+    scope.set("delivery", {{"id", id()}});
+    return scope;
 }
 
 std::optional<std::string> Message::ownText() const {
-    return m_text || !m_template ? m_text : render(*m_template);
+    if (m_text || !m_template)
+        return m_text;
+    return renderText(*m_template, eventsScope(m_template->find("events") != std::string::npos));
 }
 
 std::string Message::text() const {
     const auto own = ownText();
     // The chat services refuse a blank message.
-    return own && own->find_first_not_of(" \t\r\n") != std::string::npos ? *own : m_type + ' ' + data();
+    if (own && own->find_first_not_of(" \t\r\n") != std::string::npos)
+        return *own;
+    return (m_members.isNull() ? "" : std::to_string(m_members.items().size()) + " × ") + m_type + ' ' + data();
 }
 
 std::string Message::json() const {

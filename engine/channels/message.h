@@ -1,6 +1,10 @@
 #pragma once
 
+#include "signalbox/core/json.h"
+#include "signalbox/core/time.h"
 #include "signalbox/database/result.h"
+
+#include <optional>
 
 namespace signalbox {
 
@@ -16,14 +20,17 @@ public:
     const std::string& type() const { return m_type; }
     Timestamp time() const { return m_time; }
 
-    /// Fills in a template from the event. Throws InvalidInput if a placeholder has no value.
-    std::string render(std::string_view source) const;
+    /// What a channel's templates see. This and the next two throw InvalidInput if the route's message has a
+    /// placeholder without a value.
+    Json scope() const;
     /// The route's or the task's message, or else the type and the data.
     std::string text() const;
     /// `type`, `timestamp`, `data`, and `message` if there is one. The data keeps every digit.
     std::string json() const;
 
 private:
+    /// `event`, and `count` and `events` if they are asked for.
+    Json eventsScope(bool withList) const;
     std::optional<std::string> ownText() const;
     const std::string& data() const { return m_data ? *m_data : m_payload; }
 
@@ -36,6 +43,8 @@ private:
     std::optional<std::string> m_data;
     std::optional<std::string> m_template;
     std::optional<std::string> m_text;
+    /// The events of a digest. Null for any other message.
+    Json m_members;
 };
 
 } // namespace signalbox

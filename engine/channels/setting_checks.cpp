@@ -3,6 +3,7 @@
 #include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/secrets.h"
+#include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
 
 #include <algorithm>
@@ -29,6 +30,13 @@ void checkUrlSetting(const std::string& url, Transport transport) {
     const auto parts = parseUrl(url);
     if (!parts || (parts->scheme != plain && parts->scheme != plain + 's'))
         throw InvalidInput("url must be a whole URL that begins with " + plain + "s:// or " + plain + "://", "url");
+}
+
+void requireFixedHost(const std::string& beforePlaceholder) {
+    const auto host = beforePlaceholder.find("://");
+    if (host == std::string::npos || beforePlaceholder.find_first_of("/?", host + 3) == std::string::npos ||
+        beforePlaceholder.find('#') != std::string::npos)
+        throw InvalidInput("a placeholder in url must stand in its path or query, after a fixed host and a /", "url");
 }
 
 void checkHeaderName(const std::string& name) {
@@ -84,6 +92,14 @@ Json typedSetting(const SettingDescription& setting, const Json& value) {
         return value.text() == "true";
     case Type::Duration:
         return formatDuration(parseDuration(settingText(name, value)));
+    case Type::Structure:
+        if (value.isNull())
+            throw InvalidInput(name + " is empty: write a map such as " + setting.example +
+                               ", and put a lone placeholder in quotes");
+        return mapStrings(value, [](const std::string& text) {
+            containsSecretReference(text);
+            return text;
+        });
     case Type::Map:
         if (!value.isObject())
             throw InvalidInput(name + " must be a map, such as " + setting.example);
@@ -94,19 +110,56 @@ Json typedSetting(const SettingDescription& setting, const Json& value) {
     return typed;
 }
 
+Json mapWithDefaults(const std::string& name, const Json& written, Json settings) {
+    for (const auto& [key, value] : written.members()) {
+        if (!settings.find(key))
+            throw InvalidInput(name + " has no setting " + inQuotes(key) + suggestion(key, settings.keys()));
+        settings.set(key, value);
+    }
+    for (const auto& [key, value] : settings.members()) {
+        if (value.isNull())
+            throw InvalidInput(std::string(name).append(" needs ").append(key));
+    }
+    for (const std::string& key : settings.keys()) {
+        if (settings[key] == Json(""))
+            settings.erase(key);
+    }
+    return settings;
+}
+
+void checkLogin(const Json& settings) {
+    const Json& password = settings["password"];
+    if (password.isArray())
+        throw InvalidInput("password must be one secret, not a list", "password");
+    if (password.isNull() != settings["username"].isNull())
+        throw InvalidInput("a login needs both username and password", password.isNull() ? "username" : "password");
+}
+
 void checkDestination(const ChannelKind& kind, const Json& settings) {
     for (const Json::Member& setting : settings.members()) {
-        if (std::ranges::any_of(settingItems(setting.value), hasControlCharacter))
+        if (setting.key != "body" && std::ranges::any_of(settingItems(setting.value), hasControlCharacter))
             throw InvalidInput(setting.key + " contains a line break or another control character", setting.key);
     }
     for (const Json::Member& header : settings["headers"].members()) {
-        checkHeaderName(header.key);
+        const std::string name = lowerCase(header.key);
+        if (name != "content-type" || !settings.find("body"))
+            checkHeaderName(header.key);
+        if (name == "host" && settings.find("templated") && hasPlaceholder(header.value))
+            throw InvalidInput("the header Host takes no placeholder: an event must not choose where it is sent",
+                               "headers");
         if (hasControlCharacter(header.value.text()))
             throw InvalidInput("the header " + header.key + " contains a line break or another control character",
                                "headers");
     }
-    if (const Json* url = settings.find("url"); url && url->text().find("${") == std::string::npos)
-        checkUrlSetting(url->text(), kind.transport());
+    if (const Json* url = settings.find("url")) {
+        const auto placeholder = settings.find("templated") ? url->text().find("{{") : std::string::npos;
+        const std::string fixed = url->text().substr(0, placeholder);
+        if (fixed.find("${") == std::string::npos) {
+            if (placeholder != std::string::npos)
+                requireFixedHost(fixed);
+            checkUrlSetting(fixed, kind.transport());
+        }
+    }
     kind.check(settings);
 }
 

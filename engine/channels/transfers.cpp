@@ -25,6 +25,13 @@ Transfers::~Transfers() {
 }
 
 void Transfers::start(Transfer transfer) {
+    if (transfer.request.tokenRequest)
+        m_tokens.start(std::move(transfer));
+    else
+        putOnTheWire(std::move(transfer));
+}
+
+void Transfers::putOnTheWire(Transfer transfer) {
     if (m_spare.empty())
         m_spare.push_back(std::make_unique<CurlTransfer>());
     CurlTransfer& started = *m_active.emplace_back(std::move(m_spare.back()));
@@ -54,7 +61,11 @@ std::vector<FinishedTransfer> Transfers::advance() {
         m_spare.push_back(std::move(transfer));
     }
     std::erase(m_active, nullptr);
-    return finished;
+
+    std::vector<FinishedTransfer> ended;
+    for (FinishedTransfer& transfer : finished)
+        m_tokens.take(std::move(transfer), ended);
+    return ended;
 }
 
 void Transfers::wait(Duration longest) {

@@ -1,27 +1,10 @@
 #pragma once
 
-#include "signalbox/channels/attempt.h"
+#include "signalbox/channels/access_tokens.h"
 
-#include <atomic>
 #include <memory>
 
 namespace signalbox {
-
-using SendClock = std::chrono::steady_clock;
-/// No request begins after this time. Renewing the lease moves it.
-using LeaseEnd = std::atomic<SendClock::time_point>;
-
-struct Transfer {
-    /// The caller's, to know the reply by.
-    std::int64_t number = 0;
-    Request request;
-    std::shared_ptr<LeaseEnd> leaseEnd;
-};
-
-struct FinishedTransfer {
-    std::int64_t number = 0;
-    Reply reply;
-};
 
 class CurlTransfer;
 
@@ -42,6 +25,9 @@ public:
     void wake();
 
 private:
+    void putOnTheWire(Transfer transfer);
+
+    AccessTokens m_tokens{[this](Transfer transfer) { putOnTheWire(std::move(transfer)); }};
     void* m_multi;
     std::vector<std::unique_ptr<CurlTransfer>> m_active;
     std::vector<std::unique_ptr<CurlTransfer>> m_spare;

@@ -30,4 +30,17 @@ std::string percentEncoded(std::string_view text) {
     return escaped.get();
 }
 
+std::string formEncoded(const Json& fields) {
+    std::string form;
+    for (const auto& [name, given] : fields.members()) {
+        for (const Json& value : given.isArray() ? given.items() : std::vector<Json>(1, given)) {
+            if (value.isNull())
+                continue;
+            form.append(form.empty() ? "" : "&").append(percentEncoded(name)).append("=");
+            form.append(percentEncoded(value.isArray() || value.isObject() ? value.dump() : value.text()));
+        }
+    }
+    return form;
+}
+
 } // namespace signalbox

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "signalbox/core/json.h"
+
 #include <optional>
 #include <string>
 
@@ -18,5 +20,9 @@ std::optional<UrlParts> parseUrl(const std::string& url);
 
 /// With everything but letters, digits and -._~ escaped, so that it is one part of a URL wherever it stands.
 std::string percentEncoded(std::string_view text);
+
+inline constexpr const char* formMediaType = "application/x-www-form-urlencoded";
+/// An object as a form. A list repeats its name, null is left out, and anything deeper is JSON text.
+std::string formEncoded(const Json& fields);
 
 } // namespace signalbox

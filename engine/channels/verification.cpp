@@ -1,8 +1,10 @@
 #include "signalbox/channels/verification.h"
 
+#include "signalbox/channels/credentials.h"
 #include "signalbox/channels/evidence_settings.h"
 #include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
 
 namespace signalbox {
@@ -21,10 +23,18 @@ Verification::Verification(const Json& settings) {
     m_request.bypassProxy = asked->isLoopback();
 
     // The channel's headers hold its credentials, which are for its own host.
-    const auto own = parseUrl(expandSecrets(settings["url"].text()));
+    const auto own = parseUrl(expandSecrets(settings["url"].text().substr(0, settings["url"].text().find("{{"))));
     if (!own || own->scheme != asked->scheme || own->host != asked->host)
         return;
+    Json credentials = Json::object();
+    for (const char* name : {"client_certificate", "oauth2", "username", "password"}) {
+        if (const Json* setting = settings.find(name))
+            credentials.set(name, withSecrets(*setting, m_redactor));
+    }
+    addCredentials(credentials, m_request);
     for (const auto& [name, value] : settings["headers"].members()) {
+        if (hasPlaceholder(value) || lowerCase(name) == "content-type")
+            continue;
         m_request.headers.push_back(name + ": " + expandSecrets(value.text(), &m_redactor));
         if (m_request.headers.back().find_first_of("\r\n") != std::string::npos)
             throw InvalidInput("the header " + name + " contains a line break");

@@ -25,6 +25,16 @@ const EVP_MD* sha256Algorithm() {
     return algorithm;
 }
 
+std::string hmacWith(const EVP_MD* algorithm, std::string_view key, std::string_view bytes) {
+    std::string digest(EVP_MAX_MD_SIZE, '\0');
+    unsigned int length = 0;
+    if (!HMAC(algorithm, key.data(), static_cast<int>(key.size()), bytesOf(bytes), bytes.size(), bufferOf(digest),
+              &length))
+        throw Error("OpenSSL cannot compute an HMAC");
+    digest.resize(length);
+    return digest;
+}
+
 } // namespace
 
 std::string sha256(std::string_view bytes) {
@@ -35,11 +45,11 @@ std::string sha256(std::string_view bytes) {
 }
 
 std::string hmacSha256(std::string_view key, std::string_view bytes) {
-    std::string digest(SHA256_DIGEST_LENGTH, '\0');
-    if (!HMAC(sha256Algorithm(), key.data(), static_cast<int>(key.size()), bytesOf(bytes), bytes.size(),
-              bufferOf(digest), nullptr))
-        throw Error("OpenSSL cannot compute HMAC-SHA256");
-    return digest;
+    return hmacWith(sha256Algorithm(), key, bytes);
+}
+
+std::string hmac(const std::string& algorithm, std::string_view key, std::string_view bytes) {
+    return hmacWith(EVP_get_digestbyname(algorithm.c_str()), key, bytes);
 }
 
 bool equalSecrets(std::string_view one, std::string_view other) {

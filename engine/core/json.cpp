@@ -185,6 +185,13 @@ Json& Json::set(std::string_view key, Json value) {
     return ownMembers().back().value;
 }
 
+void Json::append(std::string key, Json value) {
+    if (!isObject())
+        set(key, std::move(value));
+    else
+        ownMembers().push_back({std::move(key), std::move(value)});
+}
+
 void Json::erase(std::string_view key) {
     std::erase_if(ownMembers(), [&](const Member& member) { return member.key == key; });
 }

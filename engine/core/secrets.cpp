@@ -1,6 +1,7 @@
 #include "signalbox/core/secrets.h"
 
 #include "signalbox/core/errors.h"
+#include "signalbox/core/template.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -21,7 +22,10 @@ struct SecretReference {
 };
 
 std::optional<SecretReference> firstSecretReference(std::string_view text) {
-    const auto start = text.find("${");
+    auto start = text.find("${");
+    // A dollar sign before a placeholder is an amount.
+    while (start != std::string_view::npos && text.substr(start).starts_with("${{"))
+        start = text.find("${", start + 1);
     if (start == std::string_view::npos)
         return std::nullopt;
     const auto end = text.find('}', start);
@@ -121,16 +125,26 @@ std::string Redactor::redact(std::string_view text) const {
     return clean;
 }
 
-std::string expandSecrets(std::string_view text, Redactor* redactor) {
-    std::string expanded;
+std::string replaceSecrets(std::string_view text, const std::function<std::string(std::string_view)>& replacement) {
+    std::string replaced;
     while (const auto reference = firstSecretReference(text)) {
-        const std::string value = readSecret(*reference);
-        if (redactor)
-            redactor->add(value, reference->whole);
-        expanded.append(text.substr(0, reference->start)).append(value);
+        replaced.append(text.substr(0, reference->start)).append(replacement(reference->whole));
         text.remove_prefix(reference->start + reference->whole.size());
     }
-    return expanded.append(text);
+    return replaced.append(text);
+}
+
+std::string expandSecrets(std::string_view text, Redactor* redactor) {
+    return replaceSecrets(text, [redactor](std::string_view reference) {
+        std::string value = readSecret(firstSecretReference(reference).value());
+        if (redactor)
+            redactor->add(value, reference);
+        return value;
+    });
+}
+
+Json withSecrets(const Json& value, Redactor& redactor) {
+    return mapStrings(value, [&](const std::string& text) { return expandSecrets(text, &redactor); });
 }
 
 } // namespace signalbox

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "signalbox/core/json.h"
+
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,8 +32,14 @@ private:
     std::vector<Secret> m_secrets;
 };
 
+/// Replaces each reference by what `replacement` makes of it.
+std::string replaceSecrets(std::string_view text, const std::function<std::string(std::string_view)>& replacement);
+
 /// Replaces each reference by its value, and tells `redactor` of it. A file's last line break is dropped.
 /// Throws InvalidInput, naming the reference, if this process cannot read one or it is empty.
 std::string expandSecrets(std::string_view text, Redactor* redactor = nullptr);
+
+/// The same for every string inside `value`.
+Json withSecrets(const Json& value, Redactor& redactor);
 
 } // namespace signalbox

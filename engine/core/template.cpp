@@ -5,6 +5,7 @@
 
 #include <kainjow/mustache.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <deque>
 
@@ -26,7 +27,26 @@ struct ScannedTemplate {
     std::vector<std::string> paths;
 };
 
+// The library drops the line of only some tags that stand alone, so it is not shown where lines end.
+constexpr char hiddenLineBreak = '\0';
+
+void appendLiteral(std::string_view text, std::string& marked) {
+    std::ranges::replace_copy(text, std::back_inserter(marked), '\n', hiddenLineBreak);
+}
+
+/// Widens a tag to its whole line, if it is alone there.
+void takeLineOfLoneTag(std::string_view whole, std::string_view& before, std::string_view& after) {
+    const auto tagAt = static_cast<std::size_t>(before.data() - whole.data()) + before.size();
+    const std::size_t lineAt = whole.substr(0, tagAt).find_last_not_of(" \t") + 1;
+    const std::size_t lineEnd = std::min(after.find_first_not_of(" \t\r"), after.size());
+    if ((lineAt > 0 && whole[lineAt - 1] != '\n') || (lineEnd < after.size() && after[lineEnd] != '\n'))
+        return;
+    before.remove_suffix(tagAt - lineAt);
+    after.remove_prefix(std::min(lineEnd + 1, after.size()));
+}
+
 ScannedTemplate scanTemplate(std::string_view source) {
+    const std::string_view whole = source;
     ScannedTemplate result;
     int openSections = 0;
     for (auto start = source.find("{{"); start != std::string_view::npos; start = source.find("{{")) {
@@ -46,12 +66,16 @@ ScannedTemplate scanTemplate(std::string_view source) {
         if (openSections > 32)
             throw TooLarge("the template's sections are nested too deeply: the limit is 32");
 
-        result.marked.append(source.substr(0, start)).append("{{");
+        std::string_view before = source.substr(0, start);
+        source.remove_prefix(end + braces);
+        if (sigil != '\0' && sigil != '&')
+            takeLineOfLoneTag(whole, before, source);
+        appendLiteral(before, result.marked);
+        result.marked += "{{";
         result.marked += sigil == '\0' || sigil == '&' ? std::string{'&', placeholderMark} : std::string{sigil};
         result.marked.append(path).append("}}");
-        source.remove_prefix(end + braces);
     }
-    result.marked += source;
+    appendLiteral(source, result.marked);
     return result;
 }
 
@@ -69,7 +93,7 @@ mustache::mustache compiledTemplate(const std::string& marked) {
 /// Serves the library from a Json. What it is handed for a section is only an index into `m_values`.
 class JsonContext : public mustache::basic_context<std::string> {
 public:
-    explicit JsonContext(const Json& scope) : m_scopes{&scope} {}
+    JsonContext(const Json& scope, const ValueEscape& escape) : m_scopes{&scope}, m_escape(escape) {}
 
     void push(const mustache::data* data) override {
         m_scopes.push_back(data && data->is_string() ? m_values.at(std::stoul(data->string_value())) : nullptr);
@@ -87,7 +111,7 @@ public:
             std::string text = value->isArray() || value->isObject() ? value->dump() : value->text();
             if ((m_bytes += text.size()) > 4 * maxPayloadBytes)
                 throw TooLarge("the message is too large: the limit is 4 MiB");
-            return &m_handedOut.emplace_back(text);
+            return &m_handedOut.emplace_back(m_escape ? m_escape(name.substr(1), text) : text);
         }
         const Json* value = lookUp(name);
         if (!value || value->isNull() || *value == Json(false))
@@ -105,15 +129,20 @@ private:
         m_values.push_back(&value);
         return std::to_string(m_values.size() - 1);
     }
+    /// The innermost scope that has the path's first part is the only one in which the rest is looked for.
     const Json* lookUp(const std::string& path) const {
+        const std::string first = path.substr(0, path.find('.'));
         for (auto scope = m_scopes.rbegin(); scope != m_scopes.rend(); ++scope) {
-            if (const Json* found = !*scope || path == "." ? *scope : valueAtPath(**scope, path))
-                return found;
+            if (*scope && path == ".")
+                return *scope;
+            if (*scope && valueAtPath(**scope, first))
+                return valueAtPath(**scope, path);
         }
         return nullptr;
     }
 
     std::vector<const Json*> m_scopes;
+    const ValueEscape& m_escape;
     mutable std::vector<const Json*> m_values;
     mutable std::deque<mustache::data> m_handedOut;
     mutable std::size_t m_bytes = 0;
@@ -134,28 +163,35 @@ const Json* valueAtPath(const Json& scope, std::string_view path) {
     return value;
 }
 
-std::string renderText(std::string_view source, const Json& scope) {
+std::string renderText(std::string_view source, const Json& scope, const ValueEscape& escape) {
     if (source.find("{{") == std::string_view::npos)
         return std::string(source);
-    JsonContext context(scope);
-    return compiledTemplate(scanTemplate(source).marked).render(context);
+    JsonContext context(scope, escape);
+    std::string text = compiledTemplate(scanTemplate(source).marked).render(context);
+    std::ranges::replace(text, hiddenLineBreak, '\n');
+    return text;
+}
+
+Json mapStrings(const Json& value, const std::function<Json(const std::string&)>& change) {
+    if (value.isString())
+        return change(value.text());
+    Json result = value.isArray() ? Json::array() : value.isObject() ? Json::object() : value;
+    for (const Json& item : value.items())
+        result.push(mapStrings(item, change));
+    for (const auto& [key, member] : value.members())
+        result.append(key, mapStrings(member, change));
+    return result;
 }
 
 Json renderValue(const Json& source, const Json& scope) {
-    if (source.isString()) {
-        const auto path = lonePlaceholder(source.text());
+    return mapStrings(source, [&](const std::string& text) -> Json {
+        const auto path = lonePlaceholder(text);
         if (!path)
-            return renderText(source.text(), scope);
+            return renderText(text, scope);
         if (const Json* value = valueAtPath(scope, *path))
             return *value;
         throwNoValue(*path, false);
-    }
-    Json result = source.isArray() ? Json::array() : source.isObject() ? Json::object() : source;
-    for (const Json& item : source.items())
-        result.push(renderValue(item, scope));
-    for (const auto& [key, value] : source.members())
-        result.set(key, renderValue(value, scope));
-    return result;
+    });
 }
 
 std::optional<std::string> lonePlaceholder(std::string_view source) {
@@ -165,6 +201,13 @@ std::optional<std::string> lonePlaceholder(std::string_view source) {
     if (path.empty() || path.find_first_of("{}#^/!&") != std::string_view::npos)
         return std::nullopt;
     return std::string(path);
+}
+
+bool hasPlaceholder(const Json& value) {
+    return value.text().find("{{") != std::string::npos || std::ranges::any_of(value.items(), hasPlaceholder) ||
+           std::ranges::any_of(value.members(), [](const Json::Member& member) {
+               return hasPlaceholder(member.key) || hasPlaceholder(member.value);
+           });
 }
 
 std::vector<std::string> templatePaths(std::string_view source) {

@@ -3,14 +3,13 @@
 #include "signalbox/channels/channel_settings.h"
 #include "signalbox/core/text.h"
 #include "signalbox/database/parameters.h"
+#include "signalbox/definitions/literal_text.h"
+#include "signalbox/definitions/warnings.h"
 #include "signalbox/sources/source_settings.h"
 #include "signalbox/workflows/check_template.h"
 #include "signalbox/workflows/step_compiler.h"
 
 #include <algorithm>
-
-#include <map>
-#include <set>
 
 namespace signalbox {
 namespace {
@@ -24,6 +23,11 @@ Json withLines(const YamlNode& node, const Json& settings, Json (*compile)(const
     }
 }
 
+Json channelScopeShape() {
+    return {{"event", eventShape()},        {"message", {}}, {"data", {}},
+            {"delivery", Json{{"id", {}}}}, {"count", {}},   {"events", {}}};
+}
+
 Json compileChannelNode(YamlNode& channel) {
     channel.members();
     Json compiled{{"kind", channel.required("kind").text()}};
@@ -33,6 +37,14 @@ Json compileChannelNode(YamlNode& channel) {
         settings.erase("renamed_from");
     }
     compiled.set("settings", withLines(channel, settings, compileChannel));
+    for (const std::string& name : templateSettingsOf(compiled["kind"].text())) {
+        if (const YamlNode* setting = channel.find(name))
+            checkTemplate(*setting, channelScopeShape());
+    }
+    if (YamlNode* key = channel.find("order_by")) {
+        refuseSecrets(*key);
+        checkKeyTemplate(*key, {{"event", eventShape()}, {"data", {}}});
+    }
     return compiled;
 }
 
@@ -43,32 +55,15 @@ Json compileSourceNode(YamlNode& source) {
     return {{"kind", source.required("kind").text()}, {"settings", withLines(source, source.toJson(), compileSource)}};
 }
 
-Json compileRouteNode(YamlNode& route, const Compilation& compilation) {
-    route.members({"event", "filter", "to", "message"});
-    const std::string& event = route.required("event").text();
-    Json compiled{{"event", event}, {"filter", compilation.known.filterFor(event, route.find("filter"))}};
-    Json channels;
-    for (YamlNode* channel : route.required("to").items())
-        channels.push(compilation.known.channelNamed(*channel));
-    if (channels.isNull())
-        route.required("to").fail("\"to\" needs at least one channel");
-    compiled.set("to", std::move(channels));
-    if (YamlNode* message = route.find("message")) {
-        compiled.set("message", message->text());
-        checkTemplate(*message, {{"event", eventShape()}});
-    }
-    return compiled;
-}
-
 Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation) {
     workflow.members({"event", "filter", "queue", "steps", "renamed_from"});
     Json compiled = Json::object();
-    for (const char* key : {"event", "queue", "renamed_from"}) {
+    for (const char* key : {"queue", "renamed_from"}) {
         if (YamlNode* node = workflow.find(key))
-            compiled.set(key, node->text());
+            compiled.set(key, exactName(*node));
     }
-    if (YamlNode* filter = workflow.find("filter"))
-        compiled.set("filter", compilation.known.filterFor(workflow.required("event").text(), filter));
+    if (workflow.find("event") || workflow.find("filter"))
+        compileTrigger(workflow, compilation.known, compiled);
 
     StepCompiler steps("/workflows" + pointerSegment(workflow.key), compilation.known);
     compiled.set("workflow", {{"steps", steps.compileSteps(workflow.required("steps"))}});
@@ -83,7 +78,7 @@ Json compileTableTriggerNode(YamlNode& trigger) {
     trigger.members({"table", "on", "columns", "when", "emit"});
     if (trigger.key.size() > 50)
         trigger.fail("a table trigger's name has at most 50 bytes");
-    Json compiled{{"table", trigger.required("table").text()}, {"emit", trigger.required("emit").text()}};
+    Json compiled{{"table", trigger.required("table").text()}, {"emit", exactName(trigger.required("emit"))}};
     if (YamlNode* when = trigger.find("when"))
         compiled.set("when", when->text());
 
@@ -115,55 +110,6 @@ Json compileSection(YamlNode& document, const std::string& name, const std::func
     return section;
 }
 
-// Any name may be emitted, so a misspelt one cannot be refused. Without a word it would just never match.
-void warnOfUnknownEvents(YamlNode& node, const std::string& emitted, Compilation& compilation) {
-    if (node.key == "filter" || node.key == "payload" || node.key == "data" || node.key == "headers")
-        return;
-    for (YamlNode& child : node.children)
-        warnOfUnknownEvents(child, emitted, compilation);
-    if ((node.key != "event" && node.key != "wait_for") || !node.value.isString())
-        return;
-    const std::string& name = node.value.text();
-    const Json& own = compilation.compiled["events"];
-    if (!own.members().empty() && !compilation.known.events.find(name) &&
-        !compilation.compiled["sources"].find(splitAt(name, '.').front()) &&
-        emitted.find("\"emit\":" + Json(name).dump()) == std::string::npos)
-        compilation.warnings.emplace_back(node.line, "the event " + inQuotes(name) + " has no definition" +
-                                                         suggestion(name, own.keys()));
-}
-
-/// A filter or a condition may well end the circle, so it is not refused.
-void warnOfCircles(YamlNode& document, Compilation& compilation) {
-    const Json& workflows = compilation.compiled["workflows"];
-    std::multimap<std::string, std::string> leadsTo;
-    const auto emittedBy = [](const Json& workflow) {
-        std::vector<std::string> names;
-        for (const Json& step : workflow["workflow"]["steps"].items()) {
-            if (step.find("emit"))
-                names.push_back(step["emit"].text());
-        }
-        return names;
-    };
-    for (const auto& [name, workflow] : workflows.members()) {
-        for (const std::string& emitted : emittedBy(workflow))
-            leadsTo.emplace(workflow["event"].text(), emitted);
-    }
-    for (const auto& [name, workflow] : workflows.members()) {
-        std::set<std::string> reached;
-        for (std::vector<std::string> open = emittedBy(workflow); !open.empty();) {
-            const auto [event, isNew] = reached.insert(open.back());
-            open.pop_back();
-            for (auto [next, end] = leadsTo.equal_range(*event); isNew && next != end; ++next)
-                open.push_back(next->second);
-        }
-        if (reached.contains(workflow["event"].text()))
-            compilation.warnings.emplace_back(document.required("workflows").required(name).line,
-                                              "what the workflow " + name + " emits leads back to its own event " +
-                                                  inQuotes(workflow["event"].text()) +
-                                                  ". Such a circle fails after 16 rounds or 10,000 events");
-    }
-}
-
 } // namespace
 
 Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
@@ -178,6 +124,14 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
     result.known.events = std::move(outsideEvents);
     YamlNode* retention = document.find("retention");
     result.compiled.set("retention", *toParameter(retention ? retention->duration() : Duration(std::chrono::days(7))));
+    for (const char* section : {"channels", "sources", "routes", "workflows"}) {
+        if (const YamlNode* node = document.find(section))
+            refusePlaceholdersInKeys(*node);
+    }
+    for (const char* section : {"routes", "workflows"}) {
+        if (const YamlNode* node = document.find(section))
+            refuseSecrets(*node);
+    }
     result.compiled.set("wait_filters", Json::array());
 
     for (const auto& [name, event] :
@@ -192,12 +146,7 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
                                                     [&](YamlNode& node) { return compileWorkflowNode(node, result); }));
     result.tableTriggers = compileSection(document, "table_triggers", compileTableTriggerNode);
 
-    warnOfCircles(document, result);
-    const std::string emitted = result.compiled["workflows"].dump() + result.tableTriggers.dump();
-    for (const char* section : {"channels", "routes", "workflows"}) {
-        if (YamlNode* node = document.find(section))
-            warnOfUnknownEvents(*node, emitted, result);
-    }
+    addWarnings(document, result);
     return result;
 }
 

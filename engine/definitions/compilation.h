@@ -18,5 +18,8 @@ struct Compilation {
 Compilation compileDefinitions(YamlNode& document, Json outsideEvents);
 
 Json compileEventNode(YamlNode& event);
+Json compileRouteNode(YamlNode& route, const Compilation& compilation);
+/// Adds the `event` and `filter` of a route or a workflow.
+void compileTrigger(YamlNode& listener, const KnownNames& known, Json& compiled);
 
 } // namespace signalbox

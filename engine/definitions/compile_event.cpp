@@ -56,6 +56,8 @@ std::vector<FilterableField> filterableFields(YamlNode& filterable) {
 
 Json compileEventNode(YamlNode& event) {
     event.members({"schema", "filterable", "dedupe_window", "retention"});
+    if (event.key.find('*') != std::string::npos)
+        event.fail("an event is defined under its own name: a * is for routes and workflows");
     EventDefinition definition{event.key};
     if (YamlNode* schema = event.find("schema")) {
         readSchemaTextAsText(*schema);

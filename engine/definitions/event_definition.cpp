@@ -6,6 +6,7 @@
 #include "signalbox/events/payload_schema.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 namespace signalbox {
@@ -30,34 +31,60 @@ void collectParts(const Json& root, const Json& schema, SchemaParts& parts) {
     }
 }
 
-SchemaParts schemaAt(const Json& root, const FilterableField& field, const std::string& pointer) {
-    SchemaParts parts;
-    collectParts(root, root, parts);
-    for (const std::string& key : field.path) {
-        SchemaParts inner;
-        std::vector<std::string> known;
-        for (const Json* part : parts) {
-            if (const Json* property = (*part)["properties"].find(key))
-                collectParts(root, *property, inner);
-            std::ranges::copy((*part)["properties"].keys(), std::back_inserter(known));
-        }
-        if (inner.empty())
-            throw InvalidInput("the filterable field " + inQuotes(field.alias) +
-                                   " has no type: the schema has no property " + inQuotes(key) +
-                                   (key.find('.') == std::string::npos
-                                        ? suggestion(key, known)
-                                        : "; for a nested field write filterable as a map of alias to path"),
-                               pointer);
-        parts = std::move(inner);
+SchemaParts partsBelow(const Json& root, const SchemaParts& parts,
+                       const std::function<const Json*(const Json&)>& below) {
+    SchemaParts inner;
+    for (const Json* part : parts) {
+        if (const Json* found = below(*part))
+            collectParts(root, *found, inner);
     }
-    return parts;
+    return inner;
 }
 
-Json typesOf(const Json& schema, const FilterableField& field) {
+struct LocatedField {
+    /// Keys, and null for each element of a list.
+    Json path = Json::array();
+    SchemaParts parts;
+};
+
+LocatedField locate(const Json& root, const FilterableField& field) {
+    LocatedField located;
+    SchemaParts& parts = located.parts;
+    collectParts(root, root, parts);
+    const auto refuse = [&](const std::string& why) {
+        throw InvalidInput("the filterable field " + inQuotes(field.alias) + " has no type: " + why,
+                           "/filterable/" + field.alias);
+    };
+    for (std::string key : field.path) {
+        std::vector<std::string> known;
+        for (const Json* part : parts)
+            std::ranges::copy((*part)["properties"].keys(), std::back_inserter(known));
+        int lists = 0;
+        for (; key.ends_with("[]") && std::ranges::count(known, key) == 0; ++lists)
+            key.resize(key.size() - 2);
+
+        parts = partsBelow(root, parts, [&](const Json& part) { return part["properties"].find(key); });
+        if (parts.empty())
+            refuse("the schema has no property " + inQuotes(key) +
+                   (key.find('.') == std::string::npos
+                        ? suggestion(key, known)
+                        : "; for a nested field write filterable as a map of alias to path"));
+        located.path.push(key);
+        for (; lists > 0; --lists) {
+            parts = partsBelow(root, parts, [](const Json& part) { return part.find("items"); });
+            if (parts.empty())
+                refuse("in the schema, " + inQuotes(key) + " is no list with \"items\"");
+            located.path.push({});
+        }
+    }
+    return located;
+}
+
+Json typesOf(const SchemaParts& parts, const FilterableField& field) {
     const std::string pointer = "/filterable/" + field.alias;
     std::set<std::string> declared;
     std::set<std::string> listed;
-    for (const Json* part : schemaAt(schema, field, pointer)) {
+    for (const Json* part : parts) {
         const Json& type = (*part)["type"];
         if (type.isString())
             declared.insert(type.text());
@@ -71,7 +98,8 @@ Json typesOf(const Json& schema, const FilterableField& field) {
     const std::set<std::string>& types = declared.empty() ? listed : declared;
     if (types.empty() || types.contains("object") || types.contains("array"))
         throw InvalidInput("the filterable field " + inQuotes(field.alias) +
-                               " needs the type string, number, integer or boolean in the schema",
+                               " needs the type string, number, integer or boolean in the schema" +
+                               (types.contains("array") ? "; for the elements of a list, end its path with []" : ""),
                            pointer);
     return Json::array({types.begin(), types.end()});
 }
@@ -102,8 +130,8 @@ Json compileEvent(const EventDefinition& event) {
     for (const FilterableField& field : event.filterable) {
         if (fields.find(field.alias))
             throw InvalidInput("the filterable field " + inQuotes(field.alias) + " is listed twice", "/filterable");
-        fields.set(field.alias, {{"path", Json::array({field.path.begin(), field.path.end()})},
-                                 {"types", typesOf(event.schema, field)}});
+        const LocatedField located = locate(event.schema, field);
+        fields.set(field.alias, {{"path", located.path}, {"types", typesOf(located.parts, field)}});
     }
     return compiled;
 }

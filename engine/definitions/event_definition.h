@@ -10,7 +10,7 @@ namespace signalbox {
 struct FilterableField {
     /// A top-level field, under its own name.
     FilterableField(const char* name) : alias(name), path{name} {}
-    /// `dottedPath` is such as "customer.country".
+    /// `dottedPath` is such as "customer.country", or "labels[].name" for that of any element of a list.
     FilterableField(std::string alias, std::string_view dottedPath);
     FilterableField(std::string alias, std::vector<std::string> path)
         : alias(std::move(alias)), path(std::move(path)) {}

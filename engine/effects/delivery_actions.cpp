@@ -1,9 +1,6 @@
 #include "signalbox/effects/delivery_actions.h"
 
-#include "signalbox/channels/channel_kind.h"
-#include "signalbox/core/errors.h"
-#include "signalbox/core/text.h"
-#include "signalbox/database/sql_files.h"
+#include "signalbox/effects/request_preview.h"
 
 #include <set>
 
@@ -91,21 +88,23 @@ void DeliveryActions::markInboxRead(const std::vector<std::int64_t>& effectIds, 
     m_database.query("select signalbox.mark_inbox_read($1, $2, $3, $4)", effectIds, read, m_by, note);
 }
 
+std::int64_t DeliveryActions::mute(std::string_view channel, const Mute& mute) const {
+    return m_database
+        .query("select signalbox.mute_channel($1, $2, $3, $4, $5, $6)", channel, mute.length, mute.note, mute.event,
+               unlessNull(mute.filter), m_by)
+        .value()
+        .integer();
+}
+
+std::int64_t DeliveryActions::unmute(std::string_view channel, std::string_view note,
+                                     std::optional<std::int64_t> id) const {
+    return m_database.query("select signalbox.unmute_channel($1, $2, $3, $4)", channel, note, id, m_by)
+        .value()
+        .integer();
+}
+
 EffectPreview DeliveryActions::preview(std::string_view effectKey) const {
-    const Result result = m_database.query(sqlFile("queries/effect_preview.sql"), effectKey);
-    if (result.empty())
-        throw NotFound("there is no effect with the key " + inQuotes(effectKey));
-    const ChannelKind& kind = channelKindNamed(result[0]["kind"].view());
-    const Json settings = result[0]["settings"].json();
-    const Message message(result[0]);
-    const ReceiverId id = kind.receiverId(settings, message);
-    EffectPreview preview{kind.destination(settings), id.name, id.value, {}};
-    try {
-        preview.body = kind.readableBody(settings, message);
-    } catch (const InvalidInput& error) {
-        preview.body = std::string("The message cannot be written: ") + error.what();
-    }
-    return preview;
+    return previewOfAttempt(m_database, effectKey, std::nullopt);
 }
 
 } // namespace signalbox

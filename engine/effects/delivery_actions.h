@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/core/json.h"
 #include "signalbox/effects/effect_ledger.h"
 
 namespace signalbox {
@@ -23,6 +24,8 @@ struct EffectPreview {
     std::string idName;
     std::string idValue;
     std::string body;
+    /// Those that the channel's settings add, as "Name: value".
+    std::vector<std::string> headers = {};
 };
 
 /// An effect, and the line of the receiver's log that names it.
@@ -35,6 +38,14 @@ struct LoggedEffect {
 struct LogPeriod {
     Timestamp since;
     Timestamp until;
+};
+
+struct Mute {
+    Duration length;
+    std::string note;
+    /// Only the effects of this event name or pattern, and of those only what passes the filter.
+    std::optional<std::string> event = {};
+    Json filter = {};
 };
 
 /// What an operator does to effects and channels. Every change is audited under `by`.
@@ -67,7 +78,14 @@ public:
     std::int64_t reclaimLeases() const;
     void markInboxRead(const std::vector<std::int64_t>& effectIds, bool read, std::string_view note = {}) const;
 
-    /// Changes nothing, and works for the read-only role.
+    /// Effects that are made for the channel until the mute ends are discarded. Returns the mute's id.
+    std::int64_t mute(std::string_view channel, const Mute& mute) const;
+    /// Ends one mute of the channel, or all. Returns how many it ended.
+    std::int64_t unmute(std::string_view channel, std::string_view note = {},
+                        std::optional<std::int64_t> id = {}) const;
+
+    /// What its last attempt sent, or while it is pending what the next will. Changes nothing, and works for the
+    /// read-only role.
     EffectPreview preview(std::string_view effectKey) const;
 
 private:

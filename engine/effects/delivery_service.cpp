@@ -167,12 +167,12 @@ private:
                 held = held || row["held"].boolean();
             } else {
                 std::size_t bytes = 0;
-                for (const char* column : {"payload", "metadata", "data", "message"})
+                for (const char* column : {"payload", "metadata", "data", "message", "members"})
                     bytes += row[column].view().size();
                 m_scanFrom[channelId] = row["due_at"].view();
                 m_sends.start({row["effect_id"].integer(), row["token"].integer(), channelId,
                                m_roster.channels().at(channelId), now, bytes},
-                              Message(row));
+                              Message(row), row["pinned_settings"].json());
                 progress = true;
             }
         }

@@ -17,7 +17,8 @@ LedgerUpkeep::Found LedgerUpkeep::run() {
 
     const Result result = m_context.database.query(
         "select count(*), count(*) filter (where action = 'ambiguous'),"
-        " (select signalbox.doubt_forgotten_effects()), (select signalbox.settle_by_receipts())"
+        " (select signalbox.doubt_forgotten_effects()), (select signalbox.settle_by_receipts()),"
+        " (select signalbox.expire_effects())"
         " from signalbox.reclaim_expired_leases(null)");
     const std::int64_t lost = result[0][1].integer();
     const std::int64_t forgotten = result[0][2].integer();
@@ -25,9 +26,12 @@ LedgerUpkeep::Found LedgerUpkeep::run() {
         log::warn("{} effects are ambiguous: their worker began to send them and did not report back", lost);
     if (forgotten > 0)
         log::warn("{} effects are ambiguous: they may have arrived, longer ago than idempotent_for", forgotten);
-    if (lost + forgotten > 0)
+    const std::int64_t expired = result[0][4].integer();
+    if (expired > 0)
+        m_context.troubles->warn("expired", std::to_string(expired) + " effects were still unsent when they expired");
+    if (lost + forgotten + expired > 0)
         m_context.wakeAll();
-    return result.value().integer() + forgotten > 0 ? Found::Work : Found::Nothing;
+    return result.value().integer() + forgotten + expired > 0 ? Found::Work : Found::Nothing;
 }
 
 bool LedgerUpkeep::clockHasJumped() {

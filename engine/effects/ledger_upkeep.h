@@ -7,7 +7,8 @@
 namespace signalbox {
 
 /// What a worker does for the whole ledger about once a second: it settles the leases that have run out, doubts what
-/// receivers have forgotten, uses receipts that had to wait, and logs the channels that have paused themselves.
+/// receivers have forgotten, uses receipts that had to wait, discards what has expired, and logs the channels that have
+/// paused themselves.
 class LedgerUpkeep {
 public:
     enum class Found { Nothing, Work, ClockJump };

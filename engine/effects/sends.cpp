@@ -7,7 +7,15 @@
 
 namespace signalbox {
 
-void Sends::start(ClaimedEffect effect, const Message& message) {
+void Sends::start(ClaimedEffect effect, const Message& message, const Json& pinned) {
+    try {
+        if (!pinned.isNull())
+            effect.channel = std::make_shared<const Channel>(effect.channel->withSettings(pinned));
+    } catch (const InvalidInput& error) {
+        return finish(effect,
+                      {Outcome::NotSent, "its first body cannot be written again: " + storableText(error.what()),
+                       Attempt::Sign::Local});
+    }
     const Channel& channel = *effect.channel;
     Transfer transfer{++m_lastNumber, {}, std::make_shared<LeaseEnd>(effect.leasedAt + channel.lease())};
     try {

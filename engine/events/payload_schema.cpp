@@ -122,6 +122,36 @@ private:
     const std::vector<ValueRule>& m_rules;
 };
 
+/// Stands among the problems after those of one alternative.
+constexpr const char* endOfAlternative = "";
+
+/// Takes from `problems` what each alternative at `field` disliked, which is no problem on its own. The closest is the
+/// one with the fewest problems. A wrong constant counts for many, since that is how alternatives are told apart.
+SchemaProblem closestOfAlternatives(const std::string& field, bool fitsSeveral, std::vector<SchemaProblem>& problems) {
+    std::optional<SchemaProblem> closest;
+    std::size_t least = std::string::npos;
+    std::size_t distance = 0;
+    while (!problems.empty() && (problems.back().field + '/').starts_with(field + '/')) {
+        const SchemaProblem problem = std::move(problems.back());
+        problems.pop_back();
+        if (problem.message == endOfAlternative)
+            continue;
+        distance += problem.field == field ? 100 : problem.message.starts_with("must be \"") ? 10 : 1;
+        const bool isFirstOfIts = problems.empty() || problems.back().message == endOfAlternative ||
+                                  !(problems.back().field + '/').starts_with(field + '/');
+        if (isFirstOfIts && distance <= least) {
+            closest = problem;
+            least = distance;
+        }
+        distance = isFirstOfIts ? 0 : distance;
+    }
+    if (fitsSeveral)
+        return {field, "fits more than one of the alternatives in \"oneOf\""};
+    if (!closest || closest->field == field)
+        return {field, "fits none of the alternatives that the schema allows"};
+    return {closest->field, closest->message + " in the closest of the alternatives"};
+}
+
 /// Adds one of valijson's errors in the project's words, unless it only says that an inner one happened.
 void addProblem(const valijson::ValidationResults::Error& error, std::vector<SchemaProblem>& problems) {
     std::string field;
@@ -140,11 +170,9 @@ void addProblem(const valijson::ValidationResults::Error& error, std::vector<Sch
     } else if (mentions("associated with")) {
         return;
     } else if (mentions("anyOf") || mentions("oneOf") || mentions("exactly one")) {
-        // What each alternative disliked is no problem on its own.
-        while (!problems.empty() && (problems.back().field + '/').starts_with(field + '/'))
-            problems.pop_back();
-        problems.push_back({field, mentions("exactly one") ? "fits more than one of the alternatives in \"oneOf\""
-                                                           : "fits none of the alternatives that the schema allows"});
+        problems.push_back(closestOfAlternatives(field, mentions("exactly one"), problems));
+    } else if (mentions("child schema")) {
+        problems.push_back({field, endOfAlternative});
     } else if (mentions("'contains'")) {
         problems.push_back({field, "must have an item that fits \"contains\""});
     } else if (mentions("'not'")) {
@@ -186,8 +214,10 @@ std::vector<SchemaProblem> PayloadSchema::problems(const Json& payload) const {
         return {{"", uncheckable.what()}};
     }
     std::vector<SchemaProblem> found;
-    for (auto error = results.begin(); error != results.end() && found.size() < mostProblems; ++error)
+    for (auto error = results.begin(); error != results.end() && found.size() < 100 * mostProblems; ++error)
         addProblem(*error, found);
+    std::erase_if(found, [](const SchemaProblem& problem) { return problem.message == endOfAlternative; });
+    found.resize(std::min(found.size(), mostProblems));
     if (found.empty())
         found.push_back({"", "has a property name or an item that the schema does not allow"});
     return found;

@@ -43,6 +43,20 @@ std::optional<std::string> formValue(std::string_view form, std::string_view nam
     return std::nullopt;
 }
 
+std::string formAsJson(std::string_view form) {
+    if (form.size() > 4 * maxPayloadBytes)
+        throw TooLarge("the form is too large: the limit is 4 MiB");
+    Json fields = Json::object();
+    for (std::string& pair : splitAt(form, '&')) {
+        std::ranges::replace(pair, '+', ' ');
+        const std::size_t equals = std::min(pair.find('='), pair.size());
+        if (!pair.empty())
+            fields.append(percentDecoded(pair.substr(0, equals)),
+                          percentDecoded(pair.substr(std::min(equals + 1, pair.size()))));
+    }
+    return fields.dump();
+}
+
 bool isJsonMediaType(std::string_view mediaType) {
     return mediaType.ends_with("/json") || mediaType.ends_with("+json");
 }

@@ -53,6 +53,8 @@ std::string percentDecoded(std::string_view text);
 /// A value of a query string or of a form.
 std::optional<std::string> formValue(std::string_view form, std::string_view name);
 
+/// All fields of a form as the text of a JSON object. Of a repeated name the last counts.
+std::string formAsJson(std::string_view form);
 bool isJsonMediaType(std::string_view mediaType);
 /// A body as an event's payload. Throws InvalidInput or TooLarge.
 Json payloadFrom(std::string_view body);

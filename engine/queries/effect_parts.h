@@ -18,7 +18,8 @@ struct EffectFacts {
     std::string route;
     std::string step;
     Timestamp createdAt;
-    Timestamp dueAt;
+    /// None while it waits for its turn.
+    std::optional<Timestamp> dueAt;
     std::optional<Timestamp> sendingAt;
     std::optional<Timestamp> settledAt;
     std::string settledBy;
@@ -34,11 +35,24 @@ struct EffectFacts {
     std::string verifyAnswer;
     std::string verifyBroken;
     std::optional<Timestamp> verifiedUntil;
+    std::optional<Timestamp> expiresAt;
+    /// The effect that has its attempts and decisions: itself, or the first of its digest.
+    std::int64_t sentId = 0;
+    /// That one's key, if it is in a digest.
+    std::string digest;
+    std::optional<std::int64_t> digestSize;
+    bool isGathering = false;
+    /// Under its key: the effect that it waits for, or else how many wait for it.
+    std::string orderKey;
+    std::string aheadKey;
+    std::optional<EffectStatus> aheadStatus;
+    std::optional<std::int64_t> held;
 };
 BOOST_DESCRIBE_STRUCT(EffectFacts, (),
                       (id, effectKey, deliveryId, eventId, executionId, status, attempts, reason, route, step,
                        createdAt, dueAt, sendingAt, settledAt, settledBy, originalKey, owner, channel, kind, paused,
-                       problem, problemId, verifyAnswer, verifyBroken, verifiedUntil))
+                       problem, problemId, verifyAnswer, verifyBroken, verifiedUntil, expiresAt, sentId, digest,
+                       digestSize, isGathering, orderKey, aheadKey, aheadStatus, held))
 
 /// One of the three is set.
 struct EffectFactsQuery {
@@ -61,8 +75,12 @@ struct AttemptRow {
     std::string worker;
     std::string reply;
     std::string error;
+    std::int64_t token = 0;
+    /// Equal for attempts that had the same settings and message.
+    std::string madeFrom;
 };
-BOOST_DESCRIBE_STRUCT(AttemptRow, (), (effectId, startedAt, finishedAt, outcome, code, late, worker, reply, error))
+BOOST_DESCRIBE_STRUCT(AttemptRow, (),
+                      (effectId, startedAt, finishedAt, outcome, code, late, worker, reply, error, token, madeFrom))
 
 struct AttemptsQuery {
     std::vector<std::int64_t> effects = {};

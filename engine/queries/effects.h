@@ -27,6 +27,9 @@ struct EffectRow {
     std::string reason;
     /// What the channel's `verify` last said of it, while it is ambiguous.
     std::string verifyAnswer;
+    /// If it is in a digest: the key of the effect that is sent for them all.
+    std::string digest;
+    std::string orderKey;
     /// These three only if the row is whole. The message is a task's or a test's.
     std::string reply;
     std::string message;
@@ -37,7 +40,8 @@ struct EffectRow {
 };
 BOOST_DESCRIBE_STRUCT(EffectRow, (),
                       (id, effectKey, deliveryId, channel, status, attempts, code, event, eventId, task, step,
-                       executionId, createdAt, sentAt, settledBy, reason, verifyAnswer, reply, message, payload))
+                       executionId, createdAt, sentAt, settledBy, reason, verifyAnswer, digest, orderKey, reply,
+                       message, payload))
 
 struct EffectFilter {
     /// An effect key.
@@ -59,6 +63,8 @@ struct EffectFilter {
     /// One of its attempts ended in this time.
     std::optional<Timestamp> triedSince = {};
     std::optional<Timestamp> triedUntil = {};
+    /// The effect key of a digest.
+    std::optional<std::string> digest = {};
 
     using Row = EffectRow;
     static constexpr std::string_view list = "effects", file = "lists/effects";
@@ -69,7 +75,7 @@ struct EffectFilter {
 };
 BOOST_DESCRIBE_STRUCT(EffectFilter, (),
                       (key, event, execution, replay, problem, name, channel, task, status, code, text, since, until,
-                       triedSince, triedUntil))
+                       triedSince, triedUntil, digest))
 
 /// An ambiguous one is opened where it can be decided.
 inline Link linkToEffect(const std::string& key, std::optional<EffectStatus> status = {}) {

@@ -4,6 +4,7 @@
 #include "signalbox/queries/effects.h"
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
+#include "signalbox/queries/sources.h"
 
 namespace signalbox {
 
@@ -42,6 +43,8 @@ Link FindingRow::rows() const {
         return EffectFilter{.channel = subject, .status = {EffectStatus::Ambiguous}};
     case FailedEffects:
         return EffectFilter{.channel = subject, .status = {EffectStatus::Failed}};
+    case Quarantine:
+        return QuarantineFilter{.source = subject};
     case FailedExecutions:
         return ExecutionFilter{.task = subject, .status = {ExecutionState::Failed}};
     case FailedDispatches:

@@ -7,7 +7,8 @@ namespace signalbox {
 
 BOOST_DEFINE_ENUM_CLASS(FindingKind, NoWorker, Lock, Worker, TableTrigger, ChannelFailing, ChannelPaused,
                         ChannelBlocked, ChannelStalled, ChannelBehind, QueuePaused, QueueStalled, QueueBehind,
-                        TaskUnserved, Ambiguous, FailedEffects, FailedExecutions, FailedDispatches, VerifyBroken)
+                        TaskUnserved, Ambiguous, FailedEffects, Quarantine, FailedExecutions, FailedDispatches,
+                        VerifyBroken)
 
 /// One thing that is wrong. `signalbox.findings()` is the judge.
 struct FindingRow {

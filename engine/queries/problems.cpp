@@ -2,6 +2,7 @@
 
 #include "signalbox/queries/effects.h"
 #include "signalbox/queries/executions.h"
+#include "signalbox/queries/sources.h"
 #include "signalbox/queries/words.h"
 
 namespace signalbox {
@@ -33,6 +34,9 @@ Remedy remedyOf(const ProblemRow& problem) {
     if (problem.kind == ProblemKind::Ambiguous)
         return {"Reconcile with its log",
                 "These may or may not have arrived. The receiver's log tells which: reconcile with it."};
+    if (problem.kind == ProblemKind::Quarantine)
+        return {"Mend it, then admit", "These are authentic, but could not become events. Change the source or the "
+                                       "event's schema, then admit them."};
     if (problem.kind == ProblemKind::Failed)
         return remedyOfFailedEffects(problem);
     if (problem.outdated)
@@ -53,12 +57,18 @@ std::string ProblemRow::remedy() const {
 }
 
 std::string ProblemRow::advice() const {
-    return remedyOf(*this).inFull + (paused ? " Nothing is sent until " + subject + " is resumed." : "");
+    const std::string behind =
+        held > 0
+            ? ' ' + words::count(held.value_or(0), "later delivery waits", "later deliveries wait") + " behind them."
+            : "";
+    return remedyOf(*this).inFull + behind + (paused ? " Nothing is sent until " + subject + " is resumed." : "");
 }
 
 Link ProblemRow::rows() const {
     if (kind == ProblemKind::Execution)
         return ExecutionFilter{.problem = id};
+    if (kind == ProblemKind::Quarantine)
+        return QuarantineFilter{.problem = id};
     const EffectStatus status = kind == ProblemKind::Ambiguous ? EffectStatus::Ambiguous : EffectStatus::Failed;
     return EffectFilter{.problem = id, .channel = subject, .status = {status}};
 }

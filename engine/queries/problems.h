@@ -9,7 +9,7 @@ namespace signalbox {
 struct ProblemRow {
     ProblemId id;
     ProblemKind kind{};
-    /// The channel or the task.
+    /// The channel, the task or the source.
     std::string subject;
     std::string cause;
     std::int64_t count = 0;
@@ -25,6 +25,8 @@ struct ProblemRow {
     bool paused = false;
     /// Its workflow has changed since the sample started.
     bool outdated = false;
+    /// How many deliveries wait behind these under their order_by keys.
+    std::optional<std::int64_t> held;
 
     /// "800 deliveries", "1 execution".
     std::string amount() const;
@@ -35,7 +37,7 @@ struct ProblemRow {
 };
 BOOST_DESCRIBE_STRUCT(ProblemRow, (),
                       (id, kind, subject, cause, count, code, firstAt, lastAt, sample, acknowledgedAt, acknowledgedBy,
-                       note, paused, outdated))
+                       note, paused, outdated, held))
 
 struct ProblemFilter {
     std::optional<ProblemId> problem = {};

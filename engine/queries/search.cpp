@@ -1,5 +1,7 @@
 #include "signalbox/queries/search.h"
 
+#include "signalbox/core/errors.h"
+#include "signalbox/core/text.h"
 #include "signalbox/queries/effects.h"
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
@@ -44,6 +46,19 @@ Link locate(Reader& reader, const std::string& text) {
     if (found.isChannel)
         return EffectFilter{.channel = text};
     return found.isTask ? Link(ExecutionFilter{.task = text}) : Link();
+}
+
+EventId storedEvent(Reader& reader, const std::string& idOrName) {
+    EventFilter filter;
+    if (!idOrName.empty()) {
+        filter.event = lookUp(reader, idOrName).event;
+        filter.name = filter.event ? std::nullopt : std::optional(idOrName);
+    }
+    const std::vector<EventRow> latest = ListQuery<EventFilter>{filter}.read(reader, {.limit = 1}).rows;
+    if (latest.empty())
+        throw NotFound(idOrName.empty() ? "no event is stored yet: emit one first"
+                                        : "no stored event has the id or name " + inQuotes(idOrName));
+    return latest.front().id;
 }
 
 } // namespace signalbox

@@ -38,4 +38,7 @@ SearchRow lookUp(Reader& reader, const std::string& text);
 /// The rows of the likeliest of those. Nowhere if there is none.
 Link locate(Reader& reader, const std::string& text);
 
+/// The event with this id, or the latest of this name, or for no text the latest of all. Throws NotFound.
+EventId storedEvent(Reader& reader, const std::string& idOrName);
+
 } // namespace signalbox

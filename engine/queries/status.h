@@ -29,6 +29,8 @@ struct ChannelRow {
     std::optional<Timestamp> oldestPendingAt;
     /// Why its `verify` decides nothing, while that matters.
     std::string brokenVerify;
+    /// When the last of its mutes ends.
+    std::optional<Timestamp> mutedUntil;
 
     /// Why it is not active.
     std::string hindrance() const {
@@ -39,7 +41,8 @@ struct ChannelRow {
 };
 BOOST_DESCRIBE_STRUCT(ChannelRow, (),
                       (name, kind, state, pending, delivered, ambiguous, failed, discarded, duplicateSuppressed, paused,
-                       pausedBy, pauseReason, pausedAt, probeAt, problem, lastError, oldestPendingAt, brokenVerify))
+                       pausedBy, pauseReason, pausedAt, probeAt, problem, lastError, oldestPendingAt, brokenVerify,
+                       mutedUntil))
 
 /// Leads to one channel's page.
 struct ChannelPlace {
@@ -144,12 +147,14 @@ struct Pulse {
     /// Those that nobody has acknowledged.
     std::int64_t problems = 0;
     std::int64_t unread = 0;
+    std::int64_t quarantined = 0;
     /// It changes whenever a counter does or an operator acts.
     std::string activity;
     bool mayAct = true;
 };
 BOOST_DESCRIBE_STRUCT(Pulse, (),
-                      (now, schemaVersion, serverVersion, ambiguous, everAmbiguous, problems, unread, activity, mayAct))
+                      (now, schemaVersion, serverVersion, ambiguous, everAmbiguous, problems, unread, quarantined,
+                       activity, mayAct))
 
 struct PulseQuery {
     using Row = Pulse;

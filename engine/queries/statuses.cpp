@@ -70,7 +70,7 @@ Tone toneOf(Verdict verdict) {
 }
 
 Tone toneOf(ProblemKind kind) {
-    return kind == ProblemKind::Ambiguous ? Tone::Warning : Tone::Bad;
+    return kind == ProblemKind::Ambiguous || kind == ProblemKind::Quarantine ? Tone::Warning : Tone::Bad;
 }
 
 Tone toneOf(RunState state) {

@@ -4,6 +4,8 @@
 #include "signalbox/server/endpoints.h"
 
 #include <fmt/format.h>
+#include <iomanip>
+#include <sstream>
 
 namespace signalbox::http {
 namespace {
@@ -71,13 +73,20 @@ CloudEvent fromStructured(const Json& envelope) {
     return event;
 }
 
+/// HTTP's quoted string, in which a backslash takes any character as it is.
+std::string unquoted(const std::string& value) {
+    std::string text;
+    std::istringstream(value) >> std::quoted(text);
+    return text;
+}
+
 CloudEvent fromBinary(const Request& request) {
     CloudEvent event;
     for (const auto& [name, value] : request.headers) {
         if (!name.starts_with("ce-"))
             continue;
         const bool quoted = value.size() >= 2 && value.starts_with('"') && value.ends_with('"');
-        const std::string text = percentDecoded(quoted ? Json::parse(value).text() : value);
+        const std::string text = percentDecoded(quoted ? unquoted(value) : value);
         if (!encodingProblem(text).empty())
             throw InvalidInput("the header " + inQuotes(name) + " is not UTF-8 text");
         event.addAttribute(name.substr(3), text);
@@ -119,7 +128,18 @@ Response emitBatch(const Client& client, const Json& batch) {
 
 } // namespace
 
-Response postCloudEvents(const Client& client, const Request& request, const std::string& /*name*/) {
+// The handshake of CloudEvents' webhook specification. It grants nothing: each delivery still needs the token.
+Response allowCloudEvents(const Client& /*client*/, Request& request, const std::string& /*name*/) {
+    Response response = Response::json(Json::object());
+    response.headers["Allow"] = "OPTIONS, POST";
+    if (const auto origin = request.header("webhook-request-origin")) {
+        response.headers["WebHook-Allowed-Origin"] = origin->size() <= 253 ? *origin : "*";
+        response.headers["WebHook-Allowed-Rate"] = "*";
+    }
+    return response;
+}
+
+Response postCloudEvents(const Client& client, Request& request, const std::string& /*name*/) {
     const std::string type = request.mediaType();
     if (type == "application/cloudevents-batch+json")
         return emitBatch(client, Json::parse(decodeText(request.body), maxPayloadDepth + 2));

@@ -1,5 +1,6 @@
 #include "signalbox/server/conversation.h"
 
+#include "signalbox/core/log.h"
 #include "signalbox/core/text.h"
 #include "signalbox/server/endpoints.h"
 #include "signalbox/server/request_parser.h"
@@ -37,6 +38,7 @@ public:
                 keepAlive = m_parser->is_done() && m_parser->keep_alive() && !m_site.stopping;
             } catch (const std::exception&) {
                 response = currentProblem();
+                logIfLost(*response);
             }
             if (!response || !m_socket.is_open())
                 co_return;
@@ -53,6 +55,14 @@ public:
     }
 
 private:
+    /// A provider may never try again, and then this line is all that is left of its event.
+    void logIfLost(const Response& refusal) {
+        if (const std::string& path = m_parser->request().path;
+            path.starts_with("/v1/sources/") && refusal.status != 405)
+            log::warn("a request to {} was refused before it was read: {}", inQuotes(path),
+                      Json::parse(refusal.body)["detail"].text());
+    }
+
     /// None if the connection is gone, or has become a feed's.
     asio::awaitable<std::optional<Response>> nextResponse() {
         Request& request = m_parser->request();

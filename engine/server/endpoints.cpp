@@ -3,6 +3,7 @@
 #include "signalbox/core/text.h"
 #include "signalbox/database/migrations.h"
 #include "signalbox/server/access.h"
+#include "signalbox/sources/source.h"
 
 #include <array>
 
@@ -12,9 +13,10 @@ namespace {
 // A batch holds many payloads, and a form takes three bytes for most of JSON's punctuation.
 constexpr std::size_t envelopeBytes = 4 * maxPayloadBytes;
 
-constexpr std::array<Endpoint, 6> allEndpoints{{{"POST", "/v1/events/", postEvent, true, maxPayloadBytes},
+constexpr std::array<Endpoint, 7> allEndpoints{{{"POST", "/v1/events/", postEvent, true, maxPayloadBytes},
+                                                {"OPTIONS", "/v1/events", allowCloudEvents, false, 0},
                                                 {"POST", "/v1/events", postCloudEvents, true, envelopeBytes},
-                                                {"POST", "/v1/sources/", postToSource, false, envelopeBytes},
+                                                {"POST", "/v1/sources/", postToSource, false, maxDeliveryBytes},
                                                 {"GET", "/v1/feeds/", nullptr, true, 0},
                                                 {"GET", "/metrics", getMetrics, true, 0},
                                                 {"GET", "/healthz", getHealth, false, 0}}};
@@ -24,6 +26,8 @@ constexpr std::array<Endpoint, 6> allEndpoints{{{"POST", "/v1/events/", postEven
 AdmittedRequest admit(const Request& request, std::string_view token) {
     for (const Endpoint& endpoint : allEndpoints) {
         if (endpoint.path.ends_with('/') ? !request.path.starts_with(endpoint.path) : request.path != endpoint.path)
+            continue;
+        if (endpoint.method == "OPTIONS" && request.method != endpoint.method)
             continue;
         if (endpoint.needsToken)
             authorize(request, token);
@@ -48,11 +52,11 @@ Response emittedResponse(const Emitted& emitted) {
     return response;
 }
 
-Response postEvent(const Client& client, const Request& request, const std::string& name) {
+Response postEvent(const Client& client, Request& request, const std::string& name) {
     return emittedResponse(client.emitEvent(name, payloadFrom(request.body), {request.header("idempotency-key")}));
 }
 
-Response getHealth(const Client& client, const Request& /*request*/, const std::string& /*name*/) {
+Response getHealth(const Client& client, Request& /*request*/, const std::string& /*name*/) {
     requireCurrentSchema(client.database());
     return Response::json({{"status", "ok"}});
 }

@@ -7,11 +7,12 @@
 namespace signalbox::http {
 
 /// `name` is the decoded rest of the path, for those that have one.
-Response postEvent(const Client& client, const Request& request, const std::string& name);
-Response postCloudEvents(const Client& client, const Request& request, const std::string& name);
-Response postToSource(const Client& client, const Request& request, const std::string& name);
-Response getMetrics(const Client& client, const Request& request, const std::string& name);
-Response getHealth(const Client& client, const Request& request, const std::string& name);
+Response postEvent(const Client& client, Request& request, const std::string& name);
+Response postCloudEvents(const Client& client, Request& request, const std::string& name);
+Response allowCloudEvents(const Client& client, Request& request, const std::string& name);
+Response postToSource(const Client& client, Request& request, const std::string& name);
+Response getMetrics(const Client& client, Request& request, const std::string& name);
+Response getHealth(const Client& client, Request& request, const std::string& name);
 
 /// {"id": …}, with a header that marks a dedupe hit.
 Response emittedResponse(const Emitted& emitted);
@@ -21,7 +22,7 @@ struct Endpoint {
     /// With a slash at its end, a name follows.
     std::string_view path;
     /// Null for the feed, which takes over the connection.
-    Response (*answer)(const Client&, const Request&, const std::string&);
+    Response (*answer)(const Client&, Request&, const std::string&);
     bool needsToken;
     std::size_t maxBodyBytes;
 };

@@ -15,11 +15,13 @@ struct MetricFamily {
 };
 
 // queries/metrics.sql yields the samples under these names.
-constexpr std::array<MetricFamily, 17> metricFamilies{{
+constexpr std::array<MetricFamily, 20> metricFamilies{{
     {"health", "gauge", "1 for the present verdict: ok, attention or failing."},
     {"findings", "gauge", "What is wrong, as signalboxctl status lists it."},
     {"events_emitted_total", "counter", "Events stored."},
     {"dedupe_hits_total", "counter", "Emits that repeated a remembered key."},
+    {"source_refusals_total", "counter", "Requests to a source that were not authentic."},
+    {"quarantined", "gauge", "Authentic deliveries that could not become events and wait for an operator."},
     {"failed_dispatches", "gauge", "Events that could not be dispatched and wait for an operator."},
     {"queue_depth", "gauge", "Work that is due and not taken."},
     {"queue_oldest_age_seconds", "gauge", "How long the oldest due work has waited."},
@@ -31,6 +33,7 @@ constexpr std::array<MetricFamily, 17> metricFamilies{{
     {"effects_settled_total", "counter", "Effects that became delivered, ambiguous or failed."},
     {"channel_paused", "gauge", "1 while the channel is paused."},
     {"channel_blocked", "gauge", "1 while a worker cannot send on the channel, as when it lacks a secret."},
+    {"channel_mutes", "gauge", "Mutes that hold on the channel."},
     {"channel_oldest_due_age_seconds", "gauge", "How long the oldest due effect has waited to be sent."},
     {"delivery_duration_seconds", "histogram", "The time from an effect's creation to its delivery."},
 }};
@@ -51,7 +54,7 @@ std::string labelsOf(const Json& labels) {
 
 } // namespace
 
-Response getMetrics(const Client& client, const Request& /*request*/, const std::string& /*name*/) {
+Response getMetrics(const Client& client, Request& /*request*/, const std::string& /*name*/) {
     std::map<std::string_view, std::string> samples;
     // The planner overrates the query, and would take seconds to compile it.
     const Result result = client.database().connection()->lastResultOf("set local jit = off;" +

@@ -8,7 +8,7 @@ namespace signalbox::http {
 namespace {
 
 constexpr std::size_t smallRequestBytes = std::size_t{64} * 1024;
-constexpr std::size_t mostHeldBytes = std::size_t{48} * 1024 * 1024;
+constexpr std::size_t mostHeldBytes = std::size_t{56} * 1024 * 1024;
 
 } // namespace
 

@@ -1,65 +1,60 @@
-#include "signalbox/core/digests.h"
 #include "signalbox/core/log.h"
-#include "signalbox/core/secrets.h"
 #include "signalbox/core/text.h"
 #include "signalbox/server/endpoints.h"
-#include "signalbox/sources/source_kind.h"
-
-#include <fmt/format.h>
-
-#include <charconv>
+#include "signalbox/sources/quarantine.h"
 
 namespace signalbox::http {
 namespace {
 
-constexpr std::chrono::seconds timestampTolerance{300};
+Response answerFor(const Intake& intake, const std::vector<Emitted>& emitted, bool isSplit) {
+    if (intake.handshake)
+        return Response::json(*intake.handshake);
+    if (!isSplit)
+        return emittedResponse(emitted.at(0));
+    Json ids = Json::array();
+    for (const Emitted& event : emitted)
+        ids.push(event.id.text());
+    return Response::json({{"ids", ids}});
+}
 
-void checkSignature(const SignedRequest& request, const std::string& source, const Json& secrets) {
-    bool everySecretRead = true;
-    for (const Json& reference : secrets.items()) {
-        try {
-            const std::string expected = request.expected(expandSecrets(reference.text()));
-            for (const std::string& signature : request.signatures) {
-                if (equalSecrets(signature, expected))
-                    return;
-            }
-        } catch (const InvalidInput& error) {
-            log::error("source {}: {}", source, error.what());
-            everySecretRead = false;
-        }
+Response acceptDelivery(const Client& client, Request& request, const std::string& name, const Row& stored) {
+    const Json settings = stored["settings"].json();
+    const Source source(name, settings);
+    try {
+        source.authenticate(request, stored["now"].timestamp());
+    } catch (const Refusal& refusal) {
+        if (refusal.status() == 401)
+            client.database().query("select signalbox.count_for_source('source_refusals', $1)", name);
+        if (refusal.status() == 401 && settings["auth"]["scheme"].text() == "basic")
+            throw Refusal(401, refusal.what(), {{"WWW-Authenticate", "Basic realm=\"Signalbox\""}});
+        throw;
     }
-    if (!everySecretRead)
-        throw Refusal(503, "this worker cannot read the source's secret: see its log");
-    throw Refusal(401, "the signature does not match the body and the source's secret");
-}
+    source.dropCredentials(request);
 
-void checkTimestamp(const std::string& text, Timestamp now) {
-    std::int64_t seconds = 0;
-    const auto nowSeconds = std::chrono::floor<std::chrono::seconds>(now).time_since_epoch();
-    if (std::from_chars(text.data(), text.data() + text.size(), seconds).ptr != text.data() + text.size() ||
-        seconds < (nowSeconds - timestampTolerance).count() || seconds > (nowSeconds + timestampTolerance).count())
-        throw Refusal(401, fmt::format("the signed timestamp is more than {} s from the database's clock",
-                                       timestampTolerance.count()));
-}
-
-Response acceptDelivery(const Client& client, const Request& request, const std::string& name, const Row& source) {
-    const SourceKind& kind = sourceKindNamed(source["kind"].view());
-    const SignedRequest signing = kind.signing(request);
-    checkSignature(signing, name, source["settings"].json()["secrets"]);
-    if (signing.timestamp)
-        checkTimestamp(*signing.timestamp, source["now"].timestamp());
-
-    const SourceEvent event = kind.event(request);
-    if (event.handshake)
-        return Response::json(*event.handshake);
-    return emittedResponse(client.emitEvent(name + '.' + event.type, event.payload, {event.deliveryId}));
+    Intake intake;
+    try {
+        intake = source.read(request);
+        return answerFor(intake, intake.emitWith(client), settings.find("split") != nullptr);
+    } catch (const InvalidInput& error) {
+        const std::string identity = source.identityOf(request, std::exchange(intake, {}));
+        const auto id = putInQuarantine(client.database(), name, request, identity, error.what());
+        if (!id)
+            throw Refusal(503, "it cannot become an event, and the quarantine is full: " + std::string(error.what()));
+        log::warn("source {} put a delivery in quarantine as {}: {}", name, *id, error.what());
+        Json answer{{"quarantined", *id}, {"reason", storableText(error.what())}};
+        if (!error.field().empty())
+            answer.set("field", storableText(error.field()));
+        Response response = Response::json(answer);
+        response.status = 202;
+        return response;
+    }
 }
 
 } // namespace
 
-Response postToSource(const Client& client, const Request& request, const std::string& name) {
+Response postToSource(const Client& client, Request& request, const std::string& name) {
     const Result source =
-        client.database().query("select kind, settings, signalbox.now() from signalbox.sources where name = $1", name);
+        client.database().query("select settings, signalbox.now() from signalbox.sources where name = $1", name);
     if (source.empty())
         throw NotFound("there is no source " + inQuotes(name));
     try {

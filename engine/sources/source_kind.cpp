@@ -14,13 +14,18 @@ static std::vector<SourceKind> makeSourceKinds() {
     SIGNALBOX_SOURCE_KIND(makeStripeSource);
     SIGNALBOX_SOURCE_KIND(makeSlackSource);
     SIGNALBOX_SOURCE_KIND(makeStandardSource);
+    SIGNALBOX_SOURCE_KIND(makeCustomSource);
+    return kinds;
+}
+
+const std::vector<SourceKind>& sourceKinds() {
+    static const auto kinds = makeSourceKinds();
     return kinds;
 }
 
 const SourceKind& sourceKindNamed(std::string_view name) {
-    static const auto kinds = makeSourceKinds();
     std::vector<std::string> names;
-    for (const SourceKind& kind : kinds) {
+    for (const SourceKind& kind : sourceKinds()) {
         if (names.emplace_back(kind.name) == name)
             return kind;
     }
@@ -29,10 +34,18 @@ const SourceKind& sourceKindNamed(std::string_view name) {
                        "kind");
 }
 
-std::string neededHeader(const http::Request& request, const std::string& name, int status) {
+std::string credentialHeader(const http::Request& request, const std::string& name) {
+    try {
+        return neededHeader(request, name);
+    } catch (const InvalidInput& missing) {
+        throw http::Refusal(401, missing.what());
+    }
+}
+
+std::string neededHeader(const http::Request& request, const std::string& name) {
     std::string value = request.header(lowerCase(name)).value_or("");
     if (value.empty())
-        throw http::Refusal(status, "the header " + name + " is missing");
+        throw InvalidInput("the header " + name + " is missing");
     return value;
 }
 

@@ -7,9 +7,12 @@ namespace {
 std::vector<Trace::Fact> filterableFieldsOf(const Json& fields) {
     using Texts = std::vector<std::string>;
     std::vector<Trace::Fact> facts;
-    for (const auto& [alias, field] : fields.members())
-        facts.push_back({alias, joined(fromJson<Texts>(field["types"]), " or ") + ", at " +
-                                    joined(fromJson<Texts>(field["path"]), ".")});
+    for (const auto& [alias, field] : fields.members()) {
+        std::string path;
+        for (const Json& part : field["path"].items())
+            path += part.isNull() ? "[]" : (path.empty() ? "" : ".") + part.text();
+        facts.push_back({alias, joined(fromJson<Texts>(field["types"]), " or ") + ", at " + path});
+    }
     return facts;
 }
 

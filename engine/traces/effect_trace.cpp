@@ -1,4 +1,5 @@
 #include "signalbox/effects/delivery_actions.h"
+#include "signalbox/effects/request_preview.h"
 #include "signalbox/queries/words.h"
 #include "signalbox/traces/traces.h"
 
@@ -64,9 +65,9 @@ std::string verifyNoteOf(const EffectFacts& effect) {
 }
 
 // A template that cannot be filled in is one of the reasons to look at an effect, so it must not hide the rest.
-EffectPreview previewOf(const TraceSource& source, const EffectFacts& effect) {
+EffectPreview previewOf(const TraceSource& source, const EffectFacts& effect, std::optional<std::int64_t> token = {}) {
     try {
-        return DeliveryActions(source.database, {}).preview(effect.effectKey);
+        return previewOfAttempt(source.database, effect.effectKey, token);
     } catch (const DatabaseUnavailable&) {
         throw;
     } catch (const Error& error) {
@@ -74,7 +75,44 @@ EffectPreview previewOf(const TraceSource& source, const EffectFacts& effect) {
     }
 }
 
+/// Empty for an effect that goes by itself.
+std::string companyOf(const EffectFacts& effect) {
+    if (effect.digestSize)
+        return "It is one of " + words::count(*effect.digestSize, "event") + " in a digest, which is one send.";
+    if (effect.held > 0)
+        return words::count(effect.held.value_or(0), "later delivery waits", "later deliveries wait") +
+               " behind it, under the key " + inQuotes(effect.orderKey) + '.';
+    return {};
+}
+
+/// The requests of earlier attempts, where the channel or the message has changed since.
+void addEarlierRequests(const TraceSource& source, const EffectFacts& effect, const std::vector<AttemptRow>& attempts,
+                        Trace& trace) {
+    constexpr int mostShown = 3;
+    int shown = 0;
+    for (auto attempt = attempts.rbegin(); attempt != attempts.rend() && shown < mostShown; ++attempt) {
+        const bool isLast = attempt == attempts.rbegin();
+        if (attempt->late || (isLast ? effect.status != EffectStatus::Pending
+                                     : std::prev(attempt)->late || std::prev(attempt)->madeFrom == attempt->madeFrom))
+            continue;
+        const std::string text = textOf(previewOf(source, effect, attempt->token));
+        if (text == textOf(previewOf(source, effect)))
+            continue;
+        trace.add({.heading = "What an earlier attempt sent",
+                   .facts = {Trace::Fact::when("At", attempt->startedAt)},
+                   .code = text});
+        ++shown;
+    }
+}
+
 Trace::Finding findingOfPending(const EffectFacts& effect) {
+    if (effect.isGathering && effect.digestSize && !effect.paused)
+        return {Tone::Info,
+                "It is in a digest for " + effect.channel + ", which is sent when its window ends or it is full."};
+    if (effect.aheadStatus)
+        return {effect.aheadStatus == EffectStatus::Pending ? Tone::Info : Tone::Warning,
+                "It waits for its turn on " + effect.channel + ": an earlier delivery with the key " +
+                    inQuotes(effect.orderKey) + " is " + nameOf(*effect.aheadStatus) + '.'};
     if (effect.paused)
         return {Tone::Warning, "It is held, because " + effect.channel + " is paused."};
     if (!effect.problem.empty())
@@ -95,8 +133,12 @@ Trace::Finding findingOfEffect(const EffectFacts& effect) {
     case EffectStatus::Failed:
         return {tone, "It failed, and " + channel + " certainly did not accept it" + because(effect)};
     case EffectStatus::Discarded:
+        if (effect.settledBy == "mute" || effect.settledBy == "expires")
+            return {Tone::Warning, "It was not sent to " + channel + because(effect)};
         return {tone, "The delivery to " + channel + " was discarded" + by + because(effect)};
     case EffectStatus::DuplicateSuppressed:
+        if (effect.settledBy == "throttle")
+            return {tone, "A throttle kept it from " + channel + because(effect)};
         return {tone, "A repeat to " + channel + by + " was suppressed" + because(effect)};
     case EffectStatus::Delivered:
         // A send that succeeds clears the reason, also after an operator's retry.
@@ -110,7 +152,7 @@ Trace::Finding findingOfEffect(const EffectFacts& effect) {
 
 std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<EffectFacts>& effects) {
     AttemptsQuery latest{.each = 3};
-    std::ranges::transform(effects, std::back_inserter(latest.effects), &EffectFacts::id);
+    std::ranges::transform(effects, std::back_inserter(latest.effects), &EffectFacts::sentId);
     const std::vector<AttemptRow> attempts = effects.empty() ? std::vector<AttemptRow>() : readRows(reader, latest);
     const auto decisions = effects.empty() ? std::vector<DecisionRow>() : readRows(reader, DecisionsQuery{latest});
     std::vector<Trace::Step> steps;
@@ -118,13 +160,13 @@ std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<Effect
         Trace::Step step{"To " + effect.channel, effect.status, effect.createdAt};
         step.link = linkToEffect(effect.effectKey, effect.status);
         for (const AttemptRow& attempt : attempts) {
-            if (attempt.effectId == effect.id)
+            if (attempt.effectId == effect.sentId)
                 step.lines.push_back("Attempt " + lowerCase(words::label(nameOf(attempt.outcome))) + ". " +
                                      words::shortened(replyOf(attempt), 160));
         }
         bool isDecided = false;
         for (const DecisionRow& decision : decisions) {
-            if (decision.effectId != effect.id)
+            if (decision.effectId != effect.sentId)
                 continue;
             isDecided = true;
             step.lines.push_back(titleOf(decision) + (decision.note.empty() ? "" : ": ") +
@@ -133,6 +175,7 @@ std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<Effect
         }
         if (!effect.settledBy.empty() && !isDecided)
             step.lines.push_back("By " + effect.settledBy + because(effect));
+        step.lines.push_back(companyOf(effect));
         step.lines.push_back(verifyNoteOf(effect));
         steps.push_back(std::move(step));
     }
@@ -151,25 +194,29 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
     const auto testimony = source.witness ? source.witness(source.reader, effect) : std::nullopt;
 
     Trace trace{row.subject() + " → " + effect.channel, effect.status, {findingOfEffect(effect)}};
+    if (const std::string company = companyOf(effect); !company.empty())
+        trace.findings.push_back({effect.held > 0 && !pending ? Tone::Warning : Tone::Neutral, company});
     if (testimony)
         trace.findings.push_back({Tone::Neutral, testimony->text});
 
     if (const std::string note = verifyNoteOf(effect); !note.empty())
         trace.findings.push_back({effect.verifyBroken.empty() ? Tone::Info : Tone::Warning, note});
     trace.add({.heading = "Decisions",
-               .steps = stepsOfDecisions(readRows(source.reader, DecisionsQuery{{{effect.id}, 50}}))});
+               .steps = stepsOfDecisions(readRows(source.reader, DecisionsQuery{{{effect.sentId}, 50}}))});
 
     Trace::Section receiver{.heading = ambiguous ? "Look for it at the receiver" : "At the receiver"};
     receiver.facts = {Fact::code(preview.idName, preview.idValue, testimony ? testimony->link : Link()),
                       {"Sent as", preview.destination},
+                      {"Headers", joined(preview.headers, "; ")},
                       Fact::when("Sent at", effect.sendingAt)};
     if (ambiguous && preview.idValue.empty())
         receiver.note = "A " + effect.kind + " message carries no id. Look for its text at about this time.";
     trace.add(receiver);
 
-    const std::vector<AttemptRow> attempts = readRows(source.reader, AttemptsQuery{{effect.id}, 50});
+    const std::vector<AttemptRow> attempts = readRows(source.reader, AttemptsQuery{{effect.sentId}, 50});
     trace.add({.heading = "What came back", .steps = stepsOfAttempts(effect, attempts)});
-    trace.addJson(!attempts.empty() ? "What was sent" : pending ? "What will be sent" : "Its message", preview.body);
+    trace.addJson(pending ? "What will be sent" : attempts.empty() ? "Its message" : "What was sent", preview.body);
+    addEarlierRequests(source, effect, attempts, trace);
     trace.add(
         {.heading = "Origin",
          .facts = {Fact::id("Event", effect.eventId),
@@ -177,10 +224,19 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
                    {"Problem", effect.problemId ? "Others with this cause" : "", {}, false, linkTo(effect.problemId)},
                    {"Route", effect.route},
                    {"Step", effect.step},
-                   Fact::code("Repeat of", effect.originalKey, linkToEffect(effect.originalKey)),
+                   {"Digest",
+                    effect.digestSize ? "All of its " + words::count(*effect.digestSize, "event") : "",
+                    {},
+                    false,
+                    EffectFilter{.digest = effect.digest}},
+                   {"Order key", effect.orderKey},
+                   Fact::code("Waits for", effect.aheadKey, linkToEffect(effect.aheadKey, effect.aheadStatus)),
+                   Fact::code(effect.settledBy == "throttle" ? "Sent instead" : "Repeat of", effect.originalKey,
+                              linkToEffect(effect.originalKey)),
                    Fact::code("Effect key", effect.effectKey),
                    Fact::when("Created", effect.createdAt),
-                   Fact::when("Next attempt", pending ? std::optional(effect.dueAt) : std::nullopt),
+                   Fact::when("Next attempt", pending ? effect.dueAt : std::nullopt),
+                   Fact::when("Expires", pending ? effect.expiresAt : std::nullopt),
                    Fact::when(ambiguous ? "Ambiguous since" : "Settled", effect.settledAt)}});
     return trace;
 }

@@ -28,6 +28,14 @@ void addSampleExecution(Reader& reader, const ProblemRow& problem, Trace& trace)
     }
 }
 
+void addSampleDelivery(const TraceSource& source, const ProblemRow& problem, Trace& trace) {
+    const QuarantineFilter sample{.delivery = std::stoll(problem.sample)};
+    for (const QuarantineRow& delivery : ListQuery<QuarantineFilter>{sample}.read(source.reader, {}).rows)
+        trace.add(
+            {.heading = "The latest of them",
+             .facts = {{"Delivery", problem.sample, {}, false, Link::toRow(sample)}, {"Reason", delivery.reason}}});
+}
+
 } // namespace
 
 Trace traceOf(const TraceSource& source, const ProblemRow& row) {
@@ -36,7 +44,10 @@ Trace traceOf(const TraceSource& source, const ProblemRow& row) {
         trace.findings.push_back({Tone::Neutral, "Acknowledged by " + row.acknowledgedBy +
                                                      (row.note.empty() ? "" : ": " + row.note) +
                                                      ". It comes back if it recurs."});
-    (row.kind == ProblemKind::Execution ? addSampleExecution : addSampleEffect)(source.reader, row, trace);
+    if (row.kind == ProblemKind::Quarantine)
+        addSampleDelivery(source, row, trace);
+    else
+        (row.kind == ProblemKind::Execution ? addSampleExecution : addSampleEffect)(source.reader, row, trace);
     trace.add({.heading = "All of them",
                .facts = {{"Cause", row.cause},
                          {"How many", row.amount(), {}, false, row.rows()},

@@ -21,6 +21,17 @@ void checkScopePath(const YamlNode& node, const std::string& path, const Json& s
     }
 }
 
+void checkKeyTemplate(YamlNode& node, const Json& scope) {
+    const std::string& source = node.text();
+    checkTemplate(node, scope);
+    if (!hasPlaceholder(source))
+        node.fail(inQuotes(node.key) + " needs a placeholder, such as \"{{event.payload.id}}\", or all would be alike");
+    for (auto at = source.find("{{"); at != std::string::npos; at = source.find("{{", at + 2)) {
+        if (!lonePlaceholder(source.substr(at, source.find("}}", at) + 2 - at)))
+            node.fail(inQuotes(node.key) + " takes plain placeholders, and no section or comment");
+    }
+}
+
 void checkTemplate(const YamlNode& node, const Json& scope) {
     for (const YamlNode& child : node.children)
         checkTemplate(child, scope);

@@ -3,6 +3,7 @@
 #include "signalbox/core/text.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace signalbox {
 namespace {
@@ -65,6 +66,15 @@ bool YamlNode::boolean() const {
     if (!value.isBoolean())
         fail(subjectOf(*this) + " must be true or false");
     return value.asBool();
+}
+
+int YamlNode::integer(int least, int most) const {
+    const std::string& digits = value.text();
+    int number = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    if (error != std::errc() || end != digits.data() + digits.size() || number < least || number > most)
+        fail(inQuotes(key) + " must be a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+    return number;
 }
 
 Duration YamlNode::duration() {

@@ -43,6 +43,7 @@ struct YamlNode {
     const std::string& text();
     bool boolean() const;
     Duration duration();
+    int integer(int least, int most) const;
 
     Json toJson() const;
     /// The line of what a JSON Pointer leads to, or of as far as it leads.

@@ -15,6 +15,11 @@ samples (family, suffix, labels, value, position) as (
     select 'findings', '', json_build_object('level', level, 'kind', kind, 'subject', coalesce(subject, '')), count(*), 0
     from findings group by level, kind, subject
     union all
+    select m.family, '', json_build_object('source', s.name), m.value, 0
+    from signalbox.sources s,
+         lateral (values ('source_refusals_total', coalesce((select value from counters where metric = 'source_refusals' and subject = s.name), 0)),
+                         ('quarantined', (select count(*) from signalbox.quarantined_deliveries where source = s.name))) m(family, value)
+    union all
     select 'workers', '', null, count(*), 0 from signalbox.live_workers
     union all
     select 'waits', '', null, coalesce(sum(value), 0), 0 from counters where metric = 'waits'
@@ -34,8 +39,9 @@ samples (family, suffix, labels, value, position) as (
     select m.family, '', json_build_object('channel', c.name), m.value, 0
     from channels c,
          lateral (select min(due_at) as due_at from signalbox.effect_ledger
-                  where channel_id = c.id and status = 'pending' and owner is null) oldest,
+                  where channel_id = c.id and status = 'pending' and owner is null and due_at < 'infinity') oldest,
          lateral (values ('channel_paused', c.paused::integer), ('channel_blocked', (c.problem is not null)::integer),
+                         ('channel_mutes', (select count(*) from signalbox.live_mutes where channel_id = c.id)),
                          ('channel_oldest_due_age_seconds',
                           greatest(extract(epoch from signalbox.statement_time() - oldest.due_at), 0))) m(family, value)
     where not c.removed

@@ -13,5 +13,6 @@ select id, name, kind, removed,
        nullif((settings ->> 'pause_after')::integer, 0) as pause_after,
        coalesce((settings ->> 'probe_interval')::interval, '10 seconds') as probe_interval,
        coalesce(settings ->> 'idempotent_for', '24h')::interval as idempotent_for,
-       coalesce(settings ->> 'idempotent_for', '24h') as idempotent_for_text
+       coalesce(settings ->> 'idempotent_for', '24h') as idempotent_for_text,
+       version_id, settings ->> 'order_by' as order_by, (settings ->> 'expires')::interval as expires
 from signalbox.channels;

@@ -15,8 +15,8 @@ public:
         const char letter = character.front();
         const auto isOneOf = [](char sign, std::string_view signs) { return signs.find(sign) != signs.npos; };
         // Inside a URL Discord reads no Markdown, and a backslash would break the link.
-        m_inUrl = (m_inUrl && !isOneOf(letter, " \t\r\n<[]()")) || rest.starts_with("https://") ||
-                  rest.starts_with("http://");
+        m_inUrl =
+            (m_inUrl && !isOneOf(letter, " \t\r\n<")) || rest.starts_with("https://") || rest.starts_with("http://");
         const bool isMarkup = isOneOf(letter, "\\*_~`|[<") || (m_atLineStart && isOneOf(letter, ">#-"));
         m_atLineStart = letter == '\n' || (m_atLineStart && letter == ' ');
         return (isMarkup && !m_inUrl ? "\\" : "") + std::string(character);

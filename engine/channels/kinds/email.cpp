@@ -1,5 +1,7 @@
 #include "signalbox/channels/channel_kind.h"
 #include "signalbox/channels/chat_text.h"
+#include "signalbox/channels/mailbox.h"
+#include "signalbox/channels/setting_checks.h"
 #include "signalbox/channels/url.h"
 #include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
@@ -13,57 +15,35 @@
 namespace signalbox {
 namespace {
 
-struct Mailbox {
-    std::string name;
-    std::string address;
-};
+/// A header of this name counts as the setting, so that its addresses get the mail and a Bcc stays hidden.
+std::optional<std::string> settingOfHeader(const std::string& header) {
+    const std::string name = lowerCase(header);
+    return name == "reply-to" ? "reply_to" : name == "cc" || name == "bcc" ? std::optional(name) : std::nullopt;
+}
 
-/// Reads "ops@example.org" or "Operations <ops@example.org>".
-Mailbox parseMailbox(const std::string& text, const std::string& setting) {
-    Mailbox box{"", text};
-    if (const auto open = text.rfind('<'); open != std::string::npos && text.ends_with('>')) {
-        box = {text.substr(0, open), text.substr(open + 1, text.size() - open - 2)};
-        box.name.erase(box.name.find_last_not_of(" \"") + 1).erase(0, box.name.find_first_not_of(" \""));
+/// A template that comes to nothing names nobody.
+std::vector<std::string> addressesOf(const Json& settings, const std::string& setting) {
+    std::vector<std::string> items = settingItems(settings[setting]);
+    for (const auto& [header, value] : settings["headers"].members()) {
+        if (settingOfHeader(header) == setting)
+            std::ranges::copy(mailboxesInHeader(value.text()), std::back_inserter(items));
     }
-    const auto at = box.address.find('@');
-    const auto isForeign = [](unsigned char letter) { return letter <= ' ' || letter > '~'; };
-    if (at == 0 || at == std::string::npos || at + 1 == box.address.size() || at != box.address.rfind('@') ||
-        box.address.find_first_of("<>,;\"()\\") != std::string::npos || std::ranges::any_of(box.address, isForeign))
-        throw InvalidInput(setting + " must hold addresses in ASCII, one each, such as ops@example.org or "
-                                     "Operations <ops@example.org>",
-                           setting);
-    return box;
+    std::erase_if(items, [](const std::string& item) { return item.find_first_not_of(' ') == std::string::npos; });
+    return items;
 }
 
-/// RFC 2047 words, folded so that no line is too long and no character is split.
-std::string encodedWords(std::string_view text) {
-    std::vector<std::string> words;
-    while (!text.empty()) {
-        std::size_t length = 0;
-        while (length < text.size() && length < 36)
-            length += std::max<std::size_t>(utf8CharacterLength(text.substr(length)), 1);
-        words.push_back("=?UTF-8?B?" + toBase64(text.substr(0, length)) + "?=");
-        text.remove_prefix(length);
-    }
-    return joined(words, "\r\n ");
-}
-
-std::string headerText(const std::string& text) {
-    const auto isPlain = [](unsigned char letter) { return letter >= ' ' && letter <= '~'; };
-    return std::ranges::all_of(text, isPlain) && text.find("=?") == std::string::npos ? text : encodedWords(text);
-}
-
-std::string mailboxHeader(const Json& setting) {
+void addMailboxHeader(const std::string& header, const Json& settings, const std::string& setting,
+                      std::vector<std::string>& lines) {
     std::vector<std::string> boxes;
-    for (const std::string& item : settingItems(setting)) {
-        const Mailbox box = parseMailbox(item, "an address");
-        boxes.push_back(box.name.empty() ? box.address : encodedWords(box.name) + " <" + box.address + '>');
-    }
-    return joined(boxes, ",\r\n ");
+    for (const std::string& item : addressesOf(settings, setting))
+        boxes.push_back(Mailbox::parse(item, setting).written());
+    if (!boxes.empty())
+        lines.push_back(header + ": " + joined(boxes, ",\r\n "));
 }
 
 std::string subjectOf(const Json& settings, const Message& message) {
-    std::string subject = settings.find("subject") ? message.render(settings["subject"].text()) : message.text();
+    std::string subject =
+        settings.find("subject") ? renderText(settings["subject"].text(), message.scope()) : message.text();
     if (!settings.find("subject"))
         subject = subject.substr(0, subject.find_first_of("\r\n", subject.find_first_not_of("\r\n")));
     std::ranges::replace_if(
@@ -91,8 +71,14 @@ public:
             "A plain-text mail over SMTP.",
             {{"url", Type::Text, true, "The server: smtp:// for STARTTLS, or smtps://.", "smtp://mail.example.org:587"},
              {"from", Type::Text, true, "The sender.", "signalbox@example.org"},
-             {"to", Type::List, true, "The recipients.", "[ops@example.org]"},
-             {"subject", Type::Text, false, "A template. By default the message's first line.", "{{event.name}}"},
+             {"to", Type::List, true, "The recipients. A placeholder gives one address.", "[ops@example.org]",
+              Landing::Line},
+             {"cc", Type::List, false, "Who gets a copy.", "[team@example.org]", Landing::Line},
+             {"bcc", Type::List, false, "Who gets a copy that the others do not see.", "[audit@example.org]",
+              Landing::Line},
+             {"reply_to", Type::List, false, "Where answers go.", "[support@example.org]", Landing::Line},
+             {"subject", Type::Text, false, "A template. By default the message's first line.", "{{event.name}}",
+              Landing::ByOthers},
              {"username", Type::Text, false, "For the login.", "signalbox"},
              {"password", Type::Secret, false, "For the login.", "${env:SMTP_PASSWORD}"},
              {"tls", Type::Boolean, false, "False allows a relay that has neither TLS nor a login.", "true"}}};
@@ -102,18 +88,20 @@ public:
     Json defaults() const override { return {{"tls", true}, {"concurrency", 2}, {"timeout", "30s"}}; }
 
     void check(const Json& settings) const override {
-        for (const char* setting : {"from", "to"}) {
-            for (const std::string& item : settingItems(settings[setting])) {
-                if (item.find("${") == std::string::npos)
-                    parseMailbox(item, setting);
+        for (const auto& [header, value] : settings["headers"].members()) {
+            if (const auto setting = settingOfHeader(header); setting && hasPlaceholder(value))
+                throw InvalidInput("a comma in a value would add a recipient to " + header + ": use " + *setting,
+                                   "headers");
+        }
+        for (const char* setting : {"from", "to", "cc", "bcc", "reply_to"}) {
+            for (const std::string& item : addressesOf(settings, setting)) {
+                if (item.find("${") == std::string::npos && !hasPlaceholder(item))
+                    Mailbox::parse(item, setting);
             }
         }
-        const Json& password = settings["password"];
-        if (password.isArray())
-            throw InvalidInput("password must be one secret, not a list", "password");
-        if (password.isNull() != settings["username"].isNull())
-            throw InvalidInput("a login needs both username and password", password.isNull() ? "username" : "password");
-        const bool logsIn = !password.isNull() || parseUrl(settings["url"].text()).value_or(UrlParts()).hasPassword;
+        checkLogin(settings);
+        const bool logsIn =
+            settings.find("password") || parseUrl(settings["url"].text()).value_or(UrlParts()).hasPassword;
         if (logsIn && !settings["tls"].asBool())
             throw InvalidInput("a password is only sent over TLS: remove tls: false, or the login", "tls");
         try {
@@ -124,7 +112,23 @@ public:
     }
 
     std::string destination(const Json& settings) const override {
-        return "mail to " + joined(settingItems(settings["to"]));
+        std::string text = "mail to " + joined(addressesOf(settings, "to"));
+        for (const char* copy : {"cc", "bcc"}) {
+            if (const auto addresses = addressesOf(settings, copy); !addresses.empty())
+                text.append("; ").append(copy).append(" ").append(joined(addresses));
+        }
+        return text;
+    }
+
+    std::vector<std::string> readableHeaders(const Json& settings) const override {
+        std::vector<std::string> lines{"From: " + settings["from"].text()};
+        if (const auto addresses = addressesOf(settings, "reply_to"); !addresses.empty())
+            lines.push_back("Reply-To: " + joined(addresses));
+        for (const auto& [header, value] : settings["headers"].members()) {
+            if (!settingOfHeader(header))
+                lines.push_back(header + ": " + value.text());
+        }
+        return lines;
     }
 
     bool showsAnId() const override { return true; }
@@ -138,28 +142,38 @@ public:
 
     std::string body(const Json& settings, const Message& message) const override {
         const std::time_t time = std::chrono::floor<std::chrono::seconds>(message.time()).time_since_epoch().count();
-        std::vector<std::string> lines{fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} +0000", fmt::gmtime(time)),
-                                       "From: " + mailboxHeader(settings["from"]),
-                                       "To: " + mailboxHeader(settings["to"]),
-                                       "Subject: " + headerText(subjectOf(settings, message)),
-                                       "Message-ID: " + receiverId(settings, message).value,
-                                       "MIME-Version: 1.0",
-                                       "Content-Type: text/plain; charset=UTF-8",
-                                       "Content-Transfer-Encoding: base64"};
-        for (const Json::Member& header : settings["headers"].members())
-            lines.push_back(header.key + ": " + headerText(header.value.text()));
+        std::vector<std::string> lines{fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} +0000", fmt::gmtime(time))};
+        addMailboxHeader("From", settings, "from", lines);
+        addMailboxHeader("To", settings, "to", lines);
+        addMailboxHeader("Cc", settings, "cc", lines);
+        addMailboxHeader("Reply-To", settings, "reply_to", lines);
+        lines.insert(lines.end(), {"Subject: " + mailHeaderText(subjectOf(settings, message)),
+                                   "Message-ID: " + receiverId(settings, message).value, "MIME-Version: 1.0",
+                                   "Content-Type: text/plain; charset=UTF-8", "Content-Transfer-Encoding: base64"});
+        for (const auto& [header, value] : settings["headers"].members()) {
+            if (!settingOfHeader(header))
+                lines.push_back(header + ": " + mailHeaderText(value.text()));
+        }
         return joined(lines, "\r\n") + "\r\n\r\n" + encodedBody(message.text());
     }
 
     Request request(const Json& settings, const Message& message) const override {
         Request request = ChannelKind::request(settings, message);
-        request.mail = {parseMailbox(settings["from"].text(), "from").address,
+        request.mail = {Mailbox::parse(settings["from"].text(), "from").address,
                         {},
                         settings["username"].text(),
                         settings["password"].text(),
                         settings["tls"].asBool()};
-        for (const std::string& recipient : settingItems(settings["to"]))
-            request.mail->to.push_back(parseMailbox(recipient, "to").address);
+        if (addressesOf(settings, "to").empty())
+            throw InvalidInput("the event gives \"to\" no address");
+        std::vector<std::string>& recipients = request.mail->to;
+        for (const char* setting : {"to", "cc", "bcc"}) {
+            for (const std::string& item : addressesOf(settings, setting)) {
+                if (const std::string address = Mailbox::parse(item, setting).address;
+                    std::ranges::count(recipients, address) == 0)
+                    recipients.push_back(address);
+            }
+        }
         return request;
     }
 

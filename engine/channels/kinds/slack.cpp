@@ -32,6 +32,8 @@ public:
             return {Outcome::Unclear, "the reply is not Slack's \"ok\""};
         if (attempt.outcome != Outcome::Delivered && !token.empty() && token.size() <= 80)
             attempt.error += ": " + token;
+        if (reply.code == 404 || token == "invalid_token")
+            attempt.sign = Attempt::Sign::Gone;
         return attempt;
     }
 };

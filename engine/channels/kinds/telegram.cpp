@@ -55,6 +55,10 @@ public:
             attempt.error += ": " + answer["description"].text();
         if (const auto wait = secondsToWait(answer["parameters"]["retry_after"]))
             attempt.retryAfter = wait;
+        // The bot or its place in the chat is gone.
+        if (reply.code == 401 || reply.code == 403 || reply.code == 404 ||
+            answer["description"].text().ends_with("chat not found"))
+            attempt.sign = Attempt::Sign::Gone;
         return attempt;
     }
 

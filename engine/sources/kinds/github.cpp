@@ -4,22 +4,28 @@
 namespace signalbox {
 namespace {
 
-SignedRequest githubSigning(const http::Request& request) {
-    return {{neededHeader(request, "X-Hub-Signature-256")},
+SignedRequest githubSigning(const http::Request& request, const Json& /*settings*/) {
+    return {{credentialHeader(request, "X-Hub-Signature-256")},
             [&](const std::string& secret) { return "sha256=" + toHex(hmacSha256(secret, request.body)); }};
 }
 
-SourceEvent githubEvent(const http::Request& request) {
-    const bool isForm = request.body.starts_with("payload=");
-    Json body = http::payloadFrom(isForm ? *http::formValue(request.body, "payload") : request.body);
-    return {neededHeader(request, "X-GitHub-Event", 400), neededHeader(request, "X-GitHub-Delivery", 400),
-            std::move(body)};
+std::string githubJson(const http::Request& request) {
+    return request.body.starts_with("payload=") ? http::formValue(request.body, "payload").value_or("") : request.body;
+}
+
+std::vector<SourceEvent> githubEvents(SourceDelivery delivery) {
+    return {{neededHeader(delivery.request, "X-GitHub-Event"), neededHeader(delivery.request, "X-GitHub-Delivery"),
+             std::move(delivery.body)}};
+}
+
+std::vector<std::string> githubHeaders(const Json& /*settings*/) {
+    return {"x-github-event", "x-github-delivery"};
 }
 
 } // namespace
 
 SourceKind makeGithubSource() {
-    return {"github", githubSigning, githubEvent};
+    return {"github", "A GitHub webhook.", githubSigning, githubEvents, githubHeaders, githubJson};
 }
 
 } // namespace signalbox

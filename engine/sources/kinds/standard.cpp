@@ -5,25 +5,36 @@
 namespace signalbox {
 namespace {
 
-SignedRequest standardSigning(const http::Request& request) {
-    const std::string id = neededHeader(request, "webhook-id");
-    const std::string time = neededHeader(request, "webhook-timestamp");
-    return {splitAt(neededHeader(request, "webhook-signature"), ' '),
+/// Svix, where the specification comes from, names the headers after itself.
+std::string standardHeader(const http::Request& request, const std::string& part) {
+    return (request.header("svix-id") && !request.header("webhook-id") ? "svix-" : "webhook-") + part;
+}
+
+SignedRequest standardSigning(const http::Request& request, const Json& /*settings*/) {
+    const std::string id = credentialHeader(request, standardHeader(request, "id"));
+    const std::string time = credentialHeader(request, standardHeader(request, "timestamp"));
+    return {splitAt(credentialHeader(request, standardHeader(request, "signature")), ' '),
             [&, id, time](const std::string& secret) {
                 return standardWebhookSignature(standardWebhookKey(secret), id, time, request.body);
             },
             time};
 }
 
-SourceEvent standardEvent(const http::Request& request) {
-    Json body = http::payloadFrom(request.body);
-    return {neededText(body["type"], "type"), neededHeader(request, "webhook-id"), std::move(body)};
+std::vector<SourceEvent> standardEvents(SourceDelivery delivery) {
+    const Json& type = delivery.body["type"];
+    return {{type.isString() && !type.text().empty() ? type.text() : defaultEventType,
+             neededHeader(delivery.request, standardHeader(delivery.request, "id")), std::move(delivery.body)}};
+}
+
+std::vector<std::string> standardHeaders(const Json& /*settings*/) {
+    return {"webhook-id", "svix-id"};
 }
 
 } // namespace
 
 SourceKind makeStandardSource() {
-    return {"standard", standardSigning, standardEvent};
+    return {"standard", "Standard Webhooks, and whatever Svix sends.", standardSigning, standardEvents,
+            standardHeaders};
 }
 
 } // namespace signalbox

@@ -5,8 +5,8 @@
 namespace signalbox {
 namespace {
 
-SignedRequest stripeSigning(const http::Request& request) {
-    const std::vector<std::string> parts = splitAt(neededHeader(request, "Stripe-Signature"), ',');
+SignedRequest stripeSigning(const http::Request& request, const Json& /*settings*/) {
+    const std::vector<std::string> parts = splitAt(credentialHeader(request, "Stripe-Signature"), ',');
     std::string time;
     for (const std::string& part : parts)
         time = part.starts_with("t=") ? part.substr(2) : time;
@@ -16,15 +16,15 @@ SignedRequest stripeSigning(const http::Request& request) {
         time};
 }
 
-SourceEvent stripeEvent(const http::Request& request) {
-    Json body = http::payloadFrom(request.body);
-    return {neededText(body["type"], "type"), neededText(body["id"], "id"), std::move(body)};
+std::vector<SourceEvent> stripeEvents(SourceDelivery delivery) {
+    Json& body = delivery.body;
+    return {{neededText(body["type"], "type"), neededText(body["id"], "id"), std::move(body)}};
 }
 
 } // namespace
 
 SourceKind makeStripeSource() {
-    return {"stripe", stripeSigning, stripeEvent};
+    return {"stripe", "A Stripe webhook.", stripeSigning, stripeEvents};
 }
 
 } // namespace signalbox

@@ -19,7 +19,7 @@ struct EmitStep {
     std::optional<std::string> dedupeKey;
 
     static EmitStep compile(YamlNode& step, StepCompiler& compiler) {
-        const std::string& event = step.required("emit").text();
+        const std::string& event = exactName(step.required("emit"));
         if (YamlNode* given = step.find("payload"))
             readPayloadTextAsText(*given, compiler.known().events[event]["schema"]);
         return {event, compiler.templateAt(step, "payload").value_or(Json::object()),

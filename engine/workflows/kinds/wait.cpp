@@ -6,7 +6,6 @@ namespace signalbox {
 namespace {
 
 Json withoutPlaceholders(const Json& filter) {
-    const auto hasPlaceholder = [](const Json& entry) { return entry.dump().find("{{") != std::string::npos; };
     Json fixed = Json::object();
     for (const auto& [field, entries] : filter.members()) {
         std::vector<Json> kept = entries.isArray() ? entries.items() : std::vector<Json>(1, entries);
@@ -41,7 +40,7 @@ struct WaitStep {
 
     static WaitStep compile(YamlNode& step, StepCompiler& compiler) {
         WaitStep wait;
-        wait.waitFor = step.required("wait_for").text();
+        wait.waitFor = exactName(step.required("wait_for"));
         wait.filter = compiler.known().filterFor(wait.waitFor, step.find("filter"));
         compiler.templateAt(step, "filter");
         compiler.noteFixedFilter(wait.waitFor, withoutPlaceholders(wait.filter));

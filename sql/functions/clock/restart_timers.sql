@@ -33,9 +33,9 @@ begin
     where id = any (array(
         select f.id from signalbox.channels c, lateral (
             select id from signalbox.effect_ledger f
-            where channel_id = c.id and status = 'pending' and owner is null and due_at > v_ahead
+            where channel_id = c.id and status = 'pending' and owner is null and due_at > v_ahead and due_at < 'infinity'
               and coalesce((select max(finished_at) from signalbox.effect_attempts where effect_id = f.id and f.attempts > f.attempt_base),
-                           due_at) > v_ahead
+                           case when digest_size is not null and token = 0 then created_at end, due_at) > v_ahead
             for no key update skip locked) f));
 
     -- A lease is never longer than a fresh one.

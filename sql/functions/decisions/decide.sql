@@ -23,7 +23,7 @@ begin
             due_at = v_now, sending_at = null, attempt_base = attempts, unclear_since = null,
             ever_unclear = ever_unclear and status <> 'delivered'
         where effect_key = any (p_keys);
-        perform signalbox.wake_workers();
+        perform signalbox.start_over(p_keys), signalbox.wake_workers();
     end if;
 end
 $$;

@@ -4,6 +4,8 @@ language sql stable as $$
     select k.key,
            case when f.id is null then 'there is no such effect'
                 when f.owner is not null then 'it is being sent'
+                when f.digest_id is not null and (select true from signalbox.effect_ledger where id = f.digest_id) is null
+                then 'its digest has been removed'
                 when f.status = 'duplicate_suppressed' or f.settled_by is null then 'it is ' || f.status
                 when f.status = 'discarded' or f.status = 'delivered' and f.reason is not null
                 then format('already %s by %s at %s', case f.status when 'delivered' then 'marked delivered' else f.status end,

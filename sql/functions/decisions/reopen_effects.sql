@@ -1,4 +1,5 @@
--- Operator: undoes "mark delivered" or "discard". An effect becomes what it was, except that one which may have arrived
+-- Operator: undoes "mark delivered" or a discard, also a mute's or an expiry's.
+-- An effect becomes what it was, except that one which may have arrived
 -- is ambiguous and never pending. `verify` leaves it alone. Returns those that it passed over, each with the reason.
 create or replace function signalbox.reopen_effects(p_effect_keys text[], p_note text, p_by text default null)
 returns table (effect_key text, reason text)
@@ -21,7 +22,8 @@ begin
         with earlier as (
             -- Version 0.1 kept no decisions, and decided only on ambiguous effects.
             select f.id, coalesce(d.was_reason, case when d.was is null then 'it was reopened' end) as reason,
-                   case when d.was = 'pending' and not (f.ever_unclear and (f.attempts > f.attempt_base or f.unclear_since is not null))
+                   case when f.settled_by in ('mute', 'expires') then 'pending'
+                        when d.was = 'pending' and not (f.ever_unclear and (f.attempts > f.attempt_base or f.unclear_since is not null))
                              or d.was = 'failed' then d.was else 'ambiguous' end as status
             from signalbox.effect_ledger f
             left join lateral (select * from signalbox.effect_decisions
@@ -34,7 +36,7 @@ begin
         from earlier e where f.id = any (array[e.id]);
         update signalbox.open_failures set ask_from = null
         where effect_id = any (array(select id from signalbox.effect_ledger where effect_key = any (v_keys)));
-        perform signalbox.wake_workers();
+        perform signalbox.start_over(v_keys), signalbox.wake_workers();
     end if;
     return query
     select * from signalbox.passed_over(p_effect_keys, v_keys || v_sent)

@@ -47,8 +47,9 @@ begin
 
         for v_name, v_item in select * from jsonb_each(p_compiled -> 'routes') loop
             v_at := (v_item ->> 'at') || '/filter';
-            perform signalbox.subscribe('route', v_item ->> 'event', v_item -> 'filter', null, v_name,
-                                        array(select id from signalbox.channels where v_item -> 'to' ? name), v_item ->> 'message');
+            perform signalbox.subscribe('route', event_name, v_item -> 'filter', null, v_name,
+                array(select id from signalbox.channels where v_item -> 'to' ? name), v_item ->> 'message', v_item -> 'noise')
+            from jsonb_array_elements_text('[]'::jsonb || (v_item -> 'event')) event_name;
         end loop;
 
         for v_name, v_item in select * from jsonb_each(p_compiled -> 'workflows') loop

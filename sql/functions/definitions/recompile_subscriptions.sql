@@ -8,7 +8,7 @@ begin
     for v_old in
         select * from signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where kind <> 'wait'))
     loop
-        perform signalbox.subscribe(v_old.kind, v_old.event_name, v_old.filter, v_old.task_id, v_old.route, v_old.channel_ids, v_old.template);
+        perform signalbox.subscribe(v_old.kind, v_old.event_name, v_old.filter, v_old.task_id, v_old.route, v_old.channel_ids, v_old.template, v_old.noise);
     end loop;
 exception when sqlstate 'SB400' then
     raise 'the filter of % would break: %',

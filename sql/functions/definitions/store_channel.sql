@@ -4,6 +4,7 @@ language plpgsql volatile as $$
 declare
     v_other   signalbox.channels;
     v_doubted bigint[];
+    v_before  signalbox.channels;
 begin
     perform signalbox.check_name('channel', p_name);
     update signalbox.channels set former_names = array_remove(former_names, p_name) || name::text, name = p_name
@@ -33,6 +34,7 @@ begin
         perform signalbox.announce_effects(v_doubted);
     end if;
 
+    select * into v_before from signalbox.channels where name = p_name;
     with stored as (
         insert into signalbox.channels (name, kind, settings) values (p_name, p_channel ->> 'kind', p_channel -> 'settings')
         on conflict (name) do update set kind = excluded.kind, settings = excluded.settings, removed = false
@@ -40,5 +42,6 @@ begin
     )
     insert into signalbox.channel_states (channel_id)
     select id from stored where not exists (select from signalbox.channel_states where channel_id = id);
+    perform signalbox.apply_to_backlog(v_before.id, v_before.settings, p_channel -> 'settings') where v_before.id is not null;
 end
 $$;

@@ -29,10 +29,9 @@ begin
     returning * into v_task;
 
     perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where kind = 'task' and task_id = v_task.id and kind <> 'wait'));
-    if p_task ? 'event' then
-        perform signalbox.check_emit(p_task ->> 'event', '{}', null, null),
-                signalbox.subscribe('task', p_task ->> 'event', coalesce(p_task -> 'filter', '{}'), v_task.id);
-    end if;
+    perform signalbox.check_emit(event_name, '{}', null, null),
+            signalbox.subscribe('task', event_name, coalesce(p_task -> 'filter', '{}'), v_task.id)
+    from jsonb_array_elements_text('[]'::jsonb || (p_task -> 'event')) event_name;
     return v_task.id;
 end
 $$;

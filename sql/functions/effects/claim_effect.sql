@@ -14,7 +14,7 @@ begin
     end if;
     update signalbox.effect_ledger
     set owner = p_worker, lease_until = v_now + p_lease, token = token + 1, sending_at = null
-    where effect_key = p_effect_key and status = 'pending' and owner is null and due_at <= v_now
+    where effect_key = p_effect_key and status = 'pending' and owner is null and due_at <= v_now and (expires_at <= v_now) is not true
       and (unclear_since < v_now - (select idempotent_for from signalbox.channel_policies where id = channel_id)) is not true
     returning token into v_token;
 

@@ -14,7 +14,7 @@ declare
     v_ambiguous bigint[];
 begin
     for v_lost in
-        select f.id, f.channel_id, f.token, f.owner, f.sending_at, p.name, p.lease,
+        select f.id, f.channel_id, f.token, f.owner, f.sending_at, f.version_id, f.body_version_id, p.name, p.lease,
                case when f.sending_at is null then 'reclaimed' when p.idempotent then 'retried' else 'ambiguous' end as action,
                format('worker %s began to send it, and its lease ran out before it recorded an outcome', f.owner) as error
         from (select * from signalbox.effect_ledger where owner is not null and lease_until <= v_now for no key update skip locked) f
@@ -22,8 +22,8 @@ begin
         order by f.id
     loop
         if v_lost.action <> 'reclaimed' then
-            insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, outcome, worker, error)
-            values (v_lost.id, v_lost.token, v_lost.sending_at, v_now, 'unclear', v_lost.owner, v_lost.error)
+            insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, outcome, worker, error, version_id, body_version_id)
+            values (v_lost.id, v_lost.token, v_lost.sending_at, v_now, 'unclear', v_lost.owner, v_lost.error, v_lost.version_id, v_lost.body_version_id)
             on conflict do nothing;
             insert into signalbox.counter_deltas
             select v_now, delta, metric, v_lost.channel_id::text

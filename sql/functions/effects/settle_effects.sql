@@ -17,7 +17,7 @@ begin
     perform signalbox.require_durable_commit();
     for v_channel in
         with judged as materialized (
-            select a.*, f.channel_id, f.engine_born, f.created_at, f.sending_at,
+            select a.*, f.channel_id, f.engine_born, f.created_at, f.sending_at, f.version_id, f.body_version_id,
                    f.ever_unclear or a.outcome = 'unclear' as unclear,
                    case when a.outcome in ('not_sent', 'unclear') then (
                        select signalbox.retry_delay(p.retry, f.attempts - f.attempt_base, a.retry_after_ms)
@@ -48,8 +48,10 @@ begin
             where f.id = any (array[j.id]) and f.token = j.token and coalesce(f.owner = p_worker, false)
             returning j.*, f.status
         ), attempts as (
-            insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, code, outcome, worker, reply, error)
-            select id, token, coalesce(sending_at, v_now), v_now, code, outcome, p_worker, reply, error from settled
+            insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, code, outcome, worker, reply, error,
+                                                   version_id, body_version_id)
+            select id, token, coalesce(sending_at, v_now), v_now, code, outcome, p_worker, reply, error, version_id, body_version_id
+            from settled
             on conflict do nothing
         ), timed as (
             insert into signalbox.counter_deltas

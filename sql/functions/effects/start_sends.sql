@@ -8,7 +8,7 @@ create or replace function signalbox.start_sends(p_worker text, p_generation big
                                                  p_large integer default 16)
 returns table (channel_id integer, effect_id bigint, token bigint, due_at timestamptz, wait_ms integer, held boolean,
                effect_key text, event_id uuid, type text, happened_at timestamptz, payload jsonb, metadata jsonb,
-               data jsonb, template text, message text)
+               data jsonb, template text, message text, members jsonb, pinned_settings jsonb)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set jit = off set plan_cache_mode = force_generic_plan
@@ -33,9 +33,10 @@ begin
         return;
     end if;
 
+    perform signalbox.release_in_order();
     v_now := signalbox.now();
     for v_channel in
-        select p.id, p.lease, p.idempotent_for, asked.in_flight, p.delivers_into_database, coalesce(asked."from", '-infinity') as due_from,
+        select p.id, p.version_id, p.lease, p.idempotent_for, asked.in_flight, p.delivers_into_database, coalesce(asked."from", '-infinity') as due_from,
                p.send_spacing is not null or s.paused_at is not null or s.next_send_at > v_now as is_paced,
                -- A channel in trouble has no more under way than it has failures left before its pause.
                least(p.concurrency, case when s.failures_in_row > 0 and p.pause_after is not null
@@ -58,7 +59,7 @@ begin
         if v_slots > 0 then
             select array_agg(id), max(large_so_far) into v_ids, v_large
             from (select id, count(*) filter (where is_large) over (order by due_at, id) as large_so_far
-                  from (select id, due_at, signalbox.is_large(data) or signalbox.is_large(message)
+                  from (select id, due_at, digest_size is not null or signalbox.is_large(data) or signalbox.is_large(message)
                                or (select signalbox.is_large(payload) or signalbox.is_large(metadata)
                                    from signalbox.event_log where id = event_id)
                                or event_id is null and (select signalbox.is_large(x.input) or signalbox.is_large(x.metadata)
@@ -66,7 +67,7 @@ begin
                         from signalbox.effect_ledger
                         where channel_id = v_channel.id and status = 'pending' and owner is null
                           and due_at between v_channel.due_from and v_now
-                          and (unclear_since < v_now - v_channel.idempotent_for) is not true
+                          and (unclear_since < v_now - v_channel.idempotent_for or expires_at <= v_now) is not true
                         order by due_at, id limit v_slots for no key update skip locked) due) counted
             where large_so_far <= greatest(p_large, (v_channel.in_flight = 0)::integer);
             p_large := p_large - coalesce(v_large, 0);
@@ -77,12 +78,14 @@ begin
                 set owner = p_worker, lease_until = v_now + v_channel.lease,
                     token = greatest(f.token + 1, (select nextval('signalbox.fencing_tokens'))),
                     sending_at = case when not v_channel.delivers_into_database then v_now end,
-                    attempts = f.attempts + (not v_channel.delivers_into_database)::integer
+                    attempts = f.attempts + (not v_channel.delivers_into_database)::integer, version_id = v_channel.version_id,
+                    body_version_id = coalesce(case when f.unclear_since is not null then f.body_version_id end, v_channel.version_id)
                 where f.id = any (v_ids)
-                returning f.id, f.token, f.due_at
+                returning f.id, f.token, f.due_at, f.body_version_id
             )
             select v_channel.id, c.id, c.token, c.due_at, null::integer, null::boolean, m.effect_key::text, m.event_id, m.type::text,
-                   m.happened_at, m.payload, m.metadata, m.data, m.template, m.message
+                   m.happened_at, m.payload, m.metadata, m.data, m.template, m.message, m.members,
+                   case when c.body_version_id <> v_channel.version_id then signalbox.settings_of_send(v_channel.version_id, c.body_version_id) end
             from claimed c
             cross join lateral (select * from signalbox.effect_contents where id = c.id offset 0) m
             order by c.due_at, c.id;
@@ -96,7 +99,8 @@ begin
             select v_channel.id, null::bigint, null::bigint, null::timestamptz,
                    ceil(date_part('epoch', least(greatest(v_due_at, v_open_at, v_now + case when p_large > 0 then interval '2 ms' else '50 ms' end) - v_now, interval '1 minute')) * 1000)::integer,
                    v_due_at <= v_now and (select paused_at is null from signalbox.channel_states where channel_id = v_channel.id),
-                   null::text, null::uuid, null::text, null::timestamptz, null::jsonb, null::jsonb, null::jsonb, null::text, null::text;
+                   null::text, null::uuid, null::text, null::timestamptz, null::jsonb, null::jsonb, null::jsonb, null::text, null::text,
+                   null::jsonb, null::jsonb;
         end if;
     end loop;
 end

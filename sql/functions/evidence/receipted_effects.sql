@@ -9,6 +9,6 @@ language sql stable set enable_seqscan = off set jit = off as $$
     cross join regexp_match(lower(left(named, 200)), '(?:^|msg_)([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})') origin
     cross join lateral (
         select id from signalbox.effect_ledger
-        where (event_id = origin[1]::uuid or execution_id = origin[1]::uuid) and channel_id + 0 = c.id
+        where (event_id = origin[1]::uuid or execution_id = origin[1]::uuid) and channel_id + 0 = c.id and digest_id is null
           and (effect_key = named or strpos(lower(named), signalbox.delivery_id(effect_key)) > 0) offset 0) f
 $$;

@@ -1,4 +1,4 @@
--- What awaits a person, for each channel and task. An ambiguous effect does so whether it is acknowledged or not,
+-- What awaits a person, for each channel, task and source. An ambiguous effect does so whether it is acknowledged or not,
 -- but not while `verify` is still asking about it.
 create or replace function signalbox.problem_findings() returns setof signalbox.finding
 language sql stable as $$
@@ -8,11 +8,12 @@ language sql stable as $$
                || case when count(*) > 1 then format(' (and %s)', signalbox.counted(count(*) - 1, 'more cause', 'more causes')) else '' end as causes
         from signalbox.problems where acknowledged_at is null or kind = 'ambiguous' group by kind, subject
     )
-    select 'attention', case kind when 'ambiguous' then kind when 'failed' then 'failed_effects' else 'failed_executions' end,
+    select 'attention', case kind when 'ambiguous' then kind when 'quarantine' then kind when 'failed' then 'failed_effects' else 'failed_executions' end,
            subject, n, since,
            case kind when 'ambiguous' then format('%s on %s a decision', signalbox.counted(n, 'delivery', 'deliveries'),
                                                   subject || case n when 1 then ' needs' else ' need' end)
                      when 'failed' then format('%s to %s failed', signalbox.counted(n, 'delivery', 'deliveries'), subject)
+                     when 'quarantine' then format('%s from %s in quarantine', signalbox.counted(n, 'delivery', 'deliveries'), subject)
                      else format('%s of %s failed', signalbox.counted(n, 'execution', 'executions'), subject) end || ': ' || causes
     from subjects s, lateral (select s.count - (
         select count(*) from signalbox.channel_verifications v join signalbox.open_failures f on f.subject_id = v.id

@@ -38,7 +38,7 @@ language sql stable set jit = off as $$
               union all
               select name, min(seq) from signalbox.event_log
               where id = any (array(select event_id from signalbox.dispatch_failures where state = 'failed')) group by name) e
-        join signalbox.event_subscriptions s on s.kind <> 'wait' and s.event_name = e.name
+        join signalbox.event_subscriptions s on s.kind <> 'wait' and signalbox.name_fits(s.event_name, e.name)
         join signalbox.tasks t on t.id = s.task_id
         join looks l on l.task_id = t.id and l.version_id is not distinct from t.version_id
     )

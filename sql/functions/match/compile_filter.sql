@@ -1,33 +1,23 @@
 -- Checks a filter against the event's filterable fields, and creates its shape if that is new. Returns
---   probes     a hash for each combination of values of the fields that list plain values only
+--   probes     a hash for each combination of values of the fields that list plain values only and are in no list
 --   predicate  the whole filter, which has the last word on the few candidates that a probe finds
 -- probe_events computes the same hashes from a payload.
 create or replace function signalbox.compile_filter(
     p_event_name text, p_filter jsonb, out shape_id integer, out probes bigint[], out predicate jsonpath)
 language plpgsql volatile as $$
 declare
-    v_fields     jsonb := coalesce((select fields from signalbox.event_definitions where name = p_event_name), '{}');
+    v_fields     jsonb := signalbox.fields_of(p_event_name);
     v_paths      jsonb := '[]';
-    v_conditions text[];
     v_field      text;
     v_entries    jsonb;
     v_seed       bigint;
     v_combined   bigint[];
     v_probe      bigint;
 begin
-    if jsonb_typeof(p_filter) is distinct from 'object' then
-        raise 'a filter is an object that maps fields to lists of values' using errcode = 'SB400';
-    end if;
+    predicate := signalbox.filter_predicate(p_event_name, v_fields, p_filter);
     probes := '{0}';
     for v_field, v_entries in select key, '[]'::jsonb || value from jsonb_each(p_filter) loop
-        if not v_fields ? v_field then
-            raise '"%" is not a filterable field of % (allowed: %)', left(v_field, 80), p_event_name,
-                coalesce((select string_agg(k, ', ' order by k) from jsonb_object_keys(v_fields) k), 'none is declared')
-                using errcode = 'SB400', column = v_field;
-        end if;
-        v_conditions := v_conditions || signalbox.field_predicate(v_field, v_fields -> v_field, v_entries);
-
-        continue when v_entries @? 'strict $[*] ? (@.type() == "object")'
+        continue when v_fields -> v_field -> 'path' @> '[null]' or v_entries @? 'strict $[*] ? (@.type() == "object")'
                    or cardinality(probes) * jsonb_array_length(v_entries) > 1000;
         v_paths := v_paths || jsonb_build_array(v_fields -> v_field -> 'path');
         v_seed := jsonb_hash_extended(v_fields -> v_field -> 'path', 0);
@@ -42,7 +32,6 @@ begin
         end loop;
         probes := v_combined;
     end loop;
-    predicate := ('strict ' || coalesce(array_to_string(v_conditions, ' && '), 'true'))::jsonpath;
 
     loop
         select id into shape_id from signalbox.filter_shapes where event_name = p_event_name and paths = v_paths;

@@ -27,7 +27,7 @@ begin
         perform signalbox.resume_matched_waits(v_matches);
     end if;
     if 'route' = any (v_kinds) then
-        perform signalbox.queue_route_effects(v_matches, true);
+        perform signalbox.queue_route_effects(v_matches, p_is_replay => false);
     end if;
 end
 $$;

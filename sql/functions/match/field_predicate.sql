@@ -6,6 +6,9 @@ declare
     v_entries jsonb := '[]'::jsonb || p_entries;
     v_types   jsonb := p_definition -> 'types';
     v_at      text := '$';
+    -- Between these, a condition on v_at is one on any element of the lists that lead there.
+    v_open    text := '';
+    v_close   text := '';
     v_entry   jsonb;
     v_any     text[];
 begin
@@ -14,11 +17,19 @@ begin
             using errcode = 'SB400', column = p_field;
     end if;
     for i in 0 .. jsonb_array_length(p_definition -> 'path') - 1 loop
-        v_at := v_at || '.' || (p_definition -> 'path' -> i)::text;
+        if p_definition -> 'path' -> i = 'null' then
+            v_open := format('%sexists(%s[*] ? (', v_open, v_at);
+            v_close := v_close || '))';
+            v_at := '@';
+        else
+            v_at := v_at || '.' || (p_definition -> 'path' -> i)::text;
+        end if;
     end loop;
     for i in 0 .. jsonb_array_length(v_entries) - 1 loop
         v_entry := v_entries -> i;
-        if jsonb_typeof(v_entry) = 'object' then
+        if v_open <> '' then
+            v_any := v_any || signalbox.list_predicate(p_field, v_types, v_open, v_at, v_close, v_entry);
+        elsif jsonb_typeof(v_entry) = 'object' then
             v_any := v_any || (select string_agg(signalbox.operator_predicate(p_field, v_types, v_at, key, value), ' && ')
                                from jsonb_each(v_entry));
         else

@@ -10,7 +10,8 @@ begin
         select * from signalbox.problems where id = any (p_ids) and acknowledged_at is null
     ), noted as (
         insert into signalbox.acknowledgements
-        select id, (select max(seq) from signalbox.open_failures where problem_id = open.id), count, signalbox.now(),
+        select id, case kind when 'quarantine' then sample::bigint
+                             else (select max(seq) from signalbox.open_failures where problem_id = open.id) end, count, signalbox.now(),
                coalesce(nullif(p_by, ''), session_user), nullif(p_note, '')
         from open order by id
         on conflict (problem_id) do update
@@ -20,7 +21,9 @@ begin
     select array_agg(id::text), jsonb_agg(format('%s %s on %s: %s', count, kind, subject, cause)) into v_ids, v_causes from open;
     delete from signalbox.acknowledgements
     where problem_id in (select problem_id from signalbox.acknowledgements a
-                         where not exists (select from signalbox.open_failures where problem_id = a.problem_id) for update skip locked);
+                         where not exists (select from signalbox.open_failures where problem_id = a.problem_id)
+                           and not exists (select from signalbox.quarantined_deliveries where problem_id = a.problem_id)
+                         for update skip locked);
     return signalbox.audit_many(p_by, 'acknowledge', 'problems', v_ids, p_note, jsonb_build_object('causes', v_causes));
 end
 $$;

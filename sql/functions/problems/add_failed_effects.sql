@@ -8,6 +8,6 @@ language sql volatile set enable_seqscan = off set jit = off as $$
                           else concat_ws(': ', 'answered ' || a.code, nullif(signalbox.mask(a.reply), '')) end))
         from unnest(p_ids) wanted
         cross join lateral (select * from signalbox.effect_ledger where id = wanted offset 0) f
-        left join lateral (select * from signalbox.effect_attempts where effect_id = f.id and not late order by token desc limit 1) a
+        left join lateral (select * from signalbox.effect_attempts where effect_id = coalesce(f.digest_id, f.id) and not late order by token desc limit 1) a
                on right(f.reason, length(a.error)) = a.error))
 $$;

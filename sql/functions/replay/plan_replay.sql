@@ -30,12 +30,12 @@ begin
                            from signalbox.execution_log x where x.event_id = m.event_id and x.task_id = t.id offset 0) x on true
         where m.kind = 'task'
     ), sends as (
-        select t.event_id, t.emitted_at, t.seq, t.channel, t.effect_key, f.status, null::uuid as execution_id,
+        select t.event_id, t.emitted_at, t.seq, t.channel, t.effect_key, f.status, f.settled_by, null::uuid as execution_id,
                t.route, t.template, nullif(t.sent_by, t.route) as other_route, false as channel_removed
         from signalbox.route_targets(v_matches) t
-        left join lateral (select status from signalbox.effect_ledger where effect_key = t.effect_key offset 0) f on true
+        left join lateral (select status, settled_by from signalbox.effect_ledger where effect_key = t.effect_key offset 0) f on true
         union all
-        select r.event_id, r.emitted_at, r.seq, c.name, f.effect_key, f.status, r.id, null, null, null, c.removed
+        select r.event_id, r.emitted_at, r.seq, c.name, f.effect_key, f.status, f.settled_by, r.id, null, null, null, c.removed
         from runs r
         cross join lateral (select * from signalbox.effect_ledger where execution_id = r.id and original_key is null offset 0) f
         join signalbox.channels c on c.id = f.channel_id
@@ -61,6 +61,9 @@ begin
                       when status = 'delivered' then 'already delivered'
                       when status = 'pending' then 'already pending'
                       when status = 'ambiguous' then 'ambiguous: it may have arrived'
+                      when status = 'duplicate_suppressed' then 'a throttle held it back'
+                      when settled_by = 'mute' then 'discarded by a mute'
+                      when settled_by = 'expires' then 'it expired'
                       else 'discarded by an operator' end,
                  execution_id, route, template
           from sends) plan

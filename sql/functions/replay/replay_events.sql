@@ -17,21 +17,18 @@ begin
     -- Against maintenance, and another replay.
     perform from signalbox.event_log where id = any (p_event_ids) order by id for no key update;
     -- The only effects that a replay changes are held still, so that the report is what happens.
-    perform from signalbox.effect_ledger where event_id = any (p_event_ids) and status || '' = 'failed' order by id + 0 for update;
+    perform from signalbox.effect_ledger
+    where id = any (array(select coalesce(digest_id, id) from signalbox.effect_ledger where event_id = any (p_event_ids) and status || '' = 'failed'))
+    order by id + 0 for update;
     v_plan := array(select row(p.*)::signalbox.replay_item from signalbox.plan_replay(p_event_ids, p_channel) p);
 
     v_matches := signalbox.match_probes(signalbox.probe_events(array(
         select distinct event_id from unnest(v_plan) where outcome in ('queued', 'started'))), p_kinds => '{route,task}');
     perform signalbox.start_executions(v_matches) where p_channel is null;
-    perform signalbox.queue_route_effects(v_matches, false, p_channel),
+    perform signalbox.queue_route_effects(v_matches, true, p_channel),
             signalbox.reopen_executions(array(select execution_id from unnest(v_plan) where outcome = 'continued'));
 
-    -- With today's message: a mistake in the old one may be why it failed.
-    update signalbox.effect_ledger f
-    set status = 'pending', due_at = v_now, token = f.token + 1, attempt_base = f.attempts, sending_at = null,
-        settled_at = null, settled_by = null, reason = null, route = p.route, template = p.template
-    from unnest(v_plan) p
-    where p.outcome = 'requeued' and f.effect_key = any (array[p.effect_key]);
+    perform signalbox.requeue_replayed(v_plan);
 
     insert into signalbox.effect_ledger (created_at, due_at, settled_at, channel_id, event_id, execution_id, engine_born, step,
                                          route, effect_key, status, reason, settled_by, original_key, replay_id)

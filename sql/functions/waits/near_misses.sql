@@ -15,7 +15,7 @@ language sql stable set jit = off as $$
         where s.kind = 'wait' and s.execution_id = p_execution_id
     ), compared as materialized (
         select e.id, e.emitted_at, e.seq, f.*, (e.payload @@ f.predicate) is true as matches,
-               e.payload #> array(select jsonb_array_elements_text(f.path)) as actual
+               signalbox.field_value(e.payload, f.path) as actual
         from (select id, emitted_at, seq, payload from signalbox.event_log
               where name = (select min(event_name) from fields) order by emitted_at desc, seq desc limit 500) e, fields f
     ), identifying as materialized (

@@ -8,16 +8,19 @@ with defined as (
     select 2, 'channel', name, 'file', kind from signalbox.channels where not removed
     union all
     select 3, 'route', route, 'file',
-           event_name || ' → ' || (select string_agg(name, ', ' order by name) from signalbox.channels where id = any(channel_ids))
+           string_agg(event_name, ', ' order by event_name) || ' → ' || (select string_agg(name, ', ' order by name) from signalbox.channels where id = any(channel_ids))
            || case when filter = '{}' then '' else ', filtered' end
-    from signalbox.event_subscriptions where kind <> 'wait' and kind = 'route'
+           || case when noise ? 'digest' then ', in digests' when noise ? 'throttle' then ', throttled' else '' end
+    from signalbox.event_subscriptions where kind <> 'wait' and kind = 'route' group by route, channel_ids, filter, noise
     union all
     select 4, case origin when 'file' then 'workflow' else 'task' end, name, origin,
            concat_ws(', ', 'on ' || (select string_agg(event_name, ', ') from signalbox.event_subscriptions
                                      where kind <> 'wait' and task_id = t.id), 'queue ' || queue)
     from signalbox.tasks t where not removed
     union all
-    select 5, 'source', name, 'file', kind || ', at POST /v1/sources/' || name from signalbox.sources
+    select 5, 'source', name, 'file', kind || ', at POST /v1/sources/' || name
+           || coalesce(', ' || (select value from signalbox.counters where metric = 'source_refusals' and subject = name) || ' refused', '')
+    from signalbox.sources
 )
 select rank::text as position, name as tiebreak, true as matches, row_number() over (order by rank {order}, name {order}) as ordinal,
        kind || ' ' || name as id, kind, name, origin, summary

@@ -3,7 +3,7 @@
 with picked as (
     (select id from signalbox.effect_ledger
      where num_nonnulls(:ids::bigint[], :event::uuid, :execution::uuid, :key::text, :replay::uuid, :channel::text, :status::text[],
-                        :problem::uuid) = 0
+                        :problem::uuid, :digest::text) = 0
        and (:position::bigint is null or id {beyond} :position)
        and (:since::timestamptz is null or created_at >= :since) and (:until::timestamptz is null or created_at < :until)
      order by id {order} limit :slice::integer)
@@ -21,11 +21,11 @@ with picked as (
           and (:since is null or created_at >= :since) and (:until is null or created_at < :until)
         order by status {order}, id {order}
         limit :slice) f
-    where num_nonnulls(:ids, :event, :execution, :key, :replay, :problem) = 0 and num_nonnulls(:channel, :status) > 0
+    where num_nonnulls(:ids, :event, :execution, :key, :replay, :problem, :digest) = 0 and num_nonnulls(:channel, :status) > 0
       and (:channel is null or c.name = :channel) and (:status is null or wanted = any(:status))
     union all
     (select effect_id from signalbox.open_failures
-     where problem_id = :problem and num_nonnulls(:ids, :event, :execution, :key, :replay) = 0
+     where problem_id = :problem and num_nonnulls(:ids, :event, :execution, :key, :replay, :digest) = 0
        and effect_id is not null and (:position is null or effect_id {beyond} :position)
      order by effect_id {order} limit :slice)
     union all
@@ -33,9 +33,10 @@ with picked as (
      from (select * from signalbox.effect_ledger
            where (:ids is null or id = any(:ids)) and (:event is null or event_id = :event)
              and (:execution is null or execution_id = :execution) and (:key is null or effect_key = :key)
+             and (:digest is null or effect_key = :digest or digest_id = (select id from signalbox.effect_ledger where effect_key = :digest))
              and (:replay is null or replay_id = :replay) and (:position is null or id {beyond} :position)
            order by case when :replay is null then id + 0 else id end {order} offset 0) f
-     where num_nonnulls(:ids, :event, :execution, :key, :replay) > 0
+     where num_nonnulls(:ids, :event, :execution, :key, :replay, :digest) > 0
        and (:channel is null or channel_id = (select id from signalbox.channels where name = :channel))
        and (:status is null or status = any(:status))
        and (:since is null or created_at >= :since) and (:until is null or created_at < :until)
@@ -45,10 +46,12 @@ with picked as (
 ), described as (
     -- Each of these is looked up only for the rows whose filter or result needs it.
     select f.*, p.ordinal, p.is_last,
+           case when f.digest_size is not null then f.effect_key
+                else (select effect_key from signalbox.effect_ledger where id = f.digest_id) end as digest,
            (select name from signalbox.event_log where id = f.event_id) as event,
            (select name from signalbox.tasks where id = (select task_id from signalbox.execution_log where id = f.execution_id)) as task,
-           (select code from signalbox.effect_attempts where effect_id = f.id and not late order by token desc limit 1) as code,
-           (select reply from signalbox.effect_attempts where effect_id = f.id and not late order by token desc limit 1) as reply,
+           (select code from signalbox.effect_attempts where effect_id = coalesce(f.digest_id, f.id) and not late order by token desc limit 1) as code,
+           (select reply from signalbox.effect_attempts where effect_id = coalesce(f.digest_id, f.id) and not late order by token desc limit 1) as reply,
            coalesce(f.data, (select payload from signalbox.event_log where id = f.event_id),
                     (select input from signalbox.execution_log where id = f.execution_id)) as payload
     from (select id, row_number() over () as ordinal, lead(false, 1, true) over () as is_last from picked) p
@@ -66,10 +69,11 @@ with picked as (
                        where effect_id = described.id and not late
                          and finished_at >= coalesce(:tried_since, '-infinity') and finished_at < coalesce(:tried_until, 'infinity') offset 0))
                and (:text::text is null
-                    or signalbox.has_text(concat_ws(' ', effect_key, reason, message, reply, payload), :text))) is true as matches
+                    or signalbox.has_text(concat_ws(' ', effect_key, order_key, reason, message, reply, payload), :text))) is true as matches
     from described
 )
-select id::text as position, '' as tiebreak, matches, ordinal, id, effect_key, signalbox.delivery_id(effect_key) as delivery_id,
+select id::text as position, '' as tiebreak, matches, ordinal, id, effect_key, signalbox.delivery_id(coalesce(digest, effect_key)) as delivery_id,
+       digest, order_key,
        (select name from signalbox.channels where id = channel_id) as channel, status, attempts, code, event, event_id,
        task, step, execution_id, created_at, coalesce(sending_at, settled_at, created_at) as sent_at, settled_by, reason,
        case when status = 'ambiguous' then (select answer from signalbox.open_failures where effect_id = judged.id) end as verify_answer,

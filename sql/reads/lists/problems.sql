@@ -4,13 +4,18 @@ with ranked as (
 )
 select rank::text as position, id::text as tiebreak, true as matches, row_number() over (order by rank {order}, id {order}) as ordinal,
        id, kind, subject, cause, count, code, first_at, last_at, sample, acknowledged_at, acknowledged_by, note,
-       kind <> 'execution' and (select s.paused_at is not null from signalbox.channels c
+       kind in ('ambiguous', 'failed') and (select s.paused_at is not null from signalbox.channels c
                                 join signalbox.channel_states s on s.channel_id = c.id where c.name = subject) as paused,
        case when kind = 'execution' then (select x.version_id <> (select version_id from signalbox.tasks where id = x.task_id)
-                                          from signalbox.execution_log x where x.id = sample::uuid) end is true as outdated
+                                          from signalbox.execution_log x where x.id = sample::uuid) end is true as outdated,
+       case when (select settings ? 'order_by' from signalbox.channels where name = subject) then (
+           select sum(signalbox.held_behind(channel_id, order_key))::bigint
+           from (select distinct f.channel_id, f.order_key
+                 from signalbox.open_failures o, lateral (select * from signalbox.effect_ledger where id = o.effect_id offset 0) f
+                 where o.problem_id = ranked.id) keys) end as held
 from ranked
 where (:ids::uuid[] is null or id = any(:ids)) and (:problem::uuid is null or id = :problem)
-  and (:channel::text is null or kind <> 'execution' and subject = :channel)
+  and (:channel::text is null or kind in ('ambiguous', 'failed') and subject = :channel)
   and (:task::text is null or kind = 'execution' and subject = :task)
   and (:status::text[] is null or kind = any(:status))
   and (:text::text is null or signalbox.has_text(concat_ws(' ', subject, cause), :text))

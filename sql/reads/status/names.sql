@@ -9,4 +9,6 @@ union select name from signalbox.event_definitions where :kind = 'event' and ori
 union select name from signalbox.channels where :kind = 'channel' or :kind = 'open_channel' and not removed
 union select name from signalbox.tasks where :kind = 'task' or :kind = 'open_task' and not removed
 union select name from signalbox.queues where :kind = 'queue'
+union select name from signalbox.sources where :kind = 'source'
+union select distinct source from signalbox.quarantined_deliveries where :kind = 'source'
 order by 1

@@ -5,6 +5,7 @@ select signalbox.statement_time() as now, signalbox.schema_version() as schema_v
        coalesce(sum(value) filter (where metric = 'ambiguous'), 0)::bigint as ever_ambiguous,
        (select count(*) from signalbox.problems where acknowledged_at is null) as problems,
        (select count(*) from (select from signalbox.inbox_messages where read_at is null limit 1000) m) as unread,
+       (select count(*) from (select from signalbox.quarantined_deliveries limit 1000) q) as quarantined,
        concat_ws(' ', sum(value::numeric * hashtext(metric || subject)), (select max(id) from signalbox.audit_log),
                  (select generation from signalbox.catalog), (select count(*) from signalbox.live_workers),
                  (select min(batch) from signalbox.internal_queue)) as activity,

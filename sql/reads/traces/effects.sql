@@ -1,7 +1,11 @@
 -- Up to 100 effects with their channel's state: one by :key, or those of an :event or an :execution.
-select f.id, f.effect_key, signalbox.delivery_id(f.effect_key) as delivery_id,
-       f.event_id, f.execution_id, f.status, f.attempts, f.reason, f.route, f.step, f.created_at,
-       f.due_at, f.sending_at, f.settled_at, f.settled_by, f.original_key, f.owner, c.name as channel, c.kind,
+select f.id, f.effect_key, signalbox.delivery_id(coalesce(d.effect_key, f.effect_key)) as delivery_id,
+       coalesce(d.id, f.id) as sent_id, d.effect_key as digest, d.digest_size, coalesce(d.token = 0, false) as is_gathering, f.order_key, f.expires_at,
+       ahead.effect_key as ahead_key, ahead.status as ahead_status,
+       case when f.status in ('pending', 'ambiguous', 'failed') and isfinite(f.due_at) then signalbox.held_behind(f.channel_id, f.order_key) end as held,
+       f.event_id, f.execution_id, f.status, coalesce(d.attempts, f.attempts) as attempts, f.reason, f.route, f.step, f.created_at,
+       nullif(coalesce(d.due_at, f.due_at), 'infinity') as due_at, coalesce(d.sending_at, f.sending_at) as sending_at, f.settled_at, f.settled_by, f.original_key,
+       coalesce(d.owner, f.owner) as owner, c.name as channel, c.kind,
        s.paused_at is not null as paused,
        (select min(problems ->> c.name) from signalbox.live_workers) as problem,
        o.problem_id, o.answer as verify_answer, v.broken as verify_broken,
@@ -11,7 +15,11 @@ from (select * from signalbox.effect_ledger
         and (:execution::uuid is null or execution_id = :execution)
       order by id + 0 limit 100) f
 join signalbox.channels c on c.id = f.channel_id
+left join lateral (select * from signalbox.effect_ledger where id = coalesce(f.digest_id, f.id) and digest_size is not null offset 0) d on true
+left join lateral (select effect_key, status from signalbox.effect_ledger
+                   where f.due_at = 'infinity' and f.status = 'pending' and channel_id = f.channel_id and order_key = f.order_key
+                     and status in ('pending', 'ambiguous', 'failed') order by due_at, id limit 1) ahead on ahead.effect_key <> f.effect_key
 left join signalbox.channel_states s on s.channel_id = c.id
-left join lateral (select * from signalbox.open_failures where effect_id = f.id offset 0) o on true
+left join lateral (select * from signalbox.open_failures where effect_id = coalesce(d.id, f.id) offset 0) o on true
 left join signalbox.channel_verifications v on v.id = c.id and f.status = 'ambiguous'
 order by f.id
