@@ -52,4 +52,12 @@ int actOn(Session& session, const ListAction<Filter>& action, const BulkOptions&
     return actOn(session, action, options.filters.resolve<Filter>(session), options.confirmation);
 }
 
+template <ListFilter Filter>
+void actsOnFilters(const Command& command, const ListAction<Filter>& action) {
+    const auto options = std::make_shared<BulkOptions>();
+    options->declare<Filter>(command);
+    command.runs(options,
+                 [action](Session& session, const BulkOptions& given) { return actOn(session, action, given); });
+}
+
 } // namespace signalbox::ctl

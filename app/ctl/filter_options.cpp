@@ -10,6 +10,7 @@
 #include "signalbox/queries/names.h"
 #include "signalbox/queries/problems.h"
 #include "signalbox/queries/search.h"
+#include "signalbox/queries/sources.h"
 #include "signalbox/queries/status.h"
 
 #include <charconv>
@@ -46,7 +47,10 @@ bool applyId(Filter& filter, const std::string& text, const SearchRow& found) {
         if ((filter.problem = found.problem))
             return true;
     }
-    if constexpr (std::same_as<Filter, EffectFilter>) {
+    if constexpr (std::same_as<Filter, QuarantineFilter>) {
+        filter.delivery = numberIn(text, "--id");
+        return true;
+    } else if constexpr (std::same_as<Filter, EffectFilter>) {
         if (found.effectStatus)
             filter.key = found.effectKey;
         filter.replay = found.replay;
@@ -79,6 +83,14 @@ void applyName(Filter& filter, const std::string& name, Reader& reader) {
 
 } // namespace
 
+std::int64_t numberIn(const std::string& text, const std::string& argument) {
+    std::int64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size())
+        throw UsageError(argument + " takes a number, not " + inQuotes(text));
+    return number;
+}
+
 void FilterOptions::declare(const Command& command, const std::set<std::string>& members) {
     // The others are taken too, so that `resolve` can say why it refuses them.
     const auto take = [&](Command::Argument argument, const char* member, std::optional<std::string>& value) {
@@ -98,6 +110,7 @@ void FilterOptions::declare(const Command& command, const std::set<std::string>&
     take({"--channel", "Only those of this channel", "NAME"}, "channel", channel);
     take({"--task", "Only those of this workflow or task", "NAME"}, "task", task);
     take({"--queue", "Only the executions of this queue", "NAME"}, "queue", queue);
+    take({"--source", "Only the quarantine of this source", "NAME"}, "source", source);
     take({"--status", "Only those in this status, or in one of several with commas between", "STATUS"}, "status",
          status);
     take({"--code", "Only those whose last attempt got this HTTP or SMTP status", "CODE"}, "code", code);
@@ -130,6 +143,7 @@ Filter FilterOptions::resolve(Session& session) const {
     if constexpr (requires { filter.channel; }) filter.channel = channel; else refuse(channel, "--channel");
     if constexpr (requires { filter.task; }) filter.task = task; else refuse(task, "--task");
     if constexpr (requires { filter.queue; }) filter.queue = queue; else refuse(queue, "--queue");
+    if constexpr (requires { filter.source; }) filter.source = source; else refuse(source, "--source");
     if constexpr (!requires { filter.name; }) refuse(name, "--name");
     if constexpr (!requires { filter.code; }) refuse(code, "--code"); else if (code) filter.code = replyCodeIn(*code);
     if constexpr (!requires { filter.status; }) refuse(status, "--status"); else if (status) readStatuses(*status, filter.status);
@@ -155,6 +169,7 @@ Filter FilterOptions::resolve(Session& session) const {
         if constexpr (requires { filter.task; })
             require(NameKind::Task, filter.task);
         require(NameKind::Queue, queue);
+        require(NameKind::Source, source);
         return filter;
     });
 }
@@ -166,6 +181,7 @@ template InboxFilter FilterOptions::resolve(Session&) const;
 template ExecutionFilter FilterOptions::resolve(Session&) const;
 template WaitFilter FilterOptions::resolve(Session&) const;
 template ProblemFilter FilterOptions::resolve(Session&) const;
+template QuarantineFilter FilterOptions::resolve(Session&) const;
 template AuditFilter FilterOptions::resolve(Session&) const;
 template DefinitionFilter FilterOptions::resolve(Session&) const;
 

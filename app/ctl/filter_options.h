@@ -7,6 +7,9 @@
 
 namespace signalbox::ctl {
 
+/// Throws UsageError, naming `argument`, unless it is a whole number.
+std::int64_t numberIn(const std::string& text, const std::string& argument);
+
 /// The filters as they were typed.
 struct FilterOptions {
     std::optional<std::string> id;
@@ -14,6 +17,7 @@ struct FilterOptions {
     std::optional<std::string> channel;
     std::optional<std::string> task;
     std::optional<std::string> queue;
+    std::optional<std::string> source;
     std::optional<std::string> status;
     std::optional<std::string> code;
     std::optional<std::string> text;
@@ -28,7 +32,9 @@ struct FilterOptions {
         forEachMember<Filter>([&](const std::string& name, auto) { members.insert(name); });
         declare(command, members);
     }
-    bool anyGiven() const { return id || name || channel || task || queue || status || code || text || since || until; }
+    bool anyGiven() const {
+        return id || name || channel || task || queue || source || status || code || text || since || until;
+    }
 
     /// Throws for a filter that the list does not have, and for a name or value that does not exist: neither may
     /// give an empty result or a wider match. filter_options.cpp instantiates it for each list.

@@ -22,11 +22,14 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declareList);
     SIGNALBOX_COMMANDS(declareShow);
     SIGNALBOX_COMMANDS(declarePauseAndResume);
+    SIGNALBOX_COMMANDS(declareMute);
     SIGNALBOX_COMMANDS(declareBulkActions);
     SIGNALBOX_COMMANDS(declareResolve);
     SIGNALBOX_COMMANDS(declareReconcile);
     SIGNALBOX_COMMANDS(declareReopen);
     SIGNALBOX_COMMANDS(declareReplay);
+    SIGNALBOX_COMMANDS(declareQuarantine);
+    SIGNALBOX_COMMANDS(declarePreview);
     SIGNALBOX_COMMANDS(declareChannelTest);
     SIGNALBOX_COMMANDS(declareTasks);
     SIGNALBOX_COMMANDS(declareUpkeep);

@@ -6,14 +6,6 @@
 namespace signalbox::ctl {
 namespace {
 
-template <ListFilter Filter>
-void actsOnFilters(const Command& command, const ListAction<Filter>& action) {
-    const auto options = std::make_shared<BulkOptions>();
-    options->declare<Filter>(command);
-    command.runs(options,
-                 [action](Session& session, const BulkOptions& given) { return actOn(session, action, given); });
-}
-
 void declareRetryOfExecutions(const Command& retry) {
     struct Options : BulkOptions {
         bool latest = false;

@@ -7,6 +7,7 @@
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
 #include "signalbox/queries/problems.h"
+#include "signalbox/queries/sources.h"
 #include "signalbox/queries/words.h"
 
 namespace signalbox::ctl {
@@ -88,6 +89,8 @@ const std::vector<std::pair<std::string, int (*)(Session&, const ListOptions&)>>
                      &WaitRow::filter, &WaitRow::deadline>},
     {"inbox", listOf<InboxFilter, &InboxRow::createdAt, &InboxRow::channel, &InboxRow::state, &InboxRow::message,
                      &InboxRow::eventId>},
+    {"quarantine", listOf<QuarantineFilter, &QuarantineRow::id, &QuarantineRow::source, &QuarantineRow::receivedAt,
+                          &QuarantineRow::size, &QuarantineRow::reason>},
     {"definitions", listOf<DefinitionFilter, &DefinitionRow::kind, &DefinitionRow::name, &DefinitionRow::origin,
                            &DefinitionRow::summary>},
     {"audit",

@@ -17,6 +17,8 @@ std::string commandThatFits(const ProblemRow& problem) {
     const std::string rows = " --id " + problem.id.text();
     if (problem.kind == ProblemKind::Ambiguous)
         return "signalboxctl reconcile " + shellWord(problem.subject) + " LOG";
+    if (problem.kind == ProblemKind::Quarantine)
+        return "signalboxctl quarantine admit" + rows;
     if (problem.kind == ProblemKind::Failed)
         return "signalboxctl retry effects" + rows;
     return "signalboxctl retry executions" + rows + (problem.outdated ? " --latest" : "");
@@ -25,12 +27,16 @@ std::string commandThatFits(const ProblemRow& problem) {
 void printProblem(const ProblemRow& problem) {
     const auto print = [](const std::string& line) { printResult(printable(line)); };
     const auto time = [](Timestamp at) { return formatTimestamp(at).substr(0, 19) + 'Z'; };
+    const bool isQuarantine = problem.kind == ProblemKind::Quarantine;
     print(fmt::format("{}: {} {}{}", problem.subject, problem.amount(),
-                      problem.kind == ProblemKind::Ambiguous ? "ambiguous" : "failed",
+                      problem.kind == ProblemKind::Ambiguous ? "ambiguous"
+                      : isQuarantine                         ? "in quarantine"
+                                                             : "failed",
                       problem.acknowledgedAt ? " (acknowledged by " + problem.acknowledgedBy + ')' : ""));
     print("  cause   " + problem.cause);
     print("  when    " + time(problem.firstAt) + " to " + time(problem.lastAt));
-    print("  sample  signalboxctl show " + shellWord(problem.sample));
+    print("  sample  signalboxctl " + std::string(isQuarantine ? "quarantine read " : "show ") +
+          shellWord(problem.sample));
     print("  to do   " + problem.advice());
     print("          " + commandThatFits(problem));
 }

@@ -2,6 +2,8 @@
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
 #include "signalbox/database/migrations.h"
+#include "signalbox/queries/mutes.h"
+#include "signalbox/queries/sources.h"
 #include "signalbox/queries/words.h"
 
 #include <fmt/format.h>
@@ -87,6 +89,26 @@ void printHealth(const EngineStatus& status) {
     }
 }
 
+template <Query Struct>
+Json allRowsAsJson(Session& session) {
+    Json rows = Json::array();
+    for (const auto& row : session.read([](Reader& reader) { return readRows(reader, Struct{}); }))
+        rows.push(rowAsJson(row));
+    return rows;
+}
+
+/// With its first column named after what the rows are.
+Json asTable(const Json& rows, std::string_view first, const char* title) {
+    Json table = Json::array();
+    for (const Json& row : rows.items()) {
+        Json cells;
+        for (const auto& [name, value] : row.members())
+            cells.set(name == first ? title : name, cellOf(name, value));
+        table.push(std::move(cells));
+    }
+    return table;
+}
+
 int printStatus(Session& session, bool json) {
     const EngineStatus status = session.read(EngineStatus::read);
     const Totals& totals = status.totals;
@@ -94,26 +116,31 @@ int printStatus(Session& session, bool json) {
     const Json executions{{"completed", totals.completedExecutions},
                           {"failed", totals.failedExecutions},
                           {"cancelled", totals.cancelledExecutions}};
+    const Json sources = allRowsAsJson<SourcesQuery>(session);
+    const Json mutes = allRowsAsJson<MutesQuery>(session);
     Json troubles = Json::array();
     for (const FindingRow& finding : status.findings) {
         if (finding.kind >= FindingKind::Lock && finding.kind <= FindingKind::TableTrigger)
             troubles.push(finding.message);
     }
     if (json) {
-        printResult(Json{{"schema_version", latestSchemaVersion()},
-                         {"verdict", nameOf(status.verdict())},
-                         {"findings", findingsOf(status)},
-                         {"events", totals.emitted},
-                         {"dedupe_hits", totals.dedupeHits},
-                         {"failed_dispatches", totals.failedDispatches},
-                         {"waits", totals.waits},
-                         {"workers", status.workers.size()},
-                         {"troubles", troubles},
-                         {"effects", effects},
-                         {"executions", executions},
-                         {"queues", queuesOf(status, "name")},
-                         {"channels", channelsOf(byName(status.channels), "name")}}
-                        .dump(2));
+        printResult(Json{
+            {"schema_version", latestSchemaVersion()},
+            {"verdict", nameOf(status.verdict())},
+            {"findings", findingsOf(status)},
+            {"events", totals.emitted},
+            {"dedupe_hits", totals.dedupeHits},
+            {"failed_dispatches", totals.failedDispatches},
+            {"waits", totals.waits},
+            {"workers", status.workers.size()},
+            {"troubles", troubles},
+            {"effects", effects},
+            {"executions", executions},
+            {"queues", queuesOf(status, "name")},
+            {"channels", channelsOf(byName(status.channels), "name")},
+            {"sources", sources},
+            {"mutes",
+             mutes}}.dump(2));
         return 0;
     }
     printHealth(status);
@@ -123,7 +150,8 @@ int printStatus(Session& session, bool json) {
     printResult("executions  " + countsInWords(executions));
     printResult(fmt::format("waits       {} open", totals.waits));
     printResult(fmt::format("workers     {} alive", status.workers.size()));
-    for (const Json& table : {queuesOf(status, "queue"), channelsOf(status.channels, "channel")}) {
+    for (const Json& table : {queuesOf(status, "queue"), channelsOf(status.channels, "channel"),
+                              asTable(sources, "name", "source"), asTable(mutes, "id", "mute")}) {
         if (!table.items().empty())
             printResult("");
         printTable(table);
