@@ -6,5 +6,5 @@ target_precompile_headers(signalbox_ui PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <Qt
     ${PROJECT_SOURCE_DIR}/models/session/session.h)
 
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg
-    ${PROJECT_SOURCE_DIR}/resources/style/*)
+    ${PROJECT_SOURCE_DIR}/resources/recipes/*.yaml ${PROJECT_SOURCE_DIR}/resources/style/*)
 qt_add_resources(signalbox_ui console PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

@@ -3,6 +3,7 @@
 #include "models/common/wording.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
+#include "signalbox/yaml/yaml_node.h"
 
 #include <QStringList>
 
@@ -90,6 +91,14 @@ Json settingValueOf(const SettingDescription& setting, const QString& text) {
     using Type = SettingDescription::Type;
     if (setting.type == Type::Boolean)
         return text == "true";
+    if (setting.type == Type::Structure) {
+        try {
+            return readYaml(text.toStdString()).toJson();
+        } catch (const LineError& error) {
+            throw InvalidInput(setting.name + ", line " + std::to_string(error.line()) + ": " + error.what(),
+                               setting.name);
+        }
+    }
     if (setting.type == Type::Number)
         return numberOrText(text);
     if (setting.type == Type::List) {

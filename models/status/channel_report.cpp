@@ -14,6 +14,7 @@ ChannelReport ChannelReport::read(Reader& reader, const std::string& name, Chart
     const auto named = std::ranges::find(report.all, name, &ChannelRow::name);
     const ChannelRow& channel = report.channel.emplace(named == report.all.end() ? report.all.front() : *named);
     report.problems = ListQuery<ProblemFilter>{{.channel = channel.name}}.read(reader, {}).rows;
+    report.mutes = readRows(reader, MutesQuery{channel.name});
     report.plots = ChannelPlots::read(reader, channel.name, range);
     if (channel.pending > 0) {
         const EffectFilter pending{.channel = channel.name, .status = {EffectStatus::Pending}};
@@ -51,6 +52,16 @@ QString ChannelReport::headline(const Clock& clock) const {
     const bool awaits = std::ranges::any_of(problems, [](const ProblemRow& row) { return !row.acknowledgedAt; });
     return "This " + toQString(channel->kind) + " channel is active" +
            (awaits ? ", and has " + countOf(std::ssize(problems), "problem") + '.' : ".") + verify;
+}
+
+QString ChannelReport::mutesInWords(const Clock& clock) const {
+    if (mutes.empty())
+        return {};
+    const MuteRow& latest = mutes.back();
+    return "Muted by " + toQString(latest.mutedBy) + " for another " +
+           formatSpan(clock.now().msecsTo(toQDateTime(latest.endsAt))) + ", which discards " +
+           toQString(words::shortened(latest.covers(), 120) + ": " + words::shortened(latest.note, 120)) + '.' +
+           (mutes.size() > 1 ? " It has " + countOf(std::ssize(mutes) - 1, "other mute") + '.' : "");
 }
 
 Tone ChannelReport::tone() const {

@@ -2,6 +2,7 @@
 
 #include "models/common/clock.h"
 #include "models/status/plot.h"
+#include "signalbox/queries/mutes.h"
 #include "signalbox/queries/problems.h"
 #include "signalbox/queries/status.h"
 
@@ -16,6 +17,7 @@ struct ChannelReport {
     /// Its effect key.
     std::string oldestPending;
     std::vector<ProblemRow> problems;
+    std::vector<MuteRow> mutes;
     ChannelPlots plots;
 
     /// Of the worst channel if there is none with this name.
@@ -24,6 +26,8 @@ struct ChannelReport {
     /// How it stands and why, in a sentence or two.
     QString headline(const Clock& clock) const;
     Tone tone() const;
+    /// Empty without a mute.
+    QString mutesInWords(const Clock& clock) const;
 };
 
 } // namespace signalbox::console

@@ -37,6 +37,7 @@ if(TARGET signalboxctl)
     install(TARGETS signalboxctl COMPONENT worker)
     install(FILES ${linux}/signalbox-worker.service DESTINATION lib/systemd/system COMPONENT worker)
     install(FILES ${linux}/signalboxctl.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT worker)
+    install(DIRECTORY resources/recipes DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox COMPONENT worker)
     install(FILES ${linux}/worker.env packaging/prometheus/alerts.yml
         DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox COMPONENT worker)
     install(FILES resources/examples/orders.yaml DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox/examples COMPONENT worker)

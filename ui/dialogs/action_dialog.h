@@ -65,6 +65,8 @@ public:
     /// Its result is no longer wanted.
     void abandonPreparing();
     void showReport(const Report& report);
+    /// Shows an error above the buttons, and the form stays.
+    void fail(const QString& message);
     void reject() override;
 
 protected:
@@ -78,7 +80,6 @@ private:
     }
     void enter(Stage stage, const QString& text = {});
     void finish(const Report& report);
-    void fail(const QString& message);
 
     Shell m_shell;
     Job m_job;

@@ -3,8 +3,12 @@
 #include "models/actions/definitions_plan.h"
 #include "models/forms/definition_draft.h"
 #include "ui/dialogs/action_dialog.h"
+#include "ui/dialogs/preview_field.h"
+#include "ui/dialogs/recipes.h"
+#include "ui/widgets/json_highlighter.h"
 
 #include <QCheckBox>
+#include <QPlainTextEdit>
 #include <QScrollArea>
 
 namespace signalbox::console {
@@ -27,7 +31,17 @@ public:
         form()->addRow(m_settings);
         for (const ChannelKindDescription& kind : m_kinds)
             m_kind->addItem(toQString(kind.name + ": " + kind.summary), toQString(kind.name));
-        connect(m_kind, &QComboBox::currentIndexChanged, this, &ChannelDialog::showSettings);
+        for (const Recipe& recipe : m_recipes)
+            m_kind->addItem("Recipe: " + recipe.title, toQString(recipe.entry["kind"].text()));
+        m_kind->setMaxVisibleItems(m_kind->count());
+        addPreviewField(*this, [this] {
+            const Json channel = entry();
+            return [kind = channel["kind"].text(), settings = compileChannel(channel)](const Database&,
+                                                                                       const EventId& event) {
+                return Trial{kind, settings, event};
+            };
+        });
+        connect(m_kind, &QComboBox::currentIndexChanged, this, &ChannelDialog::takeKind);
         connect(m_name, &QLineEdit::textChanged, this, &ActionDialog::updateButtons);
         setReady([this] { return !m_name->text().trimmed().isEmpty(); });
         onConfirm([this] { return work(); });
@@ -49,17 +63,46 @@ private:
             "Reading…",
             [](const Operator& actor, Progress&) { return currentDefinitions(actor.forReading()).document; },
             [this, name](const Json& document) {
+                m_inputs.clear();
                 m_stored = document["channels"][name.toStdString()];
                 m_kind->setCurrentIndex(std::max(m_kind->findData(toQString(m_stored["kind"].text())), 0));
                 showSettings();
             });
     }
 
+    /// What has been typed stays where the new kind has the setting too, unless a recipe sets it.
+    void takeKind(int index) {
+        for (const Input& input : m_inputs) {
+            if (const QString text = input.text(); text != textOfSetting(input.setting, m_stored[input.setting.name]))
+                m_typed[input.setting.name] = text;
+        }
+        if (!m_edits)
+            m_stored = {};
+        if (const auto recipe = index - std::ssize(m_kinds); recipe >= 0) {
+            for (const auto& [name, value] : m_recipes.at(recipe).entry.members()) {
+                m_stored.set(name, value);
+                m_typed.erase(name);
+            }
+            if (!m_edits && !m_name->isModified())
+                m_name->setText(m_recipes.at(recipe).name);
+            setExplanation(m_recipes.at(recipe).advice);
+        }
+        showSettings();
+    }
+
+    static QString textOfSetting(const SettingDescription& setting, const Json& value) {
+        if (setting.type == SettingDescription::Type::Structure)
+            return value.isNull() ? QString() : toQString(toYaml(value)).trimmed();
+        return settingTextOf(value);
+    }
+
     void showSettings() {
         auto* sheet = new QWidget;
         QBoxLayout* column = makeColumn(sheet, 0, theme::tight);
         column->setContentsMargins(0, theme::gap, theme::gap, 0);
-        std::vector<SettingDescription> settings = m_kinds.at(m_kind->currentIndex()).settings;
+        std::vector<SettingDescription> settings =
+            std::ranges::find(m_kinds, m_kind->currentData().toString().toStdString(), &ChannelKindDescription::name)
+                ->settings;
         std::ranges::copy(commonChannelSettings(), std::back_inserter(settings));
         m_inputs.clear();
         for (const SettingDescription& setting : settings) {
@@ -79,7 +122,8 @@ private:
 
     void addInput(QBoxLayout& column, const SettingDescription& setting) {
         const QString name = toQString(setting.name);
-        const QString stored = settingTextOf(m_stored[setting.name]);
+        const QString stored =
+            m_typed.contains(setting.name) ? m_typed.at(setting.name) : textOfSetting(setting, m_stored[setting.name]);
         column.addWidget(plainLabel(name + (setting.required ? " (required)" : ""), "strong"));
         if (setting.type == SettingDescription::Type::Boolean) {
             auto* box = new QCheckBox(toQString(setting.help));
@@ -91,27 +135,41 @@ private:
                                 }});
             return;
         }
+        column.addWidget(paragraph(toQString(setting.help), "muted"));
+        if (setting.type == SettingDescription::Type::Structure) {
+            QPlainTextEdit* yaml = makeJsonEdit(name);
+            yaml->setPlaceholderText(toQString(setting.example));
+            yaml->setPlainText(stored);
+            yaml->setFixedHeight(stored.isEmpty() ? 64 : 170);
+            column.addWidget(yaml);
+            m_inputs.push_back({setting, [yaml] { return yaml->toPlainText().trimmed(); }});
+            return;
+        }
         QString example = toQString(setting.example);
-        if (example.startsWith('[') || example.startsWith('{'))
+        if (setting.type == SettingDescription::Type::List || setting.type == SettingDescription::Type::Map)
             example = example.mid(1).chopped(1).replace(", ", example.startsWith('{') ? "; " : ", ");
         QLineEdit* edit = makeLineEdit(name, example);
         edit->setText(stored);
-        column.addWidget(paragraph(toQString(setting.help), "muted"));
         column.addWidget(edit);
         m_inputs.push_back({setting, [edit] { return edit->text().trimmed(); }});
     }
 
-    Work work() const {
+    Json entry() const {
         Json channel{{"kind", m_kind->currentData().toString().toStdString()}};
         for (const Input& input : m_inputs) {
             const Json& stored = m_stored[input.setting.name];
             if (const QString text = input.text(); !text.isEmpty())
-                channel.set(input.setting.name,
-                            text == settingTextOf(stored) ? stored : settingValueOf(input.setting, text));
+                channel.set(input.setting.name, text == textOfSetting(input.setting, stored)
+                                                    ? stored
+                                                    : settingValueOf(input.setting, text));
             else if (stored.isArray() && stored.items().empty())
                 channel.set(input.setting.name, stored);
         }
-        return [channel, name = m_name->text(), edits = m_edits](const Operator& actor, Progress&) {
+        return channel;
+    }
+
+    Work work() const {
+        return [channel = entry(), name = m_name->text(), edits = m_edits](const Operator& actor, Progress&) {
             return DefinitionsPlan::ofEdit(
                        actor,
                        [&](Json& document) { putEntry(document, DefinitionKind::Channel, name, channel, edits); })
@@ -120,11 +178,13 @@ private:
     }
 
     const std::vector<ChannelKindDescription> m_kinds = channelKindDescriptions();
+    const std::vector<Recipe> m_recipes = recipesFor("channels");
     QLineEdit* m_name;
     QComboBox* m_kind;
     QScrollArea* m_settings;
     bool m_edits;
     Json m_stored;
+    std::map<std::string, QString> m_typed;
     std::vector<Input> m_inputs;
 };
 

@@ -5,6 +5,7 @@
 #include "signalbox/queries/definitions.h"
 #include "signalbox/queries/names.h"
 #include "ui/dialogs/action_dialog.h"
+#include "ui/dialogs/preview_field.h"
 
 namespace signalbox::console {
 
@@ -66,6 +67,17 @@ public:
               addField("Message", makeLineEdit("Message", "Optional: Invoice {{event.payload.invoiceId}} is paid"))),
           m_loader(shell.session.reads()) {
         makeColumn(m_conditions, 0, theme::tight)->addWidget(m_add, 0, Qt::AlignLeft);
+        addPreviewField(
+            *this,
+            [this] {
+                return [channel = m_channel->currentText().toStdString(),
+                        message = m_message->text().toStdString()](const Database& database, const EventId& event) {
+                    Trial trial = trialOn(database, channel, event);
+                    trial.message = message.empty() ? std::nullopt : std::optional(message);
+                    return trial;
+                };
+            },
+            [this] { return eventName().endsWith('*') ? QString() : eventName(); });
         setTabOrder(m_event, m_add);
         m_event->setEditable(true);
         m_event->setInsertPolicy(QComboBox::NoInsert);

@@ -2,6 +2,7 @@
 #include "signalbox/queries/effects.h"
 #include "ui/dialogs/channel_dialog.h"
 #include "ui/dialogs/channel_test_dialog.h"
+#include "ui/dialogs/mute_dialog.h"
 #include "ui/dialogs/pause_dialog.h"
 #include "ui/dialogs/reconcile_dialog.h"
 #include "ui/pages/problem_table.h"
@@ -19,7 +20,7 @@ class ChannelPage : public Page {
 public:
     explicit ChannelPage(const Shell& shell)
         : Page(shell, "Channels", {}), m_loader(session().reads()), m_choice(makeComboBox("Channel")),
-          m_empty(new EmptyState("channels")), m_board(new QWidget), m_state(new Banner) {
+          m_empty(new EmptyState("channels")), m_board(new QWidget), m_state(new Banner), m_muted(new Banner) {
         m_empty->say("No channel yet", "Add one on the Definitions page.");
         m_empty->hide();
         body()->addWidget(m_empty, 1);
@@ -27,6 +28,11 @@ public:
         QBoxLayout* board = makeColumn(m_board, 0, theme::roomy);
         m_state->setObjectName("state");
         board->addWidget(m_state);
+        m_muted->setObjectName("muted");
+        board->addWidget(m_muted);
+        addCommand(static_cast<QBoxLayout*>(m_muted->layout()),
+                   {"Unmute…", "U", [this] { askToUnmute(this->shell(), this, m_report.mutes); },
+                    [this] { return !m_report.mutes.empty(); }});
         buildHeader();
         buildTiles(*board);
         buildCharts(*board);
@@ -63,7 +69,8 @@ private:
         const auto always = [](const ChannelRow&) { return true; };
         const auto pauseOrResume = [this] { askToPauseOrResume(shell(), this, *m_report.channel); };
         offer({"Edit…", {}, [this] { askToDefineChannel(shell(), this, toQString(m_name)); }}, always);
-        offer({"Send a test message…", "T", [this] { askToTestChannel(shell(), this, m_name); }}, always);
+        offer({"Send a test…", "T", [this] { askToTestChannel(shell(), this, m_name); }}, always);
+        offer({"Mute…", "M", [this] { askToMute(shell(), this, m_name); }}, always);
         offer({"Pause…", "P", pauseOrResume}, [](const ChannelRow& channel) { return !channel.paused; });
         offer({.text = "Resume…", .shortcut = "P", .run = pauseOrResume, .role = "primary"}, &ChannelRow::paused);
         header()->addWidget(new RangeButtons([this] { refreshAfterAction(); }));
@@ -146,6 +153,7 @@ private:
             showChoices();
             showFigures(*report.channel);
             m_state->say(report.tone(), report.headline(session().clock()));
+            m_muted->say(Tone::Warning, report.mutesInWords(session().clock()));
             m_outcomes->setPlot(report.plots.outcomes);
             m_codes->setPlot(report.plots.codes);
             m_latency->setPlot(report.plots.latency);
@@ -197,6 +205,7 @@ private:
     EmptyState* m_empty;
     QWidget* m_board;
     Banner* m_state;
+    Banner* m_muted;
     Tile *m_backlog = nullptr, *m_oldest = nullptr, *m_delivered = nullptr, *m_ambiguous = nullptr, *m_failed = nullptr;
     HistoryChart *m_outcomes = nullptr, *m_codes = nullptr, *m_latency = nullptr;
     Table<ProblemRow>* m_problems = nullptr;

@@ -16,6 +16,12 @@ inline void leadToChannels(Table<ChannelRow>& table, const Shell& shell) {
     });
 }
 
+inline Cell stateOfChannel(const ChannelRow& row) {
+    if (row.state == FlowState::Active && row.mutedUntil)
+        return {Status("muted", Tone::Warning), "Some or all of its new deliveries are discarded"};
+    return {row.state, row.hindrance()};
+}
+
 /// The table of channels by status, which the Overview and Deliveries share.
 inline ColumnsOf<ChannelRow> channelColumns() {
     using enum Column::Kind;
@@ -29,9 +35,9 @@ inline ColumnsOf<ChannelRow> channelColumns() {
             .leadingTo(effects, toneOf(status) >= Tone::Warning ? toneOf(status) : Tone::Neutral);
     };
     return {{&ChannelRow::name, "Channel", Text, 120},
-            ColumnOf<ChannelRow>(
-                "state", [](const ChannelRow& row) { return Cell(row.state, row.hindrance()); }, "State", Badge, 84)
-                .leadingTo([](const ChannelRow& row) { return Link(ChannelPlace{row.name}); }),
+            ColumnOf<ChannelRow>("state", stateOfChannel, "State", Badge, 84).leadingTo([](const ChannelRow& row) {
+                return Link(ChannelPlace{row.name});
+            }),
             {&ChannelRow::kind, "Kind", Text, 80, IfRoom},
             count(&ChannelRow::pending, EffectStatus::Pending, 76),
             count(&ChannelRow::delivered, EffectStatus::Delivered, 92),

@@ -6,6 +6,7 @@
 #include "ui/dialogs/invoke_dialog.h"
 #include "ui/dialogs/remove_task_dialog.h"
 #include "ui/dialogs/route_dialog.h"
+#include "ui/dialogs/source_dialog.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
@@ -14,13 +15,11 @@ namespace {
 class DefinitionsPage : public ListPage<DefinitionFilter> {
 public:
     explicit DefinitionsPage(const Shell& shell)
-        : ListPage(
-              shell,
-              {.title = "Definitions", .subtitle = "Events, channels, routes and workflows", .icon = "definitions"},
-              {{&Item::kind, "Kind", Badge, 104},
-               {&Item::name, "Name", Text, 180},
-               {&Item::summary, "Summary", Text, 280},
-               {"origin", [](const Item& row) { return nameOf(row.origin); }, "Defined by", Text, 80, IfRoom}}) {
+        : ListPage(shell, {.title = "Definitions", .subtitle = "", .icon = "definitions"},
+                   {{&Item::kind, "Kind", Badge, 104},
+                    {&Item::name, "Name", Text, 180},
+                    {&Item::summary, "Summary", Text, 280},
+                    {"origin", [](const Item& row) { return nameOf(row.origin); }, "Defined by", Text, 80, IfRoom}}) {
         filters().addChoice(&DefinitionFilter::kind, "Kind");
         filters().addText(&DefinitionFilter::text, "Name");
         copies(&Item::name);
@@ -34,6 +33,7 @@ private:
             return [=, this] { dialog(shell(), this); };
         };
         addCommand(header(), {.text = "Define event…", .run = ask(askToDefineEvent)});
+        addCommand(header(), {.text = "Add source…", .run = [this] { askToDefineSource(shell(), this); }});
         addCommand(header(), {.text = "Add channel…", .run = [this] { askToDefineChannel(shell(), this); }});
         addCommand(header(), {.text = "Add route…", .run = ask(askToAddRoute)});
         addCommand(header(), {.text = "Export file…", .run = ask(askToExportDefinitions), .changes = false});
@@ -54,6 +54,8 @@ private:
               [this](const Item& row) { askToTestChannel(shell(), this, row.name); });
         offer({"Edit…"}, {Kind::Channel},
               [this](const Item& row) { askToDefineChannel(shell(), this, toQString(row.name)); });
+        offer({"Edit…"}, {Kind::Source},
+              [this](const Item& row) { askToDefineSource(shell(), this, toQString(row.name)); });
         addItemCommand(
             {"Remove…"},
             [this](const Item& row) {

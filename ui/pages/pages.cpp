@@ -18,6 +18,7 @@ QList<PageEntry> pageEntries() {
     SIGNALBOX_PAGE(executionsPage);
     SIGNALBOX_PAGE(waitingPage);
     SIGNALBOX_PAGE(inboxPage);
+    SIGNALBOX_PAGE(quarantinePage);
     SIGNALBOX_PAGE(definitionsPage);
     SIGNALBOX_PAGE(maintenancePage);
     SIGNALBOX_PAGE(auditPage);

@@ -3,6 +3,8 @@
 #include "signalbox/actions/effect_actions.h"
 #include "signalbox/actions/execution_actions.h"
 #include "signalbox/actions/problem_actions.h"
+#include "signalbox/actions/quarantine_actions.h"
+#include "signalbox/queries/words.h"
 #include "ui/dialogs/bulk_dialog.h"
 #include "ui/dialogs/pause_dialog.h"
 #include "ui/dialogs/reconcile_dialog.h"
@@ -14,6 +16,10 @@ Cell stateOfProblem(const ProblemRow& row) {
     if (row.acknowledgedAt)
         return {Status("acknowledged", Tone::Neutral), "By " + row.acknowledgedBy};
     return {row.kind == ProblemKind::Execution ? ProblemKind::Failed : row.kind};
+}
+
+Cell causeOfProblem(const ProblemRow& row) {
+    return (row.held > 0 ? "Holds up " + words::count(row.held.value_or(0)) + " more: " : "") + row.cause;
 }
 
 template <ListFilter Filter>
@@ -32,7 +38,7 @@ ColumnsOf<ProblemRow> problemColumns(bool forOneChannel) {
     ColumnsOf<ProblemRow> columns{{"kind", stateOfProblem, "State", Badge, 116},
                                   {&ProblemRow::subject, "Where", Text, 112},
                                   {&ProblemRow::count, "Count", Number, 64},
-                                  {&ProblemRow::cause, "Cause", Text, 396},
+                                  {"cause", causeOfProblem, "Cause", Text, 396},
                                   {"remedy", &ProblemRow::remedy, "What to do", Text, 166, IfRoom},
                                   {&ProblemRow::firstAt, "First", Time, 96, IfRoom},
                                   {&ProblemRow::lastAt, "Last", Time, 96, IfRoom}};
@@ -66,7 +72,8 @@ QList<Page::Command> problemCommands(const Shell& shell, QWidget* parent,
             askAboutRows(shell, parent, acknowledgeAction().action, acknowledgeAction().among({problem}));
         });
     offer(
-        {"Discard…", "X"}, [](Problem problem) { return problem.kind != ProblemKind::Execution; },
+        {"Discard…", "X"},
+        [](Problem problem) { return problem.kind == ProblemKind::Ambiguous || problem.kind == ProblemKind::Failed; },
         ask(discardEffectsAction()));
     offer(
         {"Resume the channel…"}, [](Problem problem) { return problem.paused; },
@@ -81,6 +88,8 @@ QList<Page::Command> problemCommands(const Shell& shell, QWidget* parent,
     offer(
         {.text = "Retry on today's version…", .shortcut = "R", .role = "primary"},
         [](Problem problem) { return problem.outdated; }, ask(retryOnLatestAction()));
+    offer({"Discard…", "X"}, is(ProblemKind::Quarantine), ask(discardQuarantinedAction()));
+    offer({.text = "Admit…", .shortcut = "R", .role = "primary"}, is(ProblemKind::Quarantine), ask(admitAction()));
     return commands;
 }
 
