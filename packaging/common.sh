@@ -48,18 +48,21 @@ install_missing() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Puts promtool on PATH. Debian has it only in the package of the Prometheus server, which would start when
-# installed, so that package is unpacked instead.
-provide_promtool() {
-    local folder=$build/tools
-    PATH=$PATH:$folder/usr/bin
-    ! command -v promtool >/dev/null || return 0
+# Puts a program from a Debian package on PATH. These are packages of servers, which would start when installed, so
+# they are unpacked instead. A third argument is a folder of data that the program only reads from its own place.
+provide_program() {
+    local program=$1 package=$2 data=${3:-} folder=$build/tools
+    [[ :$PATH: == *":$folder/usr/bin:"* ]] || PATH=$PATH:$folder/usr/bin
+    if command -v "$program" >/dev/null && [ -d "${data:-/}" ]; then
+        return
+    fi
     mkdir -p "$folder"
     (
         cd "$folder" || exit
-        apt-get download -qq prometheus 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq prometheus; }
-        dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x ./usr/bin/promtool
-        rm prometheus_*.deb
+        apt-get download -qq "$package" 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq "$package"; }
+        dpkg-deb --fsys-tarfile "$package"_*.deb | tar -x "./usr/bin/$program"
+        [ -z "$data" ] || dpkg-deb --fsys-tarfile "$package"_*.deb | as_root tar -x -C / ".$data"
+        rm "$package"_*.deb
     ) >&2
 }
 

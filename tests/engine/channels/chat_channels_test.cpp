@@ -50,6 +50,9 @@ private slots:
         row("slack", 410, "channel_is_archived", "rejected paused", "channel_is_archived");
         row("slack", 429, "rate_limited", "not_sent 00:00:30");
         row("slack", 500, "rollup_error", "unclear", "rollup_error");
+        row("slack", 404, "no_service", "rejected paused", "no_service");
+        row("telegram", 403, "{\"ok\": false, \"description\": \"Forbidden: bot was kicked\"}", "rejected paused",
+            "kicked");
         row("discord", 200, "{\"id\": \"1\"}", "delivered");
         row("discord", 200, "<html>", "unclear");
         row("discord", 204, "", "unclear");
@@ -107,6 +110,11 @@ private slots:
         QCOMPARE(
             sent("slack", "<!channel> *a* & b\r\n12345678901234567890123.10").body,
             Json({{"text", "&lt;!channel&gt; *a* &amp; b\r\n12345678901234567890123.10"}, {"mrkdwn", false}}).dump());
+    }
+
+    void discordGetsAUrlAsItWas() {
+        const std::string url = "https://x.example/?filter[a]=1&_g=(t:(f:1))&_a=2";
+        QCOMPARE(Json::parse(sent("discord", url + " _a_").body)["content"].text(), url + " \\_a\\_");
     }
 
     void discordGetsNoMentionOrMarkup() {

@@ -13,14 +13,15 @@ using namespace std::chrono_literals;
 /// Debian's aiosmtpd, run by smtp_server.py.
 class SmtpServer {
 public:
-    SmtpServer() {
-        m_process.start("/usr/bin/python3", {SIGNALBOX_SOURCE_DIR "/tests/engine/channels/smtp_server.py",
-                                             qt(m_certificate.certificateFile()), qt(m_certificate.keyFile())});
+    explicit SmtpServer(const std::string& scheme = "smtp") {
+        m_process.start("/usr/bin/python3",
+                        {SIGNALBOX_SOURCE_DIR "/tests/engine/channels/smtp_server.py",
+                         qt(m_certificate.certificateFile()), qt(m_certificate.keyFile()), qt(scheme)});
         while (!m_process.canReadLine()) {
             if (!m_process.waitForReadyRead(60'000))
                 throw std::runtime_error("aiosmtpd did not start: " + m_process.readAllStandardError().toStdString());
         }
-        m_port = m_process.readLine().trimmed().toStdString();
+        m_url = scheme + "://127.0.0.1:" + m_process.readLine().trimmed().toStdString();
     }
     ~SmtpServer() { stop(); }
 
@@ -31,7 +32,7 @@ public:
 
     Json channel(const std::string& recipient) const {
         return {{"kind", "email"},
-                {"url", "smtp://127.0.0.1:" + m_port},
+                {"url", m_url},
                 {"ca_file", m_certificate.certificateFile()},
                 {"username", "signalbox"},
                 {"password", "${env:SMTP_PASSWORD}"},
@@ -53,7 +54,7 @@ public:
 private:
     TestCertificate m_certificate;
     QProcess m_process;
-    std::string m_port;
+    std::string m_url;
 };
 
 class EmailTest : public QObject {
@@ -129,6 +130,47 @@ private slots:
         QCOMPARE(headers["from"].text(), "Bücher & Co <signalbox@example.org>");
         QCOMPARE(headers["x-team"].text(), "billing");
         QCOMPARE(headers["message-id"].text(), rig.actions().preview(key).idValue);
+    }
+
+    void copiesGoOutAndABccStaysHidden_data() {
+        QTest::addColumn<QString>("scheme");
+        QTest::newRow("STARTTLS") << "smtp";
+        QTest::newRow("TLS from the start") << "smtps";
+    }
+
+    void copiesGoOutAndABccStaysHidden() {
+        QFETCH(QString, scheme);
+        SmtpServer server(scheme.toStdString());
+        const DeliveryRig rig;
+        rig.addChannel("mail", server.channel("ops"),
+                       {{"from", "Signalbox <a@example.org>"},
+                        {"to", "{{event.payload.name}} <{{event.payload.email}}>"},
+                        {"cc", Json::array({"team@example.org", "{{#event.payload.cc}}{{.}}{{/event.payload.cc}}"})},
+                        {"bcc", "books@example.org"},
+                        {"headers", Json{{"Bcc", "audit@example.org, \"Law, Inc\" <law@example.org>"},
+                                         {"Reply-To", "Jürgen <j@example.org>"}}}});
+        rig.queue("mail", R"({"name": "Eve, x@evil.example\r\nBcc: y", "email": "eve@example.org"})");
+        rig.deliver();
+
+        const Json mail = server.takeMails().at(0);
+        QCOMPARE(mail["to"].dump(),
+                 R"(["eve@example.org","team@example.org","books@example.org","audit@example.org","law@example.org"])");
+        QVERIFY(!mail["headers"].find("bcc") && !qt(mail["raw"].text()).contains("audit@"));
+        QCOMPARE(mail["headers"]["to"].text(), R"("Eve, x@evil.example  Bcc: y" <eve@example.org>)");
+        VERIFY_CONTAINS(qt(mail["raw"].text()), "From: Signalbox <a@example.org>\r\n");
+        VERIFY_CONTAINS(qt(mail["raw"].text()), "Reply-To: =?UTF-8?B?SsO8cmdlbg==?= <j@example.org>\r\n");
+    }
+
+    void onePlaceholderIsOneAddressAndABadOneCountsNothingAgainstTheChannel() {
+        const DeliveryRig rig;
+        rig.addChannel("mail", m_server->channel("ops"), {{"to", "{{event.payload.to}}"}, {"pause_after", 1}});
+        for (const char* to : {R"("a@example.org, b@example.org")", R"(["a@example.org"])", R"("")",
+                               R"("unknown@example.org")", R"("c@example.org")"})
+            rig.queue("mail", R"({"to": )" + std::string(to) + '}');
+        rig.deliver();
+        QCOMPARE(rig.withStatus("failed"), 4);
+        QCOMPARE(rig.channel("paused", "mail"), "f");
+        QCOMPARE(m_server->takeMails().at(0)["to"].dump(), R"(["c@example.org"])");
     }
 
     void aRecipientWithALineBreakIsRefusedAlsoFromASecret() {

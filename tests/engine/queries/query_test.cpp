@@ -1,8 +1,10 @@
 #include "signalbox/actions/effect_actions.h"
 #include "signalbox/queries/execution_parts.h"
 #include "signalbox/queries/history.h"
+#include "signalbox/queries/mutes.h"
 #include "signalbox/queries/names.h"
 #include "signalbox/queries/search.h"
+#include "signalbox/queries/sources.h"
 #include "signalbox/queries/status.h"
 #include "signalbox/queries/upkeep.h"
 #include "signalbox/reconciling/candidates.h"
@@ -23,7 +25,8 @@ using AllQueries = boost::mp11::mp_list<
     TotalsQuery, PulseQuery, HistoryQuery, MaintenanceRunsQuery, TableSizesQuery, RetentionQuery, VacuumBlockerQuery,
     EventFactsQuery, EventSubscriptionsQuery, EventExecutionsQuery, EventReplaysQuery, EffectFactsQuery, AttemptsQuery,
     ExecutionFactsQuery, StepsQuery, NearMissesQuery, FindingsQuery, HeldQuery, ProblemFilter, ChannelHistoryQuery,
-    DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery>;
+    DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery, SourcesQuery,
+    QuarantineFilter, QuarantinedContentsQuery, MutesQuery>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>
