@@ -44,6 +44,7 @@ struct Request {
     std::string method = "POST";
     std::string contentType = "application/json";
     ClientCertificate certificate = {};
+    std::size_t mostReplyBytes = std::size_t{64} * 1024;
     /// Gets the access token that this one needs.
     std::shared_ptr<const Request> tokenRequest = {};
 };
@@ -59,6 +60,10 @@ struct Reply {
     /// The final HTTP or SMTP status. 0 if none came.
     int code = 0;
     std::string body;
+    std::string contentType;
+    /// The body is not whole.
+    bool isTooLarge = false;
+    bool brokeOff = false;
     std::optional<Duration> retryAfter;
     std::string error;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/channels/call_reply.h"
 #include "signalbox/channels/channel_kind.h"
 #include "signalbox/channels/setting_templates.h"
 #include "signalbox/core/secrets.h"
@@ -23,6 +24,7 @@ public:
 
     /// What the reply means on this channel. The result holds no secret, and only text that can be stored.
     Attempt judge(const Reply& reply) const;
+    CallReply callReply(const Reply& reply) const { return readCallReply(reply, m_redactor.redact(reply.body)); }
 
 private:
     Request requestWith(const Json& settings, const Message& message) const;

@@ -115,6 +115,7 @@ Json compileSetting(const SettingDescription& setting, const Json& written) {
             throw InvalidInput("retry is too long: the limit is 100 delays");
         for (const Json& delay : value.items())
             requireDurationWithin("each delay of retry", delay, "0ms", "30d");
+        value = mapStrings(value, [](const std::string& delay) { return formatDuration(parseDuration(delay)); });
     }
     return value;
 }

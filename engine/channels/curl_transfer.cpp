@@ -12,8 +12,6 @@
 namespace signalbox {
 namespace {
 
-constexpr std::size_t maxReplyBytes = std::size_t{64} * 1024;
-
 /// `Retry-After` as seconds or as a date. libcurl's own reading cannot tell 0 from none.
 std::optional<Duration> retryAfterOf(CURL* handle) {
     curl_header* header = nullptr;
@@ -179,9 +177,11 @@ int CurlTransfer::beforeRequest(void* self, char* /*peer*/, char* /*local*/, int
 }
 
 std::size_t CurlTransfer::takeBody(char* bytes, std::size_t /*one*/, std::size_t count, void* self) {
-    std::string& body = static_cast<CurlTransfer*>(self)->m_reply.body;
+    auto& transfer = *static_cast<CurlTransfer*>(self);
+    std::string& body = transfer.m_reply.body;
     // Taking less than is offered ends the transfer. The status has come by then.
-    const std::size_t taken = std::min(count, maxReplyBytes - body.size());
+    const std::size_t taken = std::min(count, transfer.m_transfer.request.mostReplyBytes - body.size());
+    transfer.m_reply.isTooLarge = taken < count;
     body.append(bytes, taken);
     return taken;
 }
@@ -232,6 +232,9 @@ FinishedTransfer CurlTransfer::conclude() {
         m_reply.mayHaveArrived = m_requestsBegun > 0 && !m_reply.leaseRanOut &&
                                  !(m_requestsBegun == 1 && refusesCertificate(m_detail.data()));
         m_reply.code = m_reply.mayHaveArrived && code >= 200 ? static_cast<int>(code) : 0;
+        m_reply.brokeOff = m_reply.code != 0 && result != CURLE_OK;
+        if (const char* type = nullptr; curl_easy_getinfo(m_handle, CURLINFO_CONTENT_TYPE, &type) == CURLE_OK && type)
+            m_reply.contentType = type;
         if (m_reply.code >= 300)
             m_reply.retryAfter = retryAfterOf(m_handle);
     }

@@ -185,6 +185,11 @@ Json& Json::set(std::string_view key, Json value) {
     return ownMembers().back().value;
 }
 
+Json& Json::member(std::string_view key) {
+    const Json* found = find(key);
+    return found ? *const_cast<Json*>(found) : set(key, {});
+}
+
 void Json::append(std::string key, Json value) {
     if (!isObject())
         set(key, std::move(value));

@@ -79,6 +79,8 @@ public:
 
     /// Adds or replaces a member and returns it. Null becomes an object first.
     Json& set(std::string_view key, Json value);
+    /// A member to change in place. It is added as null if there is none.
+    Json& member(std::string_view key);
     /// Adds a member without looking for its key, for building a large object.
     void append(std::string key, Json value);
     void erase(std::string_view key);

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 namespace signalbox {
 namespace {
@@ -24,18 +25,26 @@ constexpr std::int64_t longestDuration = 36'500LL * 86'400'000;
 } // namespace
 
 Duration parseDuration(std::string_view text) {
-    std::uint64_t count = 0;
-    const char* const end = text.data() + text.size();
-    const auto [suffix, error] = std::from_chars(text.data(), end, count);
-    for (const auto& unit : durationUnits) {
-        if (error == std::errc::invalid_argument || std::string_view(suffix, end) != unit.suffix)
-            continue;
-        if (error != std::errc() || count > static_cast<std::uint64_t>(longestDuration / unit.milliseconds))
-            throw InvalidInput("the duration " + inQuotes(text) + " is too long: the limit is 36500d");
-        return Duration(static_cast<std::int64_t>(count) * unit.milliseconds);
-    }
-    throw InvalidInput(inQuotes(text) +
-                       " is not a duration: write a whole number and a unit, like 500ms, 30s, 5m, 2h or 3d");
+    constexpr std::int64_t week = std::chrono::milliseconds(std::chrono::weeks(1)).count();
+    long double total = 0;
+    std::string_view rest = text;
+    do {
+        double count = 0;
+        const char* const suffix =
+            std::from_chars(rest.data(), rest.data() + rest.size(), count, std::chars_format::fixed).ptr;
+        const bool isNumber = suffix != rest.data() && std::isdigit(static_cast<unsigned char>(rest.front())) != 0;
+        rest.remove_prefix(suffix - rest.data());
+        const std::string_view name = rest.substr(0, rest.find_first_of("0123456789 "));
+        const auto* const unit = std::ranges::find(durationUnits, name, [](const auto& known) { return known.suffix; });
+        if (!isNumber || (unit == std::end(durationUnits) && name != "w"))
+            throw InvalidInput(inQuotes(text) +
+                               " is not a duration: write numbers with units, like 500ms, 30s, 5m, 1h30m, 3d or 1w");
+        total += static_cast<long double>(count) * (name == "w" ? week : unit->milliseconds);
+        rest.remove_prefix(std::min(rest.find_first_not_of(' ', name.size()), rest.size()));
+    } while (!rest.empty());
+    if (total > longestDuration)
+        throw InvalidInput("the duration " + inQuotes(text) + " is too long: the limit is 36500d");
+    return Duration(std::llround(total));
 }
 
 std::string formatDuration(Duration duration) {

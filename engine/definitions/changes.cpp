@@ -47,11 +47,12 @@ std::string DefinitionChange::line() const {
 }
 
 std::vector<DefinitionChange> changesBetween(const Json& before, const Json& after) {
-    constexpr std::array<std::pair<const char*, const char*>, 6> sections{{{"events", "event"},
+    constexpr std::array<std::pair<const char*, const char*>, 7> sections{{{"events", "event"},
                                                                            {"channels", "channel"},
                                                                            {"routes", "route"},
                                                                            {"workflows", "workflow"},
                                                                            {"sources", "source"},
+                                                                           {"schedules", "schedule"},
                                                                            {"table_triggers", "table trigger"}}};
     std::vector<DefinitionChange> changes;
     for (const auto& [section, kind] : sections)

@@ -7,7 +7,6 @@
 #include "signalbox/definitions/warnings.h"
 #include "signalbox/sources/source_settings.h"
 #include "signalbox/workflows/check_template.h"
-#include "signalbox/workflows/step_compiler.h"
 
 #include <algorithm>
 
@@ -55,25 +54,6 @@ Json compileSourceNode(YamlNode& source) {
     return {{"kind", source.required("kind").text()}, {"settings", withLines(source, source.toJson(), compileSource)}};
 }
 
-Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation) {
-    workflow.members({"event", "filter", "queue", "steps", "renamed_from"});
-    Json compiled = Json::object();
-    for (const char* key : {"queue", "renamed_from"}) {
-        if (YamlNode* node = workflow.find(key))
-            compiled.set(key, exactName(*node));
-    }
-    if (workflow.find("event") || workflow.find("filter"))
-        compileTrigger(workflow, compilation.known, compiled);
-
-    StepCompiler steps("/workflows" + pointerSegment(workflow.key), compilation.known);
-    compiled.set("workflow", {{"steps", steps.compileSteps(workflow.required("steps"))}});
-    Json waitFilters = compilation.compiled["wait_filters"];
-    for (const FixedFilter& fixed : steps.fixedFilters)
-        waitFilters.push({{"at", fixed.at}, {"event", fixed.event}, {"filter", fixed.filter}});
-    compilation.compiled.set("wait_filters", std::move(waitFilters));
-    return compiled;
-}
-
 Json compileTableTriggerNode(YamlNode& trigger) {
     trigger.members({"table", "on", "columns", "when", "emit"});
     if (trigger.key.size() > 50)
@@ -118,7 +98,8 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
         throw LineError(1, "the file is empty; to remove all definitions, apply one that holds {}");
     if (!document.value.isObject())
         document.fail("a definitions file is a map with keys such as events, channels and routes");
-    document.members({"events", "channels", "routes", "workflows", "sources", "table_triggers", "retention"});
+    document.members(
+        {"events", "channels", "routes", "workflows", "sources", "schedules", "table_triggers", "retention"});
 
     Compilation result;
     result.known.events = std::move(outsideEvents);
@@ -137,13 +118,14 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents) {
     for (const auto& [name, event] :
          result.compiled.set("events", compileSection(document, "events", compileEventNode)).members())
         result.known.events.set(name, event);
-    result.known.channels =
-        result.compiled.set("channels", compileSection(document, "channels", compileChannelNode)).keys();
+    result.known.channels = result.compiled.set("channels", compileSection(document, "channels", compileChannelNode));
     result.compiled.set("sources", compileSection(document, "sources", compileSourceNode));
     result.compiled.set(
         "routes", compileSection(document, "routes", [&](YamlNode& node) { return compileRouteNode(node, result); }));
     result.compiled.set("workflows", compileSection(document, "workflows",
                                                     [&](YamlNode& node) { return compileWorkflowNode(node, result); }));
+    result.compiled.set("schedules", compileSection(document, "schedules",
+                                                    [&](YamlNode& node) { return compileScheduleNode(node, result); }));
     result.tableTriggers = compileSection(document, "table_triggers", compileTableTriggerNode);
 
     addWarnings(document, result);

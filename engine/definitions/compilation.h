@@ -19,6 +19,8 @@ Compilation compileDefinitions(YamlNode& document, Json outsideEvents);
 
 Json compileEventNode(YamlNode& event);
 Json compileRouteNode(YamlNode& route, const Compilation& compilation);
+Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation);
+Json compileScheduleNode(YamlNode& schedule, const Compilation& compilation);
 /// Adds the `event` and `filter` of a route or a workflow.
 void compileTrigger(YamlNode& listener, const KnownNames& known, Json& compiled);
 

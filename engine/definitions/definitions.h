@@ -20,11 +20,14 @@ struct DefinitionsFile {
 struct DefinitionChange {
     enum class Action { Add, Change, Rename, Remove };
     Action action = Action::Add;
-    /// "event", "channel", "route", "workflow", "source", "table trigger" or "setting".
+    /// "event", "channel", "route", "workflow", "source", "schedule", "table trigger" or "setting".
     std::string kind;
     std::string name;
     /// For a change, the keys that differ. For a rename, the former name.
     std::string detail;
+    /// The entry as the file has it. Null where there is none.
+    Json before = {};
+    Json after = {};
 
     /// Such as "~ channel billing-hook (timeout)".
     std::string line() const;
@@ -35,6 +38,8 @@ struct ApplyOptions {
     std::string by = {};
     /// Throws Conflict if another revision has been applied since this one.
     std::optional<int> basedOnRevision = {};
+    /// For the history and the audit log.
+    std::string note = {};
 };
 
 struct ApplyReport {

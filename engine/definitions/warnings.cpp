@@ -10,7 +10,7 @@ namespace {
 
 std::vector<std::string> emittedBy(const Json& workflow) {
     std::vector<std::string> names;
-    for (const Json& step : workflow["workflow"]["steps"].items()) {
+    for (const Json& step : workflow["workflow"][workflow["workflow"].find("outline") ? "outline" : "steps"].items()) {
         if (step.find("emit"))
             names.push_back(step["emit"].text());
     }
@@ -23,17 +23,19 @@ std::vector<std::string> namesThatOccur(const Compilation& compilation) {
         std::ranges::copy(emittedBy(workflow), std::back_inserter(names));
     for (const auto& [name, trigger] : compilation.tableTriggers.members())
         names.push_back(trigger["emit"].text());
+    for (const auto& [name, schedule] : compilation.compiled["schedules"].members())
+        names.push_back(schedule["settings"]["emit"].text());
     return names;
 }
 
 // Any name may be emitted, so a misspelt one cannot be refused. Without a word it would just never match.
 void warnOfUnknownEvents(YamlNode& node, const std::vector<std::string>& occurring, Compilation& compilation) {
     if (node.key == "filter" || node.key == "payload" || node.key == "data" || node.key == "headers" ||
-        node.key == "body")
+        node.key == "body" || node.key == "input" || node.key == "result")
         return;
     for (YamlNode& child : node.children)
         warnOfUnknownEvents(child, occurring, compilation);
-    if ((node.key != "event" && node.key != "wait_for") || node.value.isObject())
+    if ((node.key != "event" && node.key != "wait_for" && node.key != "cancel_on") || node.value.isObject())
         return;
     for (const YamlNode* item : node.items()) {
         const std::string& name = item->value.text();
@@ -42,6 +44,21 @@ void warnOfUnknownEvents(YamlNode& node, const std::vector<std::string>& occurri
             std::ranges::none_of(occurring, [&](const std::string& known) { return nameFits(name, known); }))
             compilation.warnings.emplace_back(item->line, "the event " + inQuotes(name) + " has no definition" +
                                                               suggestion(name, compilation.compiled["events"].keys()));
+    }
+}
+
+// A C++ program may define the task, now or later.
+void warnOfUnknownTasks(const YamlNode& steps, Compilation& compilation) {
+    const Json& workflows = compilation.compiled["workflows"];
+    for (const YamlNode& step : steps.children) {
+        for (const YamlNode& part : step.children) {
+            if (part.key == "steps")
+                warnOfUnknownTasks(part, compilation);
+            else if (part.key == "invoke" && !workflows.find(part.value.text()))
+                compilation.warnings.emplace_back(part.line, "there is no workflow " + inQuotes(part.value.text()) +
+                                                                 ", so a C++ program has to define it" +
+                                                                 suggestion(part.value.text(), workflows.keys()));
+        }
     }
 }
 
@@ -77,6 +94,8 @@ void warnOfCircles(YamlNode& document, Compilation& compilation) {
 
 void addWarnings(YamlNode& document, Compilation& compilation) {
     warnOfCircles(document, compilation);
+    for (const std::string& name : compilation.compiled["workflows"].keys())
+        warnOfUnknownTasks(document.required("workflows").required(name).required("steps"), compilation);
     if (compilation.compiled["events"].members().empty())
         return;
     const std::vector<std::string> occurring = namesThatOccur(compilation);

@@ -100,11 +100,11 @@ private:
     }
 
     void forgetFinished() {
-        if (m_sends.anyTrouble()) {
+        if (m_sends.anyTrouble())
             m_upkeep.expectPauses();
-            // The engine's own events may be waiting for dispatch.
+        // The engine's own events may be waiting for dispatch, and an execution for its reply.
+        if (m_sends.anyTrouble() || m_sends.anyCall())
             m_context.wakeAll();
-        }
         m_sends.forgetFinished();
     }
 
@@ -171,7 +171,7 @@ private:
                     bytes += row[column].view().size();
                 m_scanFrom[channelId] = row["due_at"].view();
                 m_sends.start({row["effect_id"].integer(), row["token"].integer(), channelId,
-                               m_roster.channels().at(channelId), now, bytes},
+                               m_roster.channels().at(channelId), now, bytes, row["is_call"].boolean()},
                               Message(row), row["pinned_settings"].json());
                 progress = true;
             }

@@ -26,6 +26,8 @@ void Sends::start(ClaimedEffect effect, const Message& message, const Json& pinn
         return finish(effect, {Outcome::Rejected, "the message cannot be written: " + storableText(error.what()),
                                Attempt::Sign::Local});
     }
+    if (effect.isCall)
+        transfer.request.mostReplyBytes = maxCallReplyBytes;
     const int channelId = effect.channelId;
     m_bytesInFlight += effect.bytes;
     ++m_inFlightByChannel[channelId];
@@ -57,12 +59,14 @@ std::size_t Sends::collect() {
         const ClaimedEffect& effect = send.mapped().effect;
         m_bytesInFlight -= effect.bytes;
         --m_inFlightByChannel[effect.channelId];
-        finish(effect, effect.channel->judge(transfer.reply));
+        finish(effect, effect.channel->judge(transfer.reply), {},
+               effect.isCall ? effect.channel->callReply(transfer.reply) : CallReply());
     }
     return done.size();
 }
 
-void Sends::finish(const ClaimedEffect& effect, const Attempt& attempt, std::optional<std::string> body) {
+void Sends::finish(const ClaimedEffect& effect, const Attempt& attempt, std::optional<std::string> body,
+                   const CallReply& call) {
     Json entry;
     entry.set("id", effect.id);
     entry.set("token", effect.token);
@@ -79,6 +83,11 @@ void Sends::finish(const ClaimedEffect& effect, const Attempt& attempt, std::opt
         entry.set("sign", attempt.sign == Attempt::Sign::Gone ? "gone" : "local");
     if (body)
         entry.set("body", std::move(*body));
+    if (call.json)
+        entry.set("whole_reply", *call.json);
+    if (!call.problem.empty())
+        entry.set("reply_problem", call.problem);
+    m_anyCall = m_anyCall || effect.isCall;
     m_finished.push(std::move(entry));
     m_finishedChannels.insert(effect.channelId);
     if (attempt.outcome != Outcome::Delivered) {
@@ -91,6 +100,7 @@ void Sends::forgetFinished() {
     m_finished = {};
     m_finishedChannels.clear();
     m_anyTrouble = false;
+    m_anyCall = false;
 }
 
 int Sends::inFlight(int channelId) const {

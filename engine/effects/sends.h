@@ -19,6 +19,8 @@ struct ClaimedEffect {
     SendClock::time_point leasedAt;
     /// Of its message.
     std::size_t bytes = 0;
+    /// An execution waits for its reply.
+    bool isCall = false;
 };
 
 /// The ids and tokens of some claims, as the SQL functions take them.
@@ -62,6 +64,7 @@ public:
     bool isWorthACommit() const;
     /// Whether any of the finished attempts did not deliver.
     bool anyTrouble() const { return m_anyTrouble; }
+    bool anyCall() const { return m_anyCall; }
     void forgetFinished();
 
     /// When a third of some lease will have passed. The far future if nothing is in flight.
@@ -74,7 +77,8 @@ private:
         ClaimedEffect effect;
         std::shared_ptr<LeaseEnd> leaseEnd;
     };
-    void finish(const ClaimedEffect& effect, const Attempt& attempt, std::optional<std::string> body = {});
+    void finish(const ClaimedEffect& effect, const Attempt& attempt, std::optional<std::string> body = {},
+                const CallReply& call = {});
 
     std::function<void(int, const Attempt&)> m_onTrouble;
     std::size_t m_bytesInFlight = 0;
@@ -90,6 +94,7 @@ private:
     Json m_finished;
     std::set<int> m_finishedChannels;
     bool m_anyTrouble = false;
+    bool m_anyCall = false;
 };
 
 } // namespace signalbox

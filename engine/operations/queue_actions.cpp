@@ -6,6 +6,14 @@ void QueueActions::setQueuePaused(std::string_view queue, bool paused, std::stri
     m_database.query("select signalbox.set_queue_paused($1, $2, $3, $4)", queue, paused, m_by, note);
 }
 
+void QueueActions::setSchedulePaused(std::string_view schedule, bool paused, std::string_view note) const {
+    m_database.query("select signalbox.set_schedule_paused($1, $2, $3, $4)", schedule, paused, m_by, note);
+}
+
+EventId QueueActions::runSchedule(std::string_view schedule, std::string_view note) const {
+    return m_database.query("select signalbox.run_schedule($1, $2, $3)", schedule, m_by, note).value().id<EventId>();
+}
+
 ExecutionId QueueActions::invoke(std::string_view task, const Json& input, const InvokeOptions& options,
                                  std::string_view note) const {
     const Parameter queue = options.queue.empty() ? std::nullopt : Parameter(options.queue);

@@ -12,6 +12,11 @@ public:
 
     /// Pausing "internal" stops dispatch.
     void setQueuePaused(std::string_view queue, bool paused, std::string_view note = {}) const;
+    /// The ticks of a pause are not made up for.
+    void setSchedulePaused(std::string_view schedule, bool paused, std::string_view note = {}) const;
+    /// Emits its event for the present time.
+    EventId runSchedule(std::string_view schedule, std::string_view note = {}) const;
+
     /// As `Client::invoke`, and audited.
     ExecutionId invoke(std::string_view task, const Json& input, const InvokeOptions& options = {},
                        std::string_view note = {}) const;
@@ -22,6 +27,7 @@ public:
     std::int64_t retryExecutions(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
     /// The same on today's version of their workflows. Finished steps whose id and kind it has too are kept.
     std::int64_t retryExecutionsOnLatest(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
+    /// With all their descendants.
     std::int64_t cancelExecutions(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
 
     /// Ends the wait at `step` with an event of the awaited name, whether it matches the filter or not.

@@ -70,8 +70,9 @@ struct LinkedExecution {
     /// The wait that the event ended. Empty if it started the execution.
     std::string step;
     Timestamp at;
+    bool cancelledIt = false;
 };
-BOOST_DESCRIBE_STRUCT(LinkedExecution, (), (id, task, state, error, step, at))
+BOOST_DESCRIBE_STRUCT(LinkedExecution, (), (id, task, state, error, step, at, cancelledIt))
 
 struct EventExecutionsQuery {
     EventId id;

@@ -5,7 +5,7 @@
 namespace signalbox {
 
 /// An open one has not been removed.
-BOOST_DEFINE_ENUM_CLASS(NameKind, Event, Channel, OpenChannel, Task, OpenTask, Queue, Source)
+BOOST_DEFINE_ENUM_CLASS(NameKind, Event, Channel, OpenChannel, Task, OpenTask, Queue, Source, Schedule)
 
 struct NameRow {
     std::string name;

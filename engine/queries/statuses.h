@@ -25,7 +25,7 @@ BOOST_DEFINE_ENUM_CLASS(ProblemKind, Ambiguous, Failed, Execution, Quarantine)
 BOOST_DEFINE_ENUM_CLASS(Decision, Delivered, Resend, Discard, Retry, Redeliver, Reopen)
 BOOST_DEFINE_ENUM_CLASS(Evidence, Log, Verify, Receipt)
 BOOST_DEFINE_ENUM_CLASS(RunState, NeverRun, Running, Completed, Stopped)
-BOOST_DEFINE_ENUM_CLASS(DefinitionKind, Event, Channel, Route, Workflow, Task, Source)
+BOOST_DEFINE_ENUM_CLASS(DefinitionKind, Event, Channel, Route, Workflow, Task, Source, Schedule)
 BOOST_DEFINE_ENUM_CLASS(Origin, File, Code, Engine)
 /// How a payload fared against a filter, against another payload, or against a deadline.
 BOOST_DEFINE_ENUM_CLASS(Comparison, Matched, NoMatch, Same, Differs, Resumed, TimedOut)

@@ -37,21 +37,34 @@ Json Context::runStep(const std::string& name, const std::function<Json()>& func
         return *done;
     const auto start = std::chrono::steady_clock::now();
     const Json result = function();
-    return m_run.recordStep("select signalbox.record_step($1, $2, $3, 'step', $4, $5)", name, result,
+    return m_run.recordStep("select signalbox.record_step($1, $2, $3, 'step', $4, $5)", m_run.step(), result,
                             std::chrono::steady_clock::now() - start);
 }
 
 void Context::sleep(const std::string& step, Duration duration) {
     if (!m_run.enterStep(step, "sleep"))
-        m_run.suspendWith("select signalbox.sleep_job($1, $2, $3, $4)", step, duration);
+        m_run.suspendWith("select signalbox.sleep_job($1, $2, $3, $4)", m_run.step(), duration);
 }
 
 std::optional<Event> Context::waitForEvent(const std::string& step, const WaitOptions& options) {
+    return waitForAny(step, {{{options.event, options.filter}}, options.timeout, options.onlyLater});
+}
+
+std::optional<Event> Context::waitForAny(const std::string& step, const Choice& choice) {
+    constexpr std::size_t mostChoices = 20;
+    if (choice.events.empty() || choice.events.size() > mostChoices)
+        fail(step, "a wait takes 1 to 20 events");
     const Json* taken = m_run.enterStep(step, "wait");
-    if (!taken)
-        m_run.suspendWith("select signalbox.begin_wait($1, $2, $3, $4, $5, $6, $7)", step, options.event,
-                          options.filter.isNull() ? Json::object() : options.filter, options.timeout,
-                          options.onlyLater);
+    if (!taken) {
+        Json all = Json::array();
+        for (const auto& [name, filter] : choice.events)
+            all.push({{"event", name}, {"filter", filter.isNull() ? Json::object() : filter}});
+        if (choice.events.size() > 1)
+            m_run.suspendWith("select signalbox.begin_choice($1, $2, $3, $4, $5, $6)", m_run.step(), all,
+                              choice.timeout, choice.onlyLater);
+        m_run.suspendWith("select signalbox.begin_wait($1, $2, $3, $4, $5, $6, $7)", m_run.step(),
+                          choice.events[0].event, all.items()[0]["filter"], choice.timeout, choice.onlyLater);
+    }
     if (taken->isNull())
         return std::nullopt;
     const Json& event = *taken;
@@ -64,8 +77,8 @@ EventId Context::emitEvent(const std::string& step, const std::string& event, co
     if (const Json* done = m_run.enterStep(step, "emit"))
         return EventId(done->text());
     m_run.checkPayload(event, payload);
-    const Json id = m_run.recordStep("select signalbox.emit_step($1, $2, $3, $4, $5, $6, $7)", step, event, payload,
-                                     options.dedupeKey, unlessNull(options.metadata));
+    const Json id = m_run.recordStep("select signalbox.emit_step($1, $2, $3, $4, $5, $6, $7)", m_run.step(), event,
+                                     payload, options.dedupeKey, unlessNull(options.metadata));
     return EventId(id.text());
 }
 
@@ -73,9 +86,56 @@ std::string Context::deliver(const std::string& step, const Delivery& delivery) 
     if (const Json* done = m_run.enterStep(step, "deliver"))
         return done->text();
     return m_run
-        .recordStep("select signalbox.deliver_step($1, $2, $3, $4, nullif($5, ''), $6)", step, delivery.channel,
+        .recordStep("select signalbox.deliver_step($1, $2, $3, $4, nullif($5, ''), $6)", m_run.step(), delivery.channel,
                     delivery.message, unlessNull(delivery.data))
         .text();
+}
+
+CallResult Context::call(const std::string& step, const Delivery& request, OnFailure onFailure) {
+    const Json* done = m_run.enterStep(step, "call");
+    const Json result =
+        done ? *done
+             : m_run.recordOrSuspend("select signalbox.call_step($1, $2, $3, $4, nullif($5, ''), $6, $7)", m_run.step(),
+                                     request.channel, request.message, unlessNull(request.data),
+                                     onFailure == OnFailure::Continue);
+    return {result["status"].text(),
+            result["code"].isNull() ? std::nullopt : std::optional(static_cast<int>(result["code"].asInt())),
+            result["reply"], result["error"].text(), result["effect_key"].text()};
+}
+
+Child Context::invoke(const std::string& step, const std::string& task, const Json& input) {
+    const Json* done = m_run.enterStep(step, "invoke");
+    const Json result =
+        done ? *done
+             : m_run.recordOrSuspend("select signalbox.invoke_step($1, $2, $3, $4, $5)", m_run.step(), task, input);
+    return {ExecutionId(result["id"].text()), result["result"]};
+}
+
+Round Context::repeat(const std::string& step, std::int64_t times, const std::function<void(Round&)>& body) {
+    if (times < 0 || times > mostRounds)
+        fail(step, "it would have " + std::to_string(times) + " rounds, and a loop has 0 to 10,000");
+    Round round;
+    if (const Json* last = m_run.enterStep(step, "loop"))
+        round = {(*last)["round"].asInt(), (*last)["state"], (*last)["done"].asBool()};
+    const std::string loop = m_run.step();
+    while (!round.isLast) {
+        std::vector<std::string> steps;
+        if (round.number < times) {
+            ++round.number;
+            steps = m_run.runRound(round.number, times, [&] { body(round); });
+        }
+        round.isLast = round.isLast || round.number >= times;
+        Json state{{"round", round.number}, {"done", round.isLast}};
+        state.set("state", round.state);
+        round.state =
+            m_run.recordStep("select signalbox.finish_round($1, $2, $3, $4, $5)", loop, state, steps)["state"];
+    }
+    m_run.leaveStep();
+    return round;
+}
+
+void Context::fail(const std::string& step, const std::string& reason) {
+    m_run.failAt(step, reason);
 }
 
 } // namespace signalbox

@@ -2,10 +2,12 @@
 
 #include "signalbox/core/log.h"
 #include "signalbox/core/text.h"
+#include "signalbox/tasks/filter_template.h"
 
 #include <cmath>
 #include <random>
 #include <thread>
+#include <utility>
 
 namespace signalbox {
 namespace {
@@ -48,6 +50,8 @@ std::optional<Completion> ExecutionRun::run(const std::function<const Task&()>& 
         // Before any of its code, which may then have to give way.
         details();
         Context context(*this);
+        if (const Field cancels = m_job.details()["cancel_on"]; !cancels.isNull())
+            armCancels(context, cancels.json());
         const Json result = task->run(context);
         // The task may have swallowed a suspension with catch (...).
         if (m_left)
@@ -123,13 +127,17 @@ void ExecutionRun::checkPayload(const std::string& event, const Json& payload) {
     persist([&] { m_shared.client.checkPayload(event, payload); });
 }
 
-const Json* ExecutionRun::enterStep(const std::string& step, std::string_view kind) {
+const Json* ExecutionRun::enterStep(const std::string& name, std::string_view kind) {
     if (m_left)
         leave();
-    if (step.empty() || storableText(step, 200) != step)
-        throw PermanentFailure(inQuotes(step) + " cannot name a step: a name is 1 to 200 bytes of UTF-8");
+    const std::string step = name + m_rounds;
+    if (name.empty() || storableText(name, 200) != name)
+        throw PermanentFailure(inQuotes(name) + " cannot name a step: a name is 1 to 200 bytes of UTF-8");
     if (!m_stepsSeen.insert(step).second)
-        throw PermanentFailure("the step name " + inQuotes(step) + " is used twice: in a loop, add the index to it");
+        throw PermanentFailure("the step name " + inQuotes(step) +
+                               " is used twice: in a loop, use repeat or add the index to it");
+    if (!m_rounds.empty())
+        m_stepsOfRound.push_back(step);
 
     if (!m_finishedSteps)
         m_finishedSteps = details()["steps"].json();
@@ -137,6 +145,8 @@ const Json* ExecutionRun::enterStep(const std::string& step, std::string_view ki
         if ((*finished)["kind"].text() != kind)
             throw PermanentFailure(fmt::format("the step {} was recorded as \"{}\" and is \"{}\" now", inQuotes(step),
                                                (*finished)["kind"].text(), kind));
+        if (kind == "loop")
+            m_step = step;
         return &(*finished)["result"];
     }
     if (m_shared.stopping)
@@ -144,6 +154,58 @@ const Json* ExecutionRun::enterStep(const std::string& step, std::string_view ki
     m_step = step;
     m_stepHasActed = kind == "step";
     return nullptr;
+}
+
+Json ExecutionRun::finishStep(Json result) {
+    m_step.reset();
+    m_stepHasActed = false;
+    m_failures = 0;
+    return result;
+}
+
+void ExecutionRun::failAt(const std::string& step, const std::string& reason) {
+    m_step = step + m_rounds;
+    throw PermanentFailure(reason);
+}
+
+std::vector<std::string> ExecutionRun::runRound(std::int64_t number, std::int64_t times,
+                                                const std::function<void()>& body) {
+    constexpr std::int64_t mostRoundsInAll = 100'000;
+    if (m_roundsInAll * times > mostRoundsInAll)
+        throw PermanentFailure(
+            fmt::format("loops inside each other would have {} rounds: the limit is 100,000", m_roundsInAll * times));
+    const std::string rounds = std::exchange(m_rounds, m_rounds + '.' + std::to_string(number));
+    const std::int64_t inAll = std::exchange(m_roundsInAll, m_roundsInAll * times);
+    std::vector<std::string> steps = std::exchange(m_stepsOfRound, {});
+    const auto restore = [&] {
+        m_rounds = rounds;
+        m_roundsInAll = inAll;
+        m_stepsOfRound.swap(steps);
+    };
+    try {
+        body();
+    } catch (...) {
+        restore();
+        throw;
+    }
+    restore();
+    // The body may have swallowed a suspension.
+    if (m_left)
+        leave();
+    return steps;
+}
+
+void ExecutionRun::armCancels(const Context& context, const Json& cancels) {
+    m_step = "cancel_on";
+    const Json scope = scopeAtStart(context);
+    Json filled = Json::array();
+    try {
+        for (const Json& cancel : cancels.items())
+            filled.push({{"event", cancel["event"]}, {"filter", renderFilter(cancel["filter"], scope)}});
+    } catch (const InvalidInput& mistake) {
+        throw PermanentFailure(mistake.what());
+    }
+    suspendWith("select signalbox.arm_cancels($1, $2, $3)", filled);
 }
 
 void ExecutionRun::leave() {

@@ -40,14 +40,26 @@ public:
     /// The step's result if it has finished before. Otherwise it is the step under way from here on.
     const Json* enterStep(const std::string& step, std::string_view kind);
 
+    /// The name under which the step under way is recorded: inside loops, with the number of each round.
+    const std::string& step() const { return m_step.value(); }
+    void leaveStep() { m_step.reset(); }
+    [[noreturn]] void failAt(const std::string& step, const std::string& reason);
+
+    /// Runs one round of the loop that is the step under way, and returns the steps that it entered.
+    std::vector<std::string> runRound(std::int64_t number, std::int64_t times, const std::function<void()>& body);
+
     /// These run a statement whose first parameters are the execution's id and the fencing token.
     template <typename... Arguments>
     Json recordStep(std::string_view sql, const Arguments&... arguments) {
+        return finishStep(fenced(sql, {toParameter(arguments)...}).value().json());
+    }
+    /// For a statement that returns null if it has parked the job.
+    template <typename... Arguments>
+    Json recordOrSuspend(std::string_view sql, const Arguments&... arguments) {
         Json result = fenced(sql, {toParameter(arguments)...}).value().json();
-        m_step.reset();
-        m_stepHasActed = false;
-        m_failures = 0;
-        return result;
+        if (result.isNull())
+            leave();
+        return finishStep(std::move(result));
     }
     template <typename... Arguments>
     [[noreturn]] void suspendWith(std::string_view sql, const Arguments&... arguments) {
@@ -59,6 +71,8 @@ private:
     /// No std::exception, so that a task's own handlers let it pass.
     struct Suspension {};
 
+    Json finishStep(Json result);
+    [[noreturn]] void armCancels(const Context& context, const Json& cancels);
     [[noreturn]] void leave();
     /// Gives the thread to other executions. `reason` is for the trace.
     [[noreturn]] void defer(const std::optional<std::string>& reason);
@@ -76,6 +90,10 @@ private:
     /// Whether the step under way has run code that should not run twice.
     bool m_stepHasActed = false;
     std::set<std::string> m_stepsSeen;
+    /// Of the rounds under way: such as ".2.1", how many there can be in all, and the steps of the innermost.
+    std::string m_rounds;
+    std::int64_t m_roundsInAll = 1;
+    std::vector<std::string> m_stepsOfRound;
     MemoryBudget::Reservation m_room;
     std::optional<Result> m_largeDetails;
     std::optional<Json> m_input;

@@ -27,6 +27,13 @@ private:
     std::function<Json(Context&)> m_function;
 };
 
+/// How many executions with one key may be live at once, waits included, across all workers.
+struct Concurrency {
+    int limit = 1;
+    /// Such as "{{event.payload.customer}}". Empty: all have one key.
+    std::string by = {};
+};
+
 struct Task {
     std::string name;
     /// The event that starts it. Empty for a task that is only invoked.
@@ -41,6 +48,11 @@ struct Task {
     /// The events that it may wait for, if you list them. While it has a live execution, maintenance keeps the later
     /// events of these names, and without a list those of every name.
     std::optional<std::vector<std::string>> waitsFor = {};
+    std::optional<Concurrency> concurrency = {};
+    /// Higher goes first, within a queue.
+    int priority = 0;
+    /// Such an event, emitted after an execution's start, cancels it. The filters take placeholders as `by` does.
+    std::vector<Awaited> cancelOn = {};
 };
 
 } // namespace signalbox

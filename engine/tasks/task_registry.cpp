@@ -1,6 +1,8 @@
 #include "signalbox/tasks/task_registry.h"
 
+#include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
+#include <algorithm>
 
 namespace signalbox {
 
@@ -20,6 +22,18 @@ void TaskRegistry::define(Task task) {
         throw InvalidInput(what + " has a filter but no event", "filter");
     if (task.waitsFor)
         stored.set("waits_for", Json::array({task.waitsFor->begin(), task.waitsFor->end()}));
+    stored.set("priority", task.priority);
+    if (task.concurrency) {
+        const std::string& by = task.concurrency->by;
+        const auto isOfTheEvent = [](const std::string& path) { return path.starts_with("event."); };
+        if (task.concurrency->limit < 1 || (!by.empty() && !hasPlaceholder(by)) ||
+            !std::ranges::all_of(templatePaths(by), isOfTheEvent))
+            throw InvalidInput(what + " needs a concurrency limit of 1 or more, by nothing or by parts of {{event.…}}",
+                               "concurrency");
+        stored.set("concurrency", {{"limit", task.concurrency->limit}, {"by", by}});
+    }
+    for (const Awaited& cancel : task.cancelOn)
+        stored.member("cancel_on").push({{"event", cancel.event}, {"filter", cancel.filter}});
     if (!task.renamedFrom.empty())
         stored.set("renamed_from", task.renamedFrom);
     m_database.query("select signalbox.define_task($1, $2)", task.name, stored);

@@ -29,8 +29,10 @@ public:
     Round work() override {
         release(m_pool.takeQueued(std::chrono::seconds(1)));
         const int appetite = m_pool.appetite();
-        if (appetite == 0)
+        if (appetite == 0) {
+            followUpNowAndThen();
             return Round::Busy;
+        }
         const auto queues = m_options.queues.empty() ? std::nullopt : std::optional(m_options.queues);
         const Result claim = m_batch.run([&](int limit) {
             return m_context.database.query("select * from signalbox.claim_jobs($1, $2, $3, $4, $5, $6)",
@@ -58,6 +60,14 @@ public:
     }
 
 private:
+    /// A claim does this too, but a cancel must not wait until a thread is free.
+    void followUpNowAndThen() {
+        if (const auto now = std::chrono::steady_clock::now(); now - m_followedUpAt > std::chrono::milliseconds(250)) {
+            m_followedUpAt = now;
+            m_context.database.query("select signalbox.follow_up_executions()");
+        }
+    }
+
     void release(const JobKeys& keys) const {
         if (!keys.ids.empty())
             m_context.database.query("select signalbox.release_jobs($1, $2, false)", keys.ids, keys.tokens);
@@ -67,6 +77,7 @@ private:
     JobOptions m_options;
     std::vector<std::string> m_taskNames;
     BatchSize m_batch{4000};
+    std::chrono::steady_clock::time_point m_followedUpAt;
     std::weak_ptr<void> m_suspect;
     ExecutionRun::Shared m_shared;
     JobPool m_pool;

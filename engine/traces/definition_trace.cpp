@@ -25,6 +25,8 @@ Trace traceOf(const TraceSource& source, const DefinitionRow& row) {
     if (event)
         trace.add({.heading = "Filterable fields", .facts = filterableFieldsOf(event->fields.parsed())});
 
+    if (row.kind == DefinitionKind::Schedule)
+        trace.add({.facts = {{"Ticks", "Its last and next", {}, false, Link::toRow(ScheduleFilter{row.name})}}});
     const RevisionRow applied = readRow(source.reader, LatestRevisionQuery{}).value_or(RevisionRow());
     const Json document = applied.document.parsed();
     const std::string section = nameOf(row.kind) + 's';

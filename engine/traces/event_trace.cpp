@@ -80,7 +80,10 @@ public:
 
     void tellExecutions(const std::vector<LinkedExecution>& executions) {
         for (const LinkedExecution& execution : executions) {
-            const std::string title = (execution.step.empty() ? "Started " : "Resumed ") + execution.task;
+            const std::string title = (execution.step.empty()  ? "Started "
+                                       : execution.cancelledIt ? "Cancelled "
+                                                               : "Resumed ") +
+                                      execution.task;
             const std::string error = words::shortened(execution.error, 300);
             steps.push_back({title, execution.state, execution.at, {error}, linkTo(execution.id)});
             if (execution.state == ExecutionState::Failed)

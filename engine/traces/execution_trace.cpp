@@ -1,26 +1,42 @@
 #include "signalbox/queries/execution_parts.h"
 #include "signalbox/queries/words.h"
+#include "signalbox/traces/branches.h"
 #include "signalbox/traces/traces.h"
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <utility>
 
 namespace signalbox {
 namespace {
 
-std::string awaitedBy(const ExecutionFacts& execution) {
-    const std::string filter = words::shortened(words::filter(execution.waitFilter.parsed()), 400);
-    return execution.waitEvent + (filter.empty() ? "" : " with " + filter);
+/// What it waits for, or with `cancels` what would cancel it.
+std::string awaitedBy(Reader& reader, const ExecutionFacts& execution, bool cancels = false) {
+    std::vector<std::string> events;
+    for (const AwaitedRow& row : readRows(reader, AwaitedQuery{execution.id})) {
+        const std::string filter = words::shortened(words::filter(row.filter.parsed()), 400);
+        if (row.cancels == cancels)
+            events.push_back(row.event + (filter.empty() ? "" : " with " + filter));
+    }
+    return joined(events, ", or ");
 }
 
-std::vector<Trace::Finding> findingsOfExecution(const ExecutionFacts& execution) {
+std::vector<Trace::Finding> findingsOfExecution(Reader& reader, const ExecutionFacts& execution) {
     std::vector<Trace::Finding> findings;
     if (execution.state == ExecutionState::Failed)
         findings.push_back({Tone::Bad, "It failed: " + words::shortened(execution.error, 1000)});
     else if (execution.state == ExecutionState::Cancelled)
         findings.push_back({Tone::Neutral, "It was " + words::shortened(execution.error, 1000) + '.'});
     else if (!execution.waitStep.empty())
-        findings.push_back({Tone::Info, "It waits for " + awaitedBy(execution) + '.'});
+        findings.push_back({Tone::Info, "It waits for " + awaitedBy(reader, execution) + '.'});
+    else if (execution.aheadInLine)
+        findings.push_back(
+            {Tone::Info, "It waits for a slot of the concurrency key " +
+                             inQuotes(execution.concurrencyKey.value_or("")) +
+                             (execution.aheadInLine == 0
+                                  ? ", and is next in line."
+                                  : ", with " + words::count(*execution.aheadInLine) + " before it in line.")});
     else if (execution.state == ExecutionState::Running)
         findings.push_back({Tone::Info, "It runs on " + execution.worker + '.'});
     if (execution.outdated && execution.state != ExecutionState::Completed)
@@ -51,13 +67,42 @@ Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
         return {row.step,
                 row.eventId ? Comparison::Resumed : Comparison::TimedOut,
                 row.startedAt,
-                {"Waited " + took},
+                {"Waited " + took + (row.text.empty() ? "" : " for " + row.text)},
                 linkTo(row.eventId)};
     case StepRecord::Sleep:
         return {row.step,
                 row.finishedAt > now ? ExecutionState::Waiting : ExecutionState::Completed,
                 row.startedAt,
                 {"Sleep of " + took}};
+    case StepRecord::Call:
+        return {row.step,
+                row.isOpen ? ExecutionState::Failed : ExecutionState::Completed,
+                row.startedAt,
+                {"Call, " + took + ", " + words::shortened(row.text, 600)},
+                linkToEffect(row.effectKey)};
+    case StepRecord::OpenCall: {
+        const auto status = enumNamed<EffectStatus>(row.text);
+        return {row.step,
+                status,
+                row.startedAt,
+                {status == EffectStatus::Ambiguous ? "Its call waits for a decision" : "Its call is " + row.text},
+                linkToEffect(row.effectKey, status)};
+    }
+    case StepRecord::Invoke:
+        return {row.step,
+                ExecutionState::Completed,
+                row.startedAt,
+                {"Child, " + took + (row.text.empty() ? "" : ": " + row.text)},
+                linkTo(row.child)};
+    case StepRecord::OpenChild:
+        return {row.step, {}, row.startedAt, {"Its child " + row.text}, linkTo(row.child)};
+    case StepRecord::Loop:
+        return {row.step,
+                row.isOpen ? Status() : ExecutionState::Completed,
+                row.startedAt,
+                {"Loop, " + words::count(std::stoll(row.text), "round") + (row.isOpen ? " so far" : "")}};
+    case StepRecord::Cancel:
+        return {"Cancelled by an event", ExecutionState::Cancelled, row.startedAt, {}, linkTo(row.eventId)};
     default:
         const std::string result = row.text.empty() || row.text == "null" ? "" : ": " + row.text;
         return {row.step,
@@ -77,17 +122,44 @@ std::vector<Trace::Step> timelineOf(Reader& reader, const ExecutionFacts& execut
         return std::round(std::clamp(exact, 0.0, 1.0) * 50) / 50;
     };
     std::vector<Trace::Step> steps{
-        {execution.eventId ? "Started by " + execution.event : "Invoked", {}, start, {}, linkTo(execution.eventId)}};
-    for (const StepRow& row : readRows(reader, StepsQuery{execution.id})) {
+        execution.parentId
+            ? Trace::Step{"Invoked by " + execution.parentTask, {}, start, {}, linkTo(execution.parentId)}
+            : Trace::Step{execution.eventId ? "Started by " + execution.event : "Invoked",
+                          {},
+                          start,
+                          {},
+                          linkTo(execution.eventId)}};
+    std::vector<StepRow> rows = readRows(reader, StepsQuery{execution.id});
+    const bool isWhole = rows.size() < StepsQuery::limit;
+    if (!isWhole)
+        steps.push_back({"Earlier steps are left out here"});
+    const std::size_t recorded = rows.size();
+    if (execution.waitingSince)
+        rows.emplace_back().step = execution.waitStep;
+    Branches branches(execution.workflow.parsed(), rows, isWhole, execution.state == ExecutionState::Completed);
+    const auto addWhatCameBefore = [&](const std::string& name) {
+        std::ranges::move(std::exchange(branches.before[name], {}), std::back_inserter(steps));
+    };
+
+    for (const StepRow& row : std::span(rows).first(recorded)) {
+        addWhatCameBefore(row.step);
         Trace::Step& step = steps.emplace_back(stepOfRow(row, execution.now));
+        if (const auto known = branches.conditions.find(row.step);
+            known != branches.conditions.end() && step.title == row.step) {
+            step.title = splitAt(row.step, '.').front();
+            if (!known->second.empty())
+                step.lines.push_back("Taken, as it runs " + known->second);
+        }
         step.from = share(row.startedAt);
         step.to = share(row.finishedAt);
     }
+    addWhatCameBefore(execution.waitStep);
+    std::ranges::move(branches.atTheEnd, std::back_inserter(steps));
     if (execution.waitingSince) {
         steps.push_back({.title = execution.waitStep,
                          .status = ExecutionState::Waiting,
                          .at = execution.waitingSince,
-                         .lines = {"For " + awaitedBy(execution)},
+                         .lines = {"For " + awaitedBy(reader, execution)},
                          .link = Link::toRow(WaitFilter{.execution = execution.id}),
                          .from = share(*execution.waitingSince),
                          .to = 1});
@@ -105,7 +177,11 @@ Trace traceOf(const TraceSource& source, const ExecutionRow& row) {
     if (!execution)
         return {row.task, {}, {{Tone::Neutral, "Maintenance has removed this execution."}}};
 
-    Trace trace{execution->task, execution->state, findingsOfExecution(*execution)};
+    Trace trace{execution->task, execution->state, findingsOfExecution(source.reader, *execution)};
+    Trace::Section holders{.heading = "It waits behind"};
+    for (const SlotHolder& holder : readRows(source.reader, SlotHoldersQuery{row.id}))
+        holders.steps.push_back({execution->task, holder.state, holder.createdAt, {}, linkTo(holder.id)});
+    trace.add(holders);
     trace.add({.heading = "Timeline", .steps = timelineOf(source.reader, *execution)});
     const auto effects = readRows(source.reader, EffectFactsQuery{.execution = row.id});
     trace.add({.heading = "Deliveries", .steps = stepsOfEffects(source.reader, effects)});
@@ -118,6 +194,8 @@ Trace traceOf(const TraceSource& source, const ExecutionRow& row) {
              Fact::code("Execution id", execution->id.text()),
              Fact::code("Dedupe key", execution->dedupeKey),
              {"Queue", execution->queue},
+             {"Concurrency key", execution->concurrencyKey.value_or("")},
+             {"Cancelled on", execution->finishedAt ? "" : awaitedBy(source.reader, *execution, true)},
              {"Problem", execution->problem ? "Others with this cause" : "", {}, false, linkTo(execution->problem)},
              Fact::when("Due", execution->runAt)}});
     return trace;
@@ -133,10 +211,11 @@ Trace traceOf(const TraceSource& source, const WaitRow& row) {
                 {{Tone::Good, "This wait has ended."}},
                 {{.facts = {link}}}};
 
-    Trace trace{execution->task + " · " + row.step, ExecutionState::Waiting, findingsOfExecution(*execution)};
+    Trace trace{execution->task + " · " + row.step, ExecutionState::Waiting,
+                findingsOfExecution(source.reader, *execution)};
     Trace::Section misses{.heading = "Near misses"};
     for (const NearMiss& miss : readRows(source.reader, NearMissesQuery{row.executionId})) {
-        misses.steps.push_back({.title = row.eventName,
+        misses.steps.push_back({.title = execution->waitEvent,
                                 .status = Comparison::Differs,
                                 .at = miss.emittedAt,
                                 .lines = describeDifferences(miss.differences),
@@ -144,7 +223,7 @@ Trace traceOf(const TraceSource& source, const WaitRow& row) {
                                 .resumesWith = miss.id});
     }
     if (misses.steps.empty())
-        misses.note = "No recent " + row.eventName + " event has come close.";
+        misses.note = "No recent " + execution->waitEvent + " event has come close.";
     trace.add(misses);
     trace.add({.heading = "Wait",
                .facts = {Fact::when("Since", row.createdAt),

@@ -8,6 +8,7 @@
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
 #include "signalbox/queries/problems.h"
+#include "signalbox/queries/schedules.h"
 #include "signalbox/queries/sources.h"
 #include "signalbox/traces/trace.h"
 #include "signalbox/traces/witness.h"
@@ -30,6 +31,7 @@ Trace traceOf(const TraceSource& source, const DedupeHitRow& row);
 Trace traceOf(const TraceSource& source, const InboxRow& row);
 Trace traceOf(const TraceSource& source, const ProblemRow& row);
 Trace traceOf(const TraceSource& source, const QuarantineRow& row);
+Trace traceOf(const TraceSource& source, const ScheduleRow& row);
 Trace traceOf(const TraceSource& source, const AuditRow& row);
 Trace traceOf(const TraceSource& source, const DefinitionRow& row);
 

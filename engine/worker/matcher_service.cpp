@@ -11,6 +11,7 @@ constexpr int refusalsBeforeGivingUp = 3;
 
 std::string MatcherService::Lane::title() const {
     return kind == "dispatch"    ? "dispatch of " + event
+           : kind == "schedules" ? "running schedules"
            : kind == "look_back" ? "the look-back of waits"
                                  : "timing waits out";
 }

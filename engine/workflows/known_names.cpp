@@ -88,9 +88,9 @@ Json KnownNames::filterFor(const std::string& event, YamlNode* filter) const {
 }
 
 const std::string& KnownNames::channelNamed(YamlNode& name) const {
-    if (std::ranges::find(channels, name.text()) == channels.end())
+    if (!channels.find(name.text()))
         name.fail("unknown channel " + inQuotes(name.text()) +
-                  (channels.empty() ? ": the file defines none" : suggestion(name.text(), channels)));
+                  (channels.members().empty() ? ": the file defines none" : suggestion(name.text(), channels.keys())));
     return name.text();
 }
 

@@ -17,7 +17,8 @@ std::vector<std::string> eventPatterns(YamlNode& event);
 struct KnownNames {
     /// Event name → {fields, schema}: the file's events, and those that programs or the engine define.
     Json events = Json::object();
-    std::vector<std::string> channels;
+    /// Channel name → {kind, settings}.
+    Json channels = Json::object();
 
     /// Checks a filter's field names, and reads unquoted values as text where the field is text.
     /// Types and operators are the database's to judge.

@@ -1,7 +1,9 @@
 #include "signalbox/workflows/step_compiler.h"
 
 #include "signalbox/core/template.h"
+#include "signalbox/tasks/filter_template.h"
 #include "signalbox/workflows/check_template.h"
+#include "signalbox/workflows/condition.h"
 #include "signalbox/workflows/step_kind.h"
 
 #include <algorithm>
@@ -28,6 +30,25 @@ const StepKind& kindOfStep(YamlNode& step) {
     return *named[0];
 }
 
+void addToOutline(const Json& steps, bool inLoop, Json& outline) {
+    for (const Json& step : steps.items()) {
+        Json entry = step;
+        entry.erase("steps");
+        entry.erase("or_else");
+        if (inLoop)
+            entry.set("in_loop", true);
+        if (step.find("steps"))
+            entry.set("loop", true);
+        outline.push(entry);
+        for (const Json& other : step["or_else"].items()) {
+            entry.set("wait_for", other["event"]);
+            entry.set("filter", other["filter"]);
+            outline.push(entry);
+        }
+        addToOutline(step["steps"], true, outline);
+    }
+}
+
 } // namespace
 
 Json StepCompiler::compileSteps(YamlNode& steps) {
@@ -40,7 +61,18 @@ Json StepCompiler::compileSteps(YamlNode& steps) {
 }
 
 Json StepCompiler::scope() const {
-    return {{"event", eventShape()}, {"execution", Json{{"id", {}}}}, {"steps", m_stepShapes}};
+    Json scope{{"event", eventShape()}, {"execution", Json{{"id", {}}}}, {"steps", m_stepShapes}};
+    for (const std::vector<std::string>& names : m_loops) {
+        for (const std::string& name : names)
+            scope.set(name, {});
+    }
+    return scope;
+}
+
+void StepCompiler::insideLoop(const std::vector<std::string>& names, const std::function<void()>& compile) {
+    m_loops.push_back(names);
+    compile();
+    m_loops.pop_back();
 }
 
 Json StepCompiler::compileStep(YamlNode& step) {
@@ -50,25 +82,20 @@ Json StepCompiler::compileStep(YamlNode& step) {
     YamlNode& id = step.required("id");
     if (id.text().size() > 200 || id.text().find_first_of(". {}") != std::string::npos)
         id.fail("a step's id has at most 200 bytes, and no dot, space or brace");
-    if (m_stepShapes.find(id.text()))
+    if (!m_ids.insert(id.text()).second)
         id.fail("the step id " + inQuotes(id.text()) + " is used twice");
 
-    const StepHead head{id.text(), conditionAt(step, "if"), conditionAt(step, "unless")};
+    if (m_ids.size() > 1000 || m_loops.size() > 4)
+        step.fail("a workflow has at most 1000 steps, and loops at most four deep");
+    const auto conditionAt = [&](const char* key) {
+        YamlNode* condition = step.find(key);
+        return condition ? std::optional(compileCondition(*condition, scope())) : std::nullopt;
+    };
+    const StepHead head{id.text(), conditionAt("if"), conditionAt("unless")};
     Json compiled = kind.compile(step, *this);
     head.store(compiled);
     m_stepShapes.set(head.id, kind.resultShape).set("skipped", {});
     return compiled;
-}
-
-std::optional<std::string> StepCompiler::conditionAt(YamlNode& step, const char* key) const {
-    YamlNode* condition = step.find(key);
-    if (!condition)
-        return std::nullopt;
-    std::string path = lonePlaceholder(condition->text()).value_or(condition->text());
-    if (path.find_first_of(" =<>!") != std::string::npos)
-        condition->fail(inQuotes(key) + " takes one path, like steps.payment.timed_out, and no expression");
-    checkScopePath(*condition, path, scope());
-    return path;
 }
 
 std::optional<Json> StepCompiler::templateAt(YamlNode& step, std::string_view key) const {
@@ -86,9 +113,42 @@ std::optional<std::string> StepCompiler::textTemplateAt(YamlNode& step, std::str
     return templateAt(step, key)->text();
 }
 
-void StepCompiler::noteFixedFilter(const std::string& event, Json filter) {
-    const std::string step = m_pointer + "/steps/" + std::to_string(m_stepShapes.members().size());
-    fixedFilters.push_back({step + "/filter", event, std::move(filter)});
+Json StepCompiler::durationAt(YamlNode& duration) const {
+    checkTemplate(duration, scope());
+    return hasPlaceholder(duration.value) ? duration.value : Json(duration.duration().count());
+}
+
+Json StepCompiler::awaited(YamlNode& name, YamlNode* filter) {
+    const std::string& event = exactName(name);
+    const Json written = m_known.filterFor(event, filter);
+    if (filter) {
+        checkTemplate(*filter, scope());
+        fixedFilters.push_back({filter->line, event, withoutPlaceholders(written)});
+    }
+    return {{"event", event}, {"filter", written}};
+}
+
+Json StepCompiler::awaitedAt(YamlNode& list) {
+    Json all = Json::array();
+    for (YamlNode* item : list.items()) {
+        if (item->value.isObject())
+            item->members({"event", "filter"});
+        all.push(item->value.isObject() ? awaited(item->required("event"), item->find("filter"))
+                                        : awaited(*item, nullptr));
+    }
+    if (all.items().empty() || all.items().size() > 20)
+        list.fail(inQuotes(list.key) + " takes 1 to 20 events");
+    return all;
+}
+
+Duration filledDuration(const Json& stored, const Json& scope) {
+    return stored.isNumber() ? Duration(stored.asInt()) : parseDuration(renderText(stored.text(), scope));
+}
+
+std::optional<Json> outlineOf(const Json& steps) {
+    Json outline = Json::array();
+    addToOutline(steps, false, outline);
+    return outline == steps ? std::nullopt : std::optional(outline);
 }
 
 } // namespace signalbox

@@ -2,12 +2,14 @@
 
 #include "signalbox/workflows/known_names.h"
 
+#include <functional>
+#include <set>
+
 namespace signalbox {
 
 /// The part of a wait's filter that depends on no event, which the database checks when it is applied.
 struct FixedFilter {
-    /// A JSON Pointer into the file.
-    std::string at;
+    int line = 0;
     std::string event;
     Json filter;
 };
@@ -15,28 +17,41 @@ struct FixedFilter {
 /// Checks the steps of one workflow in order, and knows what each can see of those before it. Throws LineError.
 class StepCompiler {
 public:
-    /// `pointer` leads to the workflow in its file.
-    StepCompiler(std::string pointer, const KnownNames& known) : m_pointer(std::move(pointer)), m_known(known) {}
+    explicit StepCompiler(const KnownNames& known) : m_known(known) {}
 
     /// Returns the steps as they are stored.
     Json compileSteps(YamlNode& steps);
+    /// Within `compile`, templates also see these names.
+    void insideLoop(const std::vector<std::string>& names, const std::function<void()>& compile);
 
     const KnownNames& known() const { return m_known; }
+    /// What a template here can see, as `checkTemplate` takes it.
+    Json scope() const;
     /// The checked template under `key`, if the step has one.
     std::optional<Json> templateAt(YamlNode& step, std::string_view key) const;
     std::optional<std::string> textTemplateAt(YamlNode& step, std::string_view key) const;
-    void noteFixedFilter(const std::string& event, Json filter);
+    /// Milliseconds, or a template that gives a duration.
+    Json durationAt(YamlNode& duration) const;
+    /// One event that is waited for, as {event, filter}.
+    Json awaited(YamlNode& name, YamlNode* filter);
+    /// A list of those from a name, a map with `event` and `filter`, or a list of either.
+    Json awaitedAt(YamlNode& list);
 
     std::vector<FixedFilter> fixedFilters;
 
 private:
-    Json scope() const;
     Json compileStep(YamlNode& step);
-    std::optional<std::string> conditionAt(YamlNode& step, const char* key) const;
 
-    std::string m_pointer;
     const KnownNames& m_known;
     Json m_stepShapes = Json::object();
+    std::set<std::string> m_ids;
+    std::vector<std::vector<std::string>> m_loops;
 };
+
+/// Throws InvalidInput if the template gives no duration.
+Duration filledDuration(const Json& stored, const Json& scope);
+
+/// What signalbox.workflow_outline reads, for stored steps that are not such a list already.
+std::optional<Json> outlineOf(const Json& steps);
 
 } // namespace signalbox

@@ -12,6 +12,10 @@ static std::vector<StepKind> makeStepKinds() {
     SIGNALBOX_STEP_KIND(makeDeliverKind);
     SIGNALBOX_STEP_KIND(makeEmitKind);
     SIGNALBOX_STEP_KIND(makeSleepKind);
+    SIGNALBOX_STEP_KIND(makeCallKind);
+    SIGNALBOX_STEP_KIND(makeInvokeKind);
+    SIGNALBOX_STEP_KIND(makeRepeatKind);
+    SIGNALBOX_STEP_KIND(makeForEachKind);
     return kinds;
 }
 
@@ -21,8 +25,10 @@ const std::vector<StepKind>& stepKinds() {
 }
 
 StepHead StepHead::load(const Json& stored) {
-    using Path = std::optional<std::string>;
-    return {stored["id"].text(), fromJson<Path>(stored["if"]), fromJson<Path>(stored["unless"])};
+    const auto condition = [&](const char* key) {
+        return stored.find(key) ? std::optional(stored[key]) : std::nullopt;
+    };
+    return {stored["id"].text(), condition("if"), condition("unless")};
 }
 
 void StepHead::store(Json& stored) const {
@@ -31,15 +37,6 @@ void StepHead::store(Json& stored) const {
         stored.set("if", *onlyIf);
     if (unless)
         stored.set("unless", *unless);
-}
-
-Json eventScope(Event event) {
-    Json scope{{"id", event.id.text()}, {"name", event.name}};
-    // Braces would copy them.
-    scope.set("payload", std::move(event.payload));
-    scope.set("metadata", std::move(event.metadata));
-    scope.set("emitted_at", formatTimestamp(event.emittedAt));
-    return scope;
 }
 
 } // namespace signalbox

@@ -9,7 +9,8 @@
 namespace signalbox {
 
 /// Does one step, given its id and what its templates see. Returns what later steps see as `steps.ID`.
-using StepRunner = std::function<Json(Context& context, const std::string& id, const Json& scope)>;
+/// Only a loop changes the scope.
+using StepRunner = std::function<Json(Context& context, const std::string& id, Json& scope)>;
 
 /// One kind of workflow step. To add one, write a file in kinds/ and list it in step_kind.cpp.
 struct StepKind {
@@ -37,15 +38,12 @@ const std::vector<StepKind>& stepKinds();
 /// What every step has beside its action.
 struct StepHead {
     std::string id;
-    /// Paths. These are stored as "if" and "unless".
-    std::optional<std::string> onlyIf = {};
-    std::optional<std::string> unless = {};
+    /// Conditions. These are stored as "if" and "unless".
+    std::optional<Json> onlyIf = {};
+    std::optional<Json> unless = {};
 
     static StepHead load(const Json& stored);
     void store(Json& stored) const;
 };
-
-/// An event as templates see it.
-Json eventScope(Event event);
 
 } // namespace signalbox

@@ -68,6 +68,21 @@ bool YamlNode::boolean() const {
     return value.asBool();
 }
 
+const std::string& YamlNode::oneOf(const std::vector<std::string>& choices) {
+    if (std::ranges::count(choices, text()) == 0)
+        fail(inQuotes(key) + " cannot be " + inQuotes(text()) + suggestion(text(), choices));
+    return text();
+}
+
+std::string YamlNode::pointerToLine(int wanted) const {
+    const auto after = std::ranges::find_if(children, [wanted](const YamlNode& child) { return child.line > wanted; });
+    if (line >= wanted || after == children.begin())
+        return {};
+    const auto child = std::prev(after);
+    return pointerSegment(value.isArray() ? std::to_string(child - children.begin()) : child->key) +
+           child->pointerToLine(wanted);
+}
+
 int YamlNode::integer(int least, int most) const {
     const std::string& digits = value.text();
     int number = 0;

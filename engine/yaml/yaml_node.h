@@ -45,6 +45,21 @@ struct YamlNode {
     Duration duration();
     int integer(int least, int most) const;
 
+    /// Its text, which must be one of these.
+    const std::string& oneOf(const std::vector<std::string>& choices);
+    /// Runs a check of another module, and gives what it throws this line.
+    template <typename Check>
+    auto withLine(const Check& check) const {
+        try {
+            return check();
+        } catch (const LineError&) {
+            throw;
+        } catch (const InvalidInput& error) {
+            fail(error.what());
+        }
+    }
+    /// A JSON Pointer to the first thing in it on that line.
+    std::string pointerToLine(int wanted) const;
     Json toJson() const;
     /// The line of what a JSON Pointer leads to, or of as far as it leads.
     int lineAt(std::string_view pointer) const;

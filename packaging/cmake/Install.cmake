@@ -13,7 +13,7 @@ foreach(library engine server)
     endif()
 endforeach()
 
-# The public API: signalbox.h, server/server.h and what they include. A header that is listed here is a promise.
+# The public API: signalbox.h, typed/typed.h, server/server.h and what they include. A header that is listed here is a promise.
 set(public_headers
     signalbox.h server/server.h
     core/errors.h core/ids.h core/json.h core/time.h
@@ -23,6 +23,7 @@ set(public_headers
     events/client.h
     operations/maintenance.h operations/queue_actions.h operations/replay.h
     tasks/context.h tasks/task.h
+    typed/fields.h typed/typed.h typed/values.h
     worker/worker.h)
 foreach(header IN LISTS public_headers)
     cmake_path(GET header PARENT_PATH folder)
@@ -31,7 +32,8 @@ endforeach()
 write_basic_package_version_file(SignalboxConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES packaging/cmake/SignalboxConfig.cmake ${PROJECT_BINARY_DIR}/SignalboxConfigVersion.cmake
     DESTINATION ${config_folder} COMPONENT library)
-install(FILES resources/examples/payment.cpp DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox/examples COMPONENT library)
+install(FILES resources/examples/payment.cpp resources/examples/typed_payment.cpp resources/examples/handler.py
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox/examples COMPONENT library)
 
 if(TARGET signalboxctl)
     install(TARGETS signalboxctl COMPONENT worker)
@@ -80,5 +82,5 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The C++ library, its headers and its CMake package.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS
     "libpq-dev, libssl-dev, libcurl4-openssl-dev, libspdlog-dev, libyaml-cpp-dev, libpcre2-dev, libicu-dev, \
-libcctz-dev, pkg-config")
+libcctz-dev, libboost1.81-dev, pkg-config")
 include(CPack)

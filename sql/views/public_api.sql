@@ -6,7 +6,7 @@ from (values
     ('function', 'emitter', array['emit_event', 'emit_events', 'event_schema', 'schema_version']),
     ('view', 'reader', array[
         'events', 'dedupe_hits', 'effects', 'attempts', 'executions', 'waits', 'queue_status', 'channel_status',
-        'troubles', 'problems', 'decisions', 'mutes', 'quarantine', 'public_api']),
+        'troubles', 'problems', 'decisions', 'mutes', 'quarantine', 'schedules', 'public_api']),
     ('function', 'reader', array[
         'build_effect_key', 'delivery_id', 'list_ambiguous', 'get_effect_metrics', 'plan_replay', 'near_misses', 'lock_holders',
         'findings', 'verdict']),
@@ -14,7 +14,7 @@ from (values
         'resolve', 'resolve_effects', 'retry_failed_effects', 'discard_effects', 'pause_channel', 'resume_channel',
         'send_test_message', 'reclaim_leases', 'mark_inbox_read', 'doubt_pending_effects',
         'reconcile_effects', 'redeliver_effects', 'reopen_effects', 'acknowledge_problems',
-        'mute_channel', 'unmute_channel', 'admit_quarantined', 'discard_quarantined',
+        'mute_channel', 'unmute_channel', 'admit_quarantined', 'discard_quarantined', 'set_schedule_paused', 'run_schedule',
         'invoke_task', 'retry_executions', 'cancel_executions', 'resume_wait', 'time_out_waits', 'set_queue_paused', 'remove_task',
         'replay_events', 'retry_dispatch', 'discard_dispatch', 'start_maintenance', 'continue_maintenance', 'apply_definitions']),
     ('function', 'owner', array[

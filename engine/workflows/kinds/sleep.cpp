@@ -4,12 +4,15 @@ namespace signalbox {
 namespace {
 
 struct SleepStep {
-    Duration sleepMs{0};
+    /// As `StepCompiler::durationAt` gives it.
+    Json sleepMs;
 
-    static SleepStep compile(YamlNode& step, StepCompiler& /*compiler*/) { return {step.required("sleep").duration()}; }
+    static SleepStep compile(YamlNode& step, StepCompiler& compiler) {
+        return {compiler.durationAt(step.required("sleep"))};
+    }
 
-    Json run(Context& context, const std::string& id, const Json& /*scope*/) const {
-        context.sleep(id, sleepMs);
+    Json run(Context& context, const std::string& id, const Json& scope) const {
+        context.sleep(id, filledDuration(sleepMs, scope));
         return Json::object();
     }
 };

@@ -12,7 +12,7 @@ begin
         from signalbox.jobs j
         left join lateral (select step, started_at from signalbox.execution_steps
                            where execution_id = j.execution_id and kind = 'sleep' and finished_at = j.run_at limit 1) s on true
-        where j.run_at > v_ahead
+        where j.run_at > v_ahead and isfinite(j.run_at)
           and coalesce(s.started_at,
                        (select max(failed_at) from signalbox.execution_errors where execution_id = j.execution_id and j.failures > 0),
                        case when j.blocked_since is null then j.run_at else j.run_at - interval '10 seconds' end) > v_ahead
@@ -61,6 +61,8 @@ begin
             else v_ahead + greatest(p.send_spacing, p.timeout + p.probe_interval, '1 minute') end
         for no key update of channel_states skip locked));
 
+    update signalbox.schedule_states set next_at = signalbox.next_tick(settings, v_now), planned_at = v_now
+    where name in (select name from signalbox.schedule_states where planned_at > v_ahead and next_at is not null for update skip locked);
     update signalbox.queues set next_maintenance_at = v_now + interval '24 hours'
     where name in (select name from signalbox.queues where next_maintenance_at > v_ahead + interval '24 hours' for no key update skip locked);
     update signalbox.workers set seen_at = v_now where seen_at > v_ahead;

@@ -1,6 +1,6 @@
 -- Keeps the counters "effects.<status>" and the problems equal to the ledger, and adds to "delivered", "ambiguous" and
 -- "failed", which only grow. The subject is the channel's id. Whatever changes a status thereby also moves a digest's members,
--- and has the next effect of an order_key looked for.
+-- wakes the execution that made a call, and has the next effect of an order_key looked for.
 create or replace function signalbox.count_effects() returns trigger
 language plpgsql volatile as $$
 declare
@@ -38,6 +38,10 @@ begin
                  unnest(array['effects.' || status,
                               case when net.delta > 0 and status in ('delivered', 'ambiguous', 'failed') then status end]) metric
             where metric is not null
+        ), answered as (
+            insert into signalbox.execution_notes (execution_id, what)
+            select execution_id, 'wake' from new_rows where is_call and status in ('delivered', 'failed', 'discarded')
+            returning signalbox.wake_workers()
         ), moved as materialized (
             select id, status, status in ('ambiguous', 'failed') as is_failure, sum(delta) as delta, min(channel_id) as channel_id,
                    min(order_key) as order_key, max(digest_size) as digest_size

@@ -1,4 +1,5 @@
 -- Keeps the counters "executions.<state>" and the problems equal to the finished executions. The subject is the task's id.
+-- Whatever ends an execution thereby also unties it.
 create or replace function signalbox.count_outcomes() returns trigger
 language plpgsql volatile as $$
 declare
@@ -11,6 +12,9 @@ begin
     )
     select array_agg(execution_id) into v_failed from changed_rows where state = 'failed';
 
+    if tg_op = 'INSERT' then
+        perform signalbox.untie_executions(array(select execution_id from changed_rows));
+    end if;
     if v_failed is not null and tg_op = 'INSERT' then
         perform signalbox.add_failed_executions(v_failed);
     elsif v_failed is not null then

@@ -66,6 +66,9 @@ begin
         end loop;
         update signalbox.tasks set removed = true where origin = 'file' and not p_compiled -> 'workflows' ? name;
 
+        v_at := '/schedules';
+        perform signalbox.store_schedules(coalesce(p_compiled -> 'schedules', '{}'));
+
         -- The parts of the waits' filters that hold no placeholder.
         for v_item in select * from jsonb_array_elements(p_compiled -> 'wait_filters') loop
             v_at := v_item ->> 'at';

@@ -15,7 +15,7 @@ begin
                 v_channel.name, v_open, v_channel.name using errcode = 'SB409';
         end if;
         select task into v_task from signalbox.live_workflow_steps()
-        where step ->> 'deliver' = any (v_channel.former_names || v_channel.name::text) limit 1;
+        where coalesce(step ->> 'deliver', step ->> 'call') = any (v_channel.former_names || v_channel.name::text) limit 1;
         if found then
             raise 'the channel % cannot be removed: live executions of % deliver to it. Let them finish, or cancel them',
                 v_channel.name, v_task using errcode = 'SB409';

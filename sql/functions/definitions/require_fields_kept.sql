@@ -10,7 +10,8 @@ begin
         where d.name = p_name and f.value is distinct from p_fields -> f.key
     loop
         v_task := coalesce(
-            (select task from signalbox.waits where event_name = p_name and filter ? v_field limit 1),
+            (select (select name from signalbox.tasks where id = task_id) from signalbox.event_subscriptions
+             where kind = 'wait' and event_name = p_name and filter ? v_field limit 1),
             (select task from signalbox.live_workflow_steps() where step ->> 'wait_for' = p_name and step -> 'filter' ? v_field limit 1));
         if v_task is not null then
             raise 'the filterable field "%" of % cannot be %: live executions of % wait on it. Let them finish, or cancel them',

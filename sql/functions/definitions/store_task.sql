@@ -1,9 +1,11 @@
--- Adds, changes or renames a task ({queue, event, filter, renamed_from, waits_for}) with its trigger, and returns its id.
+-- Adds, changes or renames a task ({queue, event, filter, renamed_from, waits_for, priority, concurrency, cancel_on}) with
+-- its trigger, and returns its id.
 -- Needs the matcher lock.
 create or replace function signalbox.store_task(p_name text, p_task jsonb, p_origin text) returns integer
 language plpgsql volatile as $$
 declare
-    v_task signalbox.tasks;
+    v_task  signalbox.tasks;
+    v_limit integer;
 begin
     perform signalbox.check_name('task', p_name);
     update signalbox.tasks set former_names = array_remove(former_names, p_name) || name::text, name = p_name
@@ -22,11 +24,20 @@ begin
         raise 'the name % belongs to %', p_name, case p_origin when 'file' then 'a C++ task' else 'a workflow' end using errcode = 'SB409';
     end if;
 
-    insert into signalbox.tasks (name, origin, queue, waits_for)
+    perform signalbox.check_emit(c ->> 'event', '{}', null, null) from jsonb_array_elements(p_task -> 'cancel_on') c;
+    v_limit := (select concurrency_limit from signalbox.tasks where name = p_name);
+    insert into signalbox.tasks (name, origin, queue, waits_for, priority, concurrency_limit, concurrency_by, cancel_on)
     values (p_name, p_origin, signalbox.ensure_queue(coalesce(p_task ->> 'queue', 'default')),
-            case when p_task ? 'waits_for' then array(select jsonb_array_elements_text(p_task -> 'waits_for')) end)
-    on conflict (name) do update set queue = excluded.queue, waits_for = excluded.waits_for, removed = false
+            case when p_task ? 'waits_for' then array(select jsonb_array_elements_text(p_task -> 'waits_for')) end,
+            coalesce((p_task -> 'priority')::integer, 0), (p_task #> '{concurrency,limit}')::integer, p_task #>> '{concurrency,by}',
+            p_task -> 'cancel_on')
+    on conflict (name) do update set queue = excluded.queue, waits_for = excluded.waits_for, removed = false,
+        priority = excluded.priority, concurrency_limit = excluded.concurrency_limit, concurrency_by = excluded.concurrency_by,
+        cancel_on = excluded.cancel_on
     returning * into v_task;
+    if v_limit is distinct from v_task.concurrency_limit then
+        perform signalbox.change_concurrency(v_task);
+    end if;
 
     perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where kind = 'task' and task_id = v_task.id and kind <> 'wait'));
     perform signalbox.check_emit(event_name, '{}', null, null),

@@ -2,7 +2,7 @@
 -- are kept as late evidence. Repeating a call changes nothing.
 -- p_attempts is an array of {id, token, outcome, code, reply, error, retry_after_ms, sign, body}. sign is "gone" if
 -- the destination no longer exists, or "local" if the cause lay with the sender. body is the row of a channel that
--- delivers into the database.
+-- delivers into the database. A call's attempt also has its whole_reply as JSON text, or a reply_problem.
 -- Lock order: effects, then channel states by id.
 create or replace function signalbox.settle_effects(p_worker text, p_attempts jsonb) returns integer
 language plpgsql volatile
@@ -17,7 +17,7 @@ begin
     perform signalbox.require_durable_commit();
     for v_channel in
         with judged as materialized (
-            select a.*, f.channel_id, f.engine_born, f.created_at, f.sending_at, f.version_id, f.body_version_id,
+            select a.*, f.channel_id, f.engine_born, f.created_at, f.sending_at, f.version_id, f.body_version_id, f.is_call,
                    f.ever_unclear or a.outcome = 'unclear' as unclear,
                    case when a.outcome in ('not_sent', 'unclear') then (
                        select signalbox.retry_delay(p.retry, f.attempts - f.attempt_base, a.retry_after_ms)
@@ -25,8 +25,9 @@ begin
                        where p.id = f.channel_id and (a.outcome = 'not_sent' or p.idempotent and a.sign is null))
                    end as delay
             from rows from (jsonb_to_recordset(p_attempts) as (id bigint, token bigint, outcome text, code integer, reply text,
-                                                               error text, retry_after_ms bigint, sign text, body text))
-                 with ordinality a(id, token, outcome, code, reply, error, retry_after_ms, sign, body, n)
+                                                               error text, retry_after_ms bigint, sign text, body text,
+                                                                 whole_reply text, reply_problem text))
+                 with ordinality a(id, token, outcome, code, reply, error, retry_after_ms, sign, body, whole_reply, reply_problem, n)
             cross join lateral (select * from signalbox.effect_ledger where id = a.id offset 0) f
         ), settled as (
             update signalbox.effect_ledger f
@@ -53,6 +54,9 @@ begin
             select id, token, coalesce(sending_at, v_now), v_now, code, outcome, p_worker, reply, error, version_id, body_version_id
             from settled
             on conflict do nothing
+        ), replies as (
+            insert into signalbox.call_replies select id, code, whole_reply, reply_problem from settled where is_call
+            on conflict (effect_id) do update set (code, reply, problem) = (excluded.code, excluded.reply, excluded.problem)
         ), timed as (
             insert into signalbox.counter_deltas
             select v_now, m.delta, m.metric, t.channel_id::text

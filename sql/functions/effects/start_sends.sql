@@ -8,7 +8,7 @@ create or replace function signalbox.start_sends(p_worker text, p_generation big
                                                  p_large integer default 16)
 returns table (channel_id integer, effect_id bigint, token bigint, due_at timestamptz, wait_ms integer, held boolean,
                effect_key text, event_id uuid, type text, happened_at timestamptz, payload jsonb, metadata jsonb,
-               data jsonb, template text, message text, members jsonb, pinned_settings jsonb)
+               data jsonb, template text, message text, members jsonb, pinned_settings jsonb, is_call boolean)
 language plpgsql volatile
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set jit = off set plan_cache_mode = force_generic_plan
@@ -81,11 +81,12 @@ begin
                     attempts = f.attempts + (not v_channel.delivers_into_database)::integer, version_id = v_channel.version_id,
                     body_version_id = coalesce(case when f.unclear_since is not null then f.body_version_id end, v_channel.version_id)
                 where f.id = any (v_ids)
-                returning f.id, f.token, f.due_at, f.body_version_id
+                returning f.id, f.token, f.due_at, f.body_version_id, f.is_call
             )
             select v_channel.id, c.id, c.token, c.due_at, null::integer, null::boolean, m.effect_key::text, m.event_id, m.type::text,
                    m.happened_at, m.payload, m.metadata, m.data, m.template, m.message, m.members,
-                   case when c.body_version_id <> v_channel.version_id then signalbox.settings_of_send(v_channel.version_id, c.body_version_id) end
+                   case when c.body_version_id <> v_channel.version_id then signalbox.settings_of_send(v_channel.version_id, c.body_version_id) end,
+                   c.is_call
             from claimed c
             cross join lateral (select * from signalbox.effect_contents where id = c.id offset 0) m
             order by c.due_at, c.id;
@@ -100,7 +101,7 @@ begin
                    ceil(date_part('epoch', least(greatest(v_due_at, v_open_at, v_now + case when p_large > 0 then interval '2 ms' else '50 ms' end) - v_now, interval '1 minute')) * 1000)::integer,
                    v_due_at <= v_now and (select paused_at is null from signalbox.channel_states where channel_id = v_channel.id),
                    null::text, null::uuid, null::text, null::timestamptz, null::jsonb, null::jsonb, null::jsonb, null::text, null::text,
-                   null::jsonb, null::jsonb;
+                   null::jsonb, null::jsonb, null::boolean;
         end if;
     end loop;
 end

@@ -9,6 +9,8 @@ language sql stable as $$
           union all
           select 1, lease_until from signalbox.effect_ledger where owner is not null and lease_until <= signalbox.statement_time()
           union all
+          select 1, next_at from signalbox.schedule_states where next_at <= signalbox.statement_time()
+          union all
           (select 1, deadline from signalbox.event_subscriptions
            where kind = 'wait' and deadline <= signalbox.statement_time() order by deadline limit 10000)) due
 $$;

@@ -6,4 +6,8 @@ language sql stable as $$
            case when o.state is null then 'live executions' when o.state = 'failed' then 'failed executions' else 'recent activity' end
     from (select) one
     left join lateral (select * from signalbox.execution_outcomes where execution_id = p_execution_id offset 0) o on true
+    union all
+    -- Without it, its parent would start another.
+    select 'infinity', 'parents that may ask for their result' from signalbox.children
+    where child_id = p_execution_id and signalbox.step_result(parent_id, step) is null
 $$;

@@ -6,6 +6,7 @@ declare
 begin
     delete from signalbox.effect_ledger where id = any (p_effect_ids);
     delete from signalbox.effect_attempts where effect_id = any (p_effect_ids);
+    delete from signalbox.call_replies where effect_id = any (p_effect_ids);
     delete from signalbox.effect_decisions where effect_id = any (p_effect_ids);
     delete from signalbox.inbox_messages where effect_id = any (p_effect_ids);
     with removed as (delete from signalbox.feed_messages where effect_id = any (p_effect_ids) returning channel_id, position)
@@ -15,6 +16,7 @@ begin
     delete from signalbox.execution_log where id = any (p_execution_ids);
     delete from signalbox.execution_outcomes where execution_id = any (p_execution_ids);
     delete from signalbox.execution_steps where execution_id = any (p_execution_ids);
+    delete from signalbox.children where child_id = any (p_execution_ids) or parent_id = any (p_execution_ids);
     delete from signalbox.execution_retries where execution_id = any (p_execution_ids);
     delete from signalbox.execution_errors where execution_id = any (p_execution_ids);
 

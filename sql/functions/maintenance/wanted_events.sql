@@ -3,11 +3,11 @@
 create or replace function signalbox.wanted_events() returns jsonb
 language sql stable set jit = off as $$
     with steps as materialized (
-        select v.task_id, v.id as version_id, s.n, s.step ->> 'id' as step,
+        select v.task_id, v.id as version_id, s.n, s.step ->> 'id' as step, s.step ? 'in_loop' as in_loop,
                case when s.step -> 'only_later' is distinct from 'true' then s.step ->> 'wait_for' end as name
-        from signalbox.workflow_versions v, jsonb_array_elements(v.workflow -> 'steps') with ordinality s(step, n)
+        from signalbox.workflow_versions v, jsonb_array_elements(signalbox.workflow_outline(v.workflow)) with ordinality s(step, n)
     ), looks as materialized (
-        select task_id, version_id, n, step, name from steps where name is not null
+        select task_id, version_id, case when not in_loop then n end as n, step, name from steps where name is not null
         union all
         select id, null, null, null, unnest(coalesce(waits_for, '{""}')) from signalbox.tasks where origin = 'code'
     ), needs as (
@@ -24,9 +24,17 @@ language sql stable set jit = off as $$
         union all
         -- Waiting, with other waits to come.
         select l.name, w.seq, l.task_id
-        from (select task_id, step, min(origin_seq) as seq from signalbox.event_subscriptions where kind = 'wait' group by 1, 2) w
+        from (select task_id, step, min(origin_seq) as seq from signalbox.event_subscriptions where kind = 'wait' and branch = 0 group by 1, 2) w
         join looks l on l.task_id = w.task_id
-        where l.version_id is null or l.n > (select n from steps where version_id = l.version_id and step = w.step)
+        where l.n is null or l.n > (select max(n) from steps where version_id = l.version_id and step = split_part(w.step, '.', 1))
+        union all
+        -- Yet to arm its cancel_on, or to do so again if it is retried.
+        select c ->> 'event', (select since_seq from signalbox.execution_log where id = j.execution_id), t.id
+        from signalbox.tasks t
+        cross join jsonb_array_elements(t.cancel_on) c
+        join (select execution_id, task_id from signalbox.jobs where to_arm
+              union all
+              select execution_id, task_id from signalbox.execution_outcomes where state = 'failed') j on j.task_id = t.id
         union all
         -- Waiting, and yet to look back.
         select event_name, since_seq, task_id from signalbox.event_subscriptions

@@ -23,7 +23,7 @@ begin
     if 'task' = any (v_kinds) then
         perform signalbox.start_executions(v_matches);
     end if;
-    if 'wait' = any (v_kinds) then
+    if v_kinds && '{wait,choice,cancel}' then
         perform signalbox.resume_matched_waits(v_matches);
     end if;
     if 'route' = any (v_kinds) then

@@ -10,6 +10,9 @@ language sql stable set jit = off set lock_timeout = '1s' as $$
                   (select min(subscription_id)::text from signalbox.new_waits)) head
     where head is not null
     union all
+    (select 'schedules', '', name || ' ' || next_at from signalbox.schedule_states
+     where next_at <= signalbox.statement_time() order by next_at limit 1)
+    union all
     (select 'timeouts', '', id::text from signalbox.event_subscriptions
      where kind = 'wait' and deadline <= signalbox.statement_time() order by deadline, id limit 1)
 $$;

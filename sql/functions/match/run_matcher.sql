@@ -1,4 +1,4 @@
--- One round of a worker's matcher: dispatch, look-back and timeouts, about p_limit of each.
+-- One round of a worker's matcher: schedules, and dispatch, look-back and timeouts, about p_limit of each.
 -- Returns how much it did, or null if something is due but the matcher lock stayed taken for a second.
 create or replace function signalbox.run_matcher(p_limit integer default 1000) returns integer
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
@@ -10,6 +10,10 @@ declare
     v_dispatched integer := 0;
     v_done       integer := 0;
 begin
+    if (select min(next_at) from signalbox.schedule_states) <= v_now then
+        perform signalbox.run_schedules();
+    end if;
+
     -- Ordered, so that each is an index scan, which learns to skip the dead rows at a queue's head.
     select (select min(batch) from signalbox.internal_queue) is not null
                and not (select paused from signalbox.queues where name = 'internal'),

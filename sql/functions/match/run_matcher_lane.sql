@@ -13,6 +13,7 @@ begin
     perform set_config('lock_timeout', '100ms', true);
     v_done := case p_kind
         when 'dispatch' then signalbox.dispatch_events(p_limit, p_name)
+        when 'schedules' then signalbox.run_schedules()
         when 'look_back' then signalbox.look_back(p_limit)
         else signalbox.expire_waits(signalbox.now(), p_limit, (
             select jsonb_object_agg(name, oldest)

@@ -4,6 +4,7 @@ language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_
 declare
     v_now timestamptz := signalbox.now();
     v_ids uuid[] := signalbox.new_ids(v_now, cardinality(p_matches));
+    v_tied integer[] := array(select id from signalbox.tasks where concurrency_limit is not null or cancel_on is not null);
 begin
     with started as (
         insert into signalbox.execution_log (id, created_at, since_at, since_seq, task_id, version_id, event_id, depth, engine_born, queue)
@@ -14,9 +15,14 @@ begin
             where s.id = m.subscription_id offset 0) t
         cross join lateral (select depth, engine_born from signalbox.event_log where id = m.event_id offset 0) e
         on conflict (event_id, task_id) where event_id is not null do nothing
-        returning id, task_id, queue
+        returning id, task_id, queue, since_seq
+    ), plain as (
+        insert into signalbox.jobs (execution_id, run_at, task_id, queue)
+        select id, v_now, task_id, queue from started where task_id <> all (v_tied)
     )
-    insert into signalbox.jobs (execution_id, run_at, task_id, queue)
-    select id, v_now, task_id, queue from started;
+    select array_agg(id order by since_seq) into v_ids from started where task_id = any (v_tied);
+    if v_ids is not null then
+        perform signalbox.add_jobs(v_ids, false);
+    end if;
 end
 $$;

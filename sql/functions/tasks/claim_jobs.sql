@@ -1,17 +1,19 @@
 -- Leases up to p_limit due executions to a worker: workflows, and the C++ tasks in p_tasks, of p_queues (null: all).
--- Queues share the limit, and within one the task with the oldest goes first. An execution whose lease has run out is
+-- Queues share the limit, and within one the task with the highest priority goes first, and then that with the oldest.
+-- An execution whose lease has run out is
 -- due again. One that has lost two is a suspect, as it may be what kills workers: it is taken only with p_suspect,
 -- and only one, so that no other is blamed with it.
+-- One that comes with its task's cancel_on is to arm that, and do nothing else.
 -- Details over 16 KiB are left out (input is null), so that a batch stays small; job_details has them.
 create or replace function signalbox.claim_jobs(
     p_worker text, p_queues text[], p_tasks text[], p_limit integer, p_lease interval, p_suspect boolean default true)
 returns table (execution_id uuid, token bigint, task text, failures smallint, lost_leases smallint, version_id integer,
-               event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text)
+               event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text, cancel_on jsonb)
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_bitmapscan = off
 set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
-    v_now     timestamptz := signalbox.now();
+    v_now     timestamptz;
     v_left    integer := p_limit;
     v_share   integer;
     v_token   bigint;
@@ -19,11 +21,12 @@ declare
     v_source  record;
     v_alone   boolean;
 begin
-    perform signalbox.note_clock();
+    perform signalbox.note_clock(), signalbox.follow_up_executions();
+    v_now := signalbox.now();
     for v_source in
-        select *, row_number() over (partition by queue order by run_at) = 1 as opens_queue,
+        select *, row_number() over (partition by queue order by priority desc, run_at, task_id) = 1 as opens_queue,
                dense_rank() over (order by turn desc, queue desc) as queues_left
-        from (select q.name as queue, q.turn, t.id as task_id, t.name as task, oldest.run_at, oldest.is_suspect
+        from (select q.name as queue, q.turn, t.id as task_id, t.name as task, t.priority, t.cancel_on, oldest.run_at, oldest.is_suspect
               from (select name, random() as turn from signalbox.queues
                     where not paused and name <> 'internal' and (p_queues is null or name = any (p_queues)) offset 0) q
               join signalbox.tasks t on t.origin = 'file' or t.name = any (p_tasks)
@@ -32,7 +35,7 @@ begin
                   where j.queue = q.name and j.task_id = t.id and j.run_at <= v_now and (j.lease_until > v_now) is not true
                     and (p_suspect or lost_leases + (token is not null)::integer < 2)
                   order by run_at limit 1) oldest) due
-        order by turn, queue, run_at
+        order by turn, queue, priority desc, run_at, task_id
     loop
         if v_source.opens_queue then
             v_share := ceil(v_left::float8 / v_source.queues_left);
@@ -51,11 +54,12 @@ begin
                 where queue = v_source.queue and task_id = v_source.task_id and run_at <= v_now
                   and (lease_until > v_now) is not true and (v_alone or lost_leases + (token is not null)::integer < 2)
                 order by run_at limit case when v_alone then 1 else v_share end for update skip locked))
-            returning j.execution_id, j.failures, j.lost_leases, j.started
+            returning j.execution_id, j.failures, j.lost_leases, j.started, j.to_arm
         )
         select c.execution_id, v_token, v_source.task::text, c.failures, c.lost_leases, d.version_id, d.event_id,
                d.event_name::text, case when small then d.emitted_at end,
-               case when small then d.input end, case when small then d.metadata end, case when small then d.steps end
+               case when small then d.input end, case when small then d.metadata end, case when small then d.steps end,
+               case when c.to_arm then coalesce(v_source.cancel_on, '[]') end
         from claimed c, signalbox.job_details(c.execution_id, c.started, 16384) d,
              lateral (select octet_length(d.input) + coalesce(octet_length(d.metadata), 0)
                              + coalesce(octet_length(d.steps), 0) <= 16384 as small) size;

@@ -33,7 +33,11 @@ begin
                 p_dedupe_key, p_input, p_metadata)
         on conflict do nothing;
         if found then
-            insert into signalbox.jobs (execution_id, run_at, task_id, queue) values (v_id, v_now, v_task.id, v_queue);
+            if v_task.concurrency_limit is null and v_task.cancel_on is null then
+                insert into signalbox.jobs (execution_id, run_at, task_id, queue) values (v_id, v_now, v_task.id, v_queue);
+            else
+                perform signalbox.add_jobs(array[v_id], false);
+            end if;
             perform signalbox.wake_workers();
             return v_id;
         elsif exists (select from signalbox.execution_log where id = v_id) then

@@ -11,7 +11,7 @@ language sql stable as $$
                           select json_build_object('id', t.id, 'name', t.name, 'payload', t.payload,
                                                    'metadata', t.metadata, 'emitted_at', t.emitted_at)
                           from signalbox.event_log t where t.id = s.event_id))))::text
-               from signalbox.execution_steps s where s.execution_id = x.id) end
+               from signalbox.execution_steps s where s.execution_id = x.id and not s.archived) end
     from signalbox.execution_log x
     left join lateral (select name, payload, metadata from signalbox.event_log
                        where id = x.event_id and x.event_id is not null offset 0) e on true

@@ -1,16 +1,26 @@
--- Makes failed and cancelled executions ready again, and returns those. Needs keep_definitions.
+-- Makes failed and cancelled executions ready again, and returns those. What their unfinished steps ended on gets another
+-- try too: children, and calls that certainly did not arrive. Needs keep_definitions.
 create or replace function signalbox.reopen_executions(p_ids uuid[]) returns uuid[]
-language sql volatile as $$
+language plpgsql volatile set jit = off as $$
+declare
+    v_ids uuid[];
+begin
     with reopened as (
-        delete from signalbox.execution_outcomes where execution_id = any (p_ids) and state || '' <> 'completed'
-        returning execution_id, task_id
-    ), queued as (
-        -- One that was cancelled in its sleep sleeps on.
-        insert into signalbox.jobs (execution_id, run_at, task_id, queue, started)
-        select r.execution_id,
-               greatest(signalbox.now(), (select max(finished_at) from signalbox.execution_steps where execution_id = r.execution_id)),
-               r.task_id, (select queue from signalbox.execution_log where id = r.execution_id), true
-        from reopened r
+        delete from signalbox.execution_outcomes where execution_id = any (p_ids) and state || '' <> 'completed' returning execution_id
     )
-    select array(select execution_id from reopened)
+    select array(select execution_id from reopened order by 1) into v_ids;
+    if v_ids = '{}' then
+        return v_ids;
+    end if;
+
+    delete from signalbox.execution_notes where what = 'cancel' and execution_id = any (v_ids);
+    perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where kind = 'wait' and execution_id = any (v_ids)));
+    perform signalbox.add_jobs(v_ids, true);
+    perform signalbox.decide(null, 'retry_effects', 'retry', signalbox.lock_effects(array(
+        select effect_key from signalbox.effect_ledger
+        where execution_id = any (v_ids) and is_call and (status || '' = 'failed' or settled_by = 'cancel')
+          and signalbox.step_result(execution_id, step) is null), '{failed,discarded}', p_to_send => true), 'its execution was retried');
+    return v_ids || signalbox.reopen_executions(array(
+        select child_id from signalbox.children where parent_id = any (v_ids) and signalbox.step_result(parent_id, step) is null));
+end
 $$;

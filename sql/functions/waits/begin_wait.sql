@@ -10,10 +10,7 @@ declare
     v_void     text := signalbox.check_emit(p_event_name, p_filter, null, null);
     v_compiled record := signalbox.compile_filter(p_event_name, p_filter);
 begin
-    if (select p_event_name <> all (t.waits_for) from signalbox.jobs j join signalbox.tasks t on t.id = j.task_id
-        where j.execution_id = p_execution_id) then
-        raise 'the task does not list % in its waitsFor, so such events may have been removed', p_event_name using errcode = 'SB400';
-    end if;
+    v_void := signalbox.require_listed(p_execution_id, p_event_name);
     with job as (
         delete from signalbox.jobs where execution_id = p_execution_id and token = p_token returning execution_id
     ), wait as (
@@ -25,7 +22,7 @@ begin
                x.since_seq,
                case when p_only_later then nextval('signalbox.event_batches') else x.since_seq end,
                coalesce(v_now + p_timeout, 'infinity'),
-               array_remove(array(select event_id from signalbox.execution_steps where execution_id = p_execution_id), null)
+               array_remove(array(select event_id from signalbox.execution_steps where execution_id = p_execution_id and kind = 'wait'), null)
         from job, signalbox.execution_log x where x.id = p_execution_id
         returning id
     )

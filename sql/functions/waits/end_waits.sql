@@ -1,22 +1,28 @@
 -- Ends waits, each with the event at the same position or, where that is null, as timed out, and makes
--- their executions ready. Returns how many were still open. The caller has locked them.
+-- their executions ready. The others of a group end too. Returns how many executions that were.
+-- The caller has locked them.
 create or replace function signalbox.end_waits(p_wait_ids bigint[], p_event_ids uuid[]) returns integer
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_nestloop = off as $$
 declare
     v_now   timestamptz := signalbox.now();
     v_count integer;
+    v_losers bigint[];
 begin
-    with ended as (
-        select w.execution_id, w.step, w.created_at, w.task_id, w.queue, taken.event_id
+    with ended as materialized (
+        select distinct on (w.execution_id) w.execution_id, w.step, w.created_at, w.task_id, w.queue, w.group_ids, taken.event_id
         from signalbox.unsubscribe(p_wait_ids) w
         join unnest(p_wait_ids, p_event_ids) taken(id, event_id) using (id)
     ), recorded as (
         insert into signalbox.execution_steps (execution_id, started_at, finished_at, event_id, step, kind)
         select execution_id, created_at, v_now, event_id, step, 'wait' from ended
+    ), queued as (
+        insert into signalbox.jobs (execution_id, run_at, task_id, queue, started)
+        select execution_id, v_now, task_id, queue, true from ended
     )
-    insert into signalbox.jobs (execution_id, run_at, task_id, queue, started)
-    select execution_id, v_now, task_id, queue, true from ended;
-    get diagnostics v_count = row_count;
+    select count(*), array(select unnest(group_ids) from ended) into v_count, v_losers from ended;
+    if v_losers <> '{}' then
+        perform signalbox.unsubscribe(v_losers);
+    end if;
     return v_count;
 end
 $$;

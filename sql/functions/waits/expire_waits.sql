@@ -11,12 +11,14 @@ declare
     v_pending  uuid[];
 begin
     perform signalbox.lock_matcher();
-    select array_agg(id), array_agg(distinct event_name), max(deadline) into v_due, v_names, v_deadline
-    from (select id, event_name, deadline from signalbox.event_subscriptions s
-          where kind = 'wait' and deadline <= p_until
-            and (deadline >= (p_backlog ->> event_name)::timestamptz) is not true
+    select array_agg(w.id), array_agg(distinct w.event_name), max(w.deadline) into v_due, v_names, v_deadline
+    from (select id, group_ids from signalbox.event_subscriptions s
+          where kind = 'wait' and deadline <= p_until and branch = 0
+            and (p_backlog is null or not exists (select from signalbox.event_subscriptions where id = any (coalesce(s.group_ids, array[s.id]))
+                                                    and deadline + '0' >= (p_backlog ->> event_name)::timestamptz))
             and (select true from signalbox.new_waits where subscription_id = s.id) is null
-          order by deadline, id limit p_limit for update skip locked) due;
+          order by deadline, id limit p_limit for update skip locked) due
+    cross join lateral (select * from signalbox.event_subscriptions where id = any (coalesce(due.group_ids, array[due.id])) offset 0) w;
     if v_due is null then
         return 0;
     end if;

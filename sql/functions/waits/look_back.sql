@@ -23,6 +23,8 @@ begin
                                   (select false from signalbox.event_subscriptions where id = n.subscription_id), true)
                    order by 1 limit p_limit);
     v_count := cardinality(v_ids);
+    -- The waits of a group look back together, or one could take a later event than another has.
+    v_ids := signalbox.with_siblings(v_ids);
 
     perform signalbox.extend_lookback(shape, needed.since_seq, p_limit * 20)
     from (select shape_id, min(since_seq) as since_seq from signalbox.event_subscriptions where id = any (v_ids) group by 1) needed
@@ -30,7 +32,7 @@ begin
     where shape.lookback_from is null or shape.lookback_from > needed.since_seq;
     if found then
         v_ids := array(select id from unnest(v_ids) id except
-                       select id from signalbox.event_subscriptions s
+                       select unnest(coalesce(group_ids, array[id])) from signalbox.event_subscriptions s
                        where id = any (v_ids) and since_seq < (select lookback_from from signalbox.filter_shapes where id = s.shape_id));
     end if;
     delete from signalbox.new_waits where subscription_id = any (v_ids);
@@ -44,7 +46,7 @@ begin
             from (select event_id from signalbox.lookback_index where probe = p.probe and seq > s.since_seq
                   order by seq offset 0) candidate
             cross join lateral (
-                select row(s.id, s.kind, e.id, e.emitted_at, e.seq)::signalbox.event_match as match
+                select row(s.id, signalbox.match_kind(s), e.id, e.emitted_at, e.seq)::signalbox.event_match as match
                 from signalbox.event_log e where e.id = candidate.event_id and signalbox.accepts(s, e) offset 0) taken
             limit 1) earliest
         where s.id = any (v_ids));
@@ -52,8 +54,12 @@ begin
         perform signalbox.resume_matched_waits(v_matches);
     end if;
 
-    insert into signalbox.event_subscription_constraints
-    select unnest(probes), id from signalbox.event_subscriptions where id = any (v_ids)
+    with armed as materialized (
+        select id, probes, execution_id, branch from signalbox.event_subscriptions where id = any (v_ids)
+    ), woken as (
+        insert into signalbox.execution_notes (execution_id, what) select distinct execution_id, 'wake' from armed where branch < 0
+    )
+    insert into signalbox.event_subscription_constraints select unnest(probes), id from armed
     on conflict do nothing;
     return v_count;
 end

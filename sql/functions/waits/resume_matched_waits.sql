@@ -17,6 +17,7 @@ begin
         insert into signalbox.new_waits select subscription_id from earliest where is_free is null
     )
     select array_agg(subscription_id), array_agg(event_id) into v_waits, v_events from earliest where is_free;
-    return signalbox.end_waits(v_waits, v_events);
+    return signalbox.end_waits(v_waits, v_events)
+           + case when exists (select from unnest(p_matches) where kind in ('choice', 'cancel')) then signalbox.resume_choices(p_matches) else 0 end;
 end
 $$;

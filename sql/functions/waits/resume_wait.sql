@@ -5,11 +5,13 @@ returns void
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 declare
     v_wait signalbox.event_subscriptions;
+    v_held bigint[];
     v_name text;
 begin
-    perform signalbox.require_read_committed();
-    select * into v_wait from signalbox.event_subscriptions where kind = 'wait' and execution_id = p_execution_id
-      and step = p_step for update;
+    v_held := signalbox.hold_waits(array(
+        select id from signalbox.event_subscriptions where kind = 'wait' and execution_id = p_execution_id and step = p_step));
+    select * into v_wait from signalbox.event_subscriptions where id = any (v_held)
+    order by event_name is distinct from (select name from signalbox.event_log where id = p_event_id), branch limit 1;
     if not found then
         raise 'the execution % is not waiting at the step "%"', p_execution_id, p_step using errcode = 'SB409';
     end if;

@@ -4,7 +4,7 @@ returns integer
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 declare
     v_waits      bigint[] := signalbox.hold_waits(p_wait_ids);
-    v_executions uuid[] := array(select execution_id from signalbox.event_subscriptions where id = any (v_waits));
+    v_executions uuid[] := array(select distinct execution_id from signalbox.event_subscriptions where id = any (v_waits));
 begin
     perform signalbox.end_waits(v_waits, null), signalbox.wake_workers();
     return signalbox.audit_many(p_by, 'time out wait', 'executions', v_executions::text[], p_note);

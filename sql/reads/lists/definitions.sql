@@ -21,6 +21,9 @@ with defined as (
     select 5, 'source', name, 'file', kind || ', at POST /v1/sources/' || name
            || coalesce(', ' || (select value from signalbox.counters where metric = 'source_refusals' and subject = name) || ' refused', '')
     from signalbox.sources
+    union all
+    select 6, 'schedule', name, 'file', format('%s in %s emits %s', cron, timezone, event) || case when paused then ', paused' else '' end
+    from signalbox.schedules
 )
 select rank::text as position, name as tiebreak, true as matches, row_number() over (order by rank {order}, name {order}) as ordinal,
        kind || ' ' || name as id, kind, name, origin, summary

@@ -21,13 +21,13 @@ with candidates as (
          order by execution_id {order} limit :slice)
         union all
         (select execution_id from signalbox.event_subscriptions
-         where 'waiting' = any(:status) and kind = 'wait' and (:position is null or execution_id {beyond} :position)
+         where 'waiting' = any(:status) and kind = 'wait' and branch = 0 and (:position is null or execution_id {beyond} :position)
          order by execution_id {order} limit :slice)
         union all
         (select execution_id from signalbox.jobs
          where :status && '{ready,running,waiting}' and (:position is null or execution_id {beyond} :position)
            and case when lease_until > (select signalbox.statement_time()) then 'running'
-                    when run_at > (select signalbox.statement_time()) and started and failures = 0 then 'waiting'
+                    when run_at > (select signalbox.statement_time()) and (started and failures = 0 or run_at = 'infinity') then 'waiting'
                     else 'ready' end = any(:status)
          order by execution_id {order} limit :slice)) by_state
     where num_nonnulls(:ids, :execution, :event, :problem) = 0

@@ -11,4 +11,5 @@ union select name from signalbox.tasks where :kind = 'task' or :kind = 'open_tas
 union select name from signalbox.queues where :kind = 'queue'
 union select name from signalbox.sources where :kind = 'source'
 union select distinct source from signalbox.quarantined_deliveries where :kind = 'source'
+union select name from signalbox.schedule_states where :kind = 'schedule'
 order by 1

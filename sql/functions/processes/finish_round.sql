@@ -1,0 +1,22 @@
+-- Records where a loop stands after a round, and archives that round's steps, so that a run need not read the rounds
+-- before it. Returns p_state.
+create or replace function signalbox.finish_round(p_execution_id uuid, p_token bigint, p_loop text, p_state jsonb, p_steps text[])
+returns jsonb
+language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+declare
+    v_now timestamptz := signalbox.now();
+begin
+    perform signalbox.hold_job(p_execution_id, p_token);
+    if octet_length(p_state::text) > 8388608 then
+        raise 'what the loop carries from round to round is too large: the limit is 8 MiB' using errcode = 'SB413';
+    end if;
+    with archived as (
+        update signalbox.execution_steps set archived = true where execution_id = p_execution_id and step = any (p_steps)
+        returning started_at
+    )
+    insert into signalbox.execution_steps (execution_id, started_at, finished_at, step, kind, result)
+    select p_execution_id, coalesce(min(started_at), v_now), v_now, p_loop, 'loop', p_state from archived
+    on conflict on constraint step_is_recorded_once do update set finished_at = v_now, result = p_state;
+    return p_state;
+end
+$$;

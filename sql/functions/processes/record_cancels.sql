@@ -1,0 +1,23 @@
+-- Records executions as cancelled whose job or waits the caller has removed, and discards their calls that are still unsent.
+-- Returns their children that are live, which the caller has to cancel too.
+create or replace function signalbox.record_cancels(p_ids uuid[], p_reasons text[]) returns table (child_id uuid, reason text)
+language plpgsql volatile set enable_seqscan = off set jit = off as $$
+#variable_conflict use_column
+declare
+    v_now timestamptz := signalbox.now();
+begin
+    insert into signalbox.execution_outcomes (execution_id, finished_at, task_id, state, error)
+    select given.id, v_now, (select task_id from signalbox.execution_log where id = given.id), 'cancelled', given.reason
+    from unnest(p_ids, p_reasons) given(id, reason);
+
+    update signalbox.effect_ledger
+    set status = 'discarded', token = token + 1, settled_at = v_now, settled_by = 'cancel', reason = 'its execution was cancelled'
+    where id = any (array(select id from signalbox.effect_ledger
+                          where execution_id = any (p_ids) and is_call and status || '' = 'pending' and owner is null and not ever_unclear
+                          for no key update skip locked));
+
+    return query
+    select c.child_id, 'cancelled with its parent ' || c.parent_id from signalbox.children c
+    where c.parent_id = any (p_ids) and (select true from signalbox.execution_outcomes where execution_id = c.child_id) is null;
+end
+$$;

@@ -1,0 +1,5 @@
+-- Schedules with their last and next ticks. One that is paused has no next.
+create or replace view signalbox.schedules as
+select name, settings ->> 'cron' as cron, settings ->> 'timezone' as timezone, settings ->> 'emit' as event,
+       paused_by is not null as paused, paused_by, last_at, last_event_id, next_at, missed_from, missed_until
+from signalbox.schedule_states;
