@@ -9,6 +9,7 @@
 #include "signalbox/queries/executions.h"
 #include "signalbox/queries/names.h"
 #include "signalbox/queries/problems.h"
+#include "signalbox/queries/schedules.h"
 #include "signalbox/queries/search.h"
 #include "signalbox/queries/sources.h"
 #include "signalbox/queries/status.h"
@@ -182,6 +183,7 @@ template ExecutionFilter FilterOptions::resolve(Session&) const;
 template WaitFilter FilterOptions::resolve(Session&) const;
 template ProblemFilter FilterOptions::resolve(Session&) const;
 template QuarantineFilter FilterOptions::resolve(Session&) const;
+template ScheduleFilter FilterOptions::resolve(Session&) const;
 template AuditFilter FilterOptions::resolve(Session&) const;
 template DefinitionFilter FilterOptions::resolve(Session&) const;
 

@@ -32,6 +32,7 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declarePreview);
     SIGNALBOX_COMMANDS(declareChannelTest);
     SIGNALBOX_COMMANDS(declareTasks);
+    SIGNALBOX_COMMANDS(declareRun);
     SIGNALBOX_COMMANDS(declareUpkeep);
     SIGNALBOX_COMMANDS(declareDatabaseAccess);
 }

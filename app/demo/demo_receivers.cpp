@@ -72,6 +72,8 @@ private:
             return {Handling::Refused, "401 Unauthorized",
                     R"({"error":"token expired","request":")" + request.messageId.right(12) + "\"}"};
         const int number = ++m_counts[request.channel];
+        if (request.channel == "fraud-check")
+            return {Handling::Answered, "200 OK", number % 20 == 3 ? R"({"score": 80})" : R"({"score": 5})"};
         if (request.channel == "billing-hook" && (number == 2 || number % 150 == 9))
             return {Handling::HungUp};
         if (request.channel == "warehouse-hook" && number % 200 == 3)

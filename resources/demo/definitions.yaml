@@ -38,6 +38,11 @@ channels:
     url: http://127.0.0.1:8080/demo/warehouse-hook
     timeout: 2s
     lease: 5s
+  fraud-check:
+    kind: webhook
+    url: http://127.0.0.1:8080/demo/fraud-check
+    timeout: 2s
+    lease: 5s
   ops-slack:
     kind: slack
     url: http://127.0.0.1:8080/demo/ops-slack
@@ -60,6 +65,12 @@ routes:
   ship-orders:
     event: order.released
     to: [warehouse-hook, shop-feed]
+  stock:
+    event: stock.counted
+    to: [shop-feed]
+
+schedules:
+  count-stock: {cron: "*/5 * * * *", timezone: Europe/Berlin, emit: stock.counted}
 
 workflows:
   chase-payment:
@@ -81,6 +92,24 @@ workflows:
         payload:
           invoiceId: "{{event.payload.invoiceId}}"
           total: "{{steps.payment.payload.total}}"
+          parcels: [box, envelope]
+  fulfil:
+    event: order.released
+    concurrency: {limit: 2}
+    steps:
+      - id: fraud
+        call: fraud-check
+      - id: review
+        if: {steps.fraud.reply.score: [{gte: 50}]}
+        sleep: 4s
+      - id: parcels
+        for_each: event.payload.parcels
+        steps:
+          - {id: pack, invoke: pack-parcel, input: {parcel: "{{item}}"}}
+  pack-parcel:
+    steps:
+      - {id: weigh, sleep: 100ms}
+    result: {label: "{{event.payload.parcel}} {{execution.id}}"}
   handle-refund:
     event: refund.requested
     steps:

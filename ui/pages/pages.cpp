@@ -17,6 +17,7 @@ QList<PageEntry> pageEntries() {
     SIGNALBOX_PAGE(ambiguousPage);
     SIGNALBOX_PAGE(executionsPage);
     SIGNALBOX_PAGE(waitingPage);
+    SIGNALBOX_PAGE(schedulesPage);
     SIGNALBOX_PAGE(inboxPage);
     SIGNALBOX_PAGE(quarantinePage);
     SIGNALBOX_PAGE(definitionsPage);

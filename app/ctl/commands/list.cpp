@@ -7,6 +7,7 @@
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
 #include "signalbox/queries/problems.h"
+#include "signalbox/queries/schedules.h"
 #include "signalbox/queries/sources.h"
 #include "signalbox/queries/words.h"
 
@@ -91,6 +92,8 @@ const std::vector<std::pair<std::string, int (*)(Session&, const ListOptions&)>>
                      &InboxRow::eventId>},
     {"quarantine", listOf<QuarantineFilter, &QuarantineRow::id, &QuarantineRow::source, &QuarantineRow::receivedAt,
                           &QuarantineRow::size, &QuarantineRow::reason>},
+    {"schedules", listOf<ScheduleFilter, &ScheduleRow::name, &ScheduleRow::state, &ScheduleRow::cron,
+                         &ScheduleRow::timezone, &ScheduleRow::event, &ScheduleRow::lastAt, &ScheduleRow::nextAt>},
     {"definitions", listOf<DefinitionFilter, &DefinitionRow::kind, &DefinitionRow::name, &DefinitionRow::origin,
                            &DefinitionRow::summary>},
     {"audit",

@@ -46,6 +46,14 @@ int switchQueue(Session& session, const FlowOptions& options) {
                       words::count(queue.depth, queue.isInternal() ? "queued event" : "queued execution"));
 }
 
+int switchSchedule(Session& session, const FlowOptions& options) {
+    session.reader().snapshot([&] { requireName(session.reader(), NameKind::Schedule, options.name); });
+    session.actor().queues().setSchedulePaused(options.name, options.pauses, options.note);
+    printEither(options.json, Json{{"schedule", options.name}, {"paused", options.pauses}},
+                (options.pauses ? "paused the schedule " : "resumed the schedule ") + options.name);
+    return 0;
+}
+
 void takeNoteAndJson(const Command& command, FlowOptions& options) {
     command.take({"--note", "Why, for the audit log", "TEXT"}, options.note);
     command.take({"--json", "Print the result as JSON"}, options.json);
@@ -83,15 +91,18 @@ int resumeWait(Session& session, const WaitOptions& options) {
 void declarePauseAndResume(const Command& program) {
     for (const bool pauses : {true, false}) {
         const std::string verb = pauses ? "pause" : "resume";
-        const Command command = program.add(
-            verb.c_str(), pauses ? "Pause a channel or a queue" : "Resume a channel, a queue, or a wait with an event",
-            {});
+        const Command command = program.add(verb.c_str(),
+                                            pauses ? "Pause a channel, a queue or a schedule"
+                                                   : "Resume a channel, a queue, a schedule, or a wait with an event",
+                                            {});
         declareFlow(command.add("channel", "A paused channel's effects stay pending",
                                 {verb + " channel billing-hook --note 'their deploy'"}),
                     pauses, switchChannel);
         declareFlow(command.add("queue", "A paused queue starts no execution; internal dispatches no event",
                                 {verb + " queue default"}),
                     pauses, switchQueue);
+        declareFlow(command.add("schedule", "The ticks of a pause are not made up for", {verb + " schedule nightly"}),
+                    pauses, switchSchedule);
         if (pauses)
             continue;
         const Command wait = command.add("wait", "End a wait with an event that its filter turned away",
