@@ -6,7 +6,7 @@ target_link_options(full_disk PRIVATE -fno-sanitize=all)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(fault_run ${sources})
-target_link_libraries(fault_run PRIVATE signalbox_test_support)
+target_link_libraries(fault_run PRIVATE signalbox_test_support signalbox_server)
 target_compile_definitions(fault_run PRIVATE SIGNALBOX_FULL_DISK_LIBRARY="$<TARGET_FILE:full_disk>")
 target_precompile_headers(fault_run PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <random> <QProcess> <QTemporaryDir>)
 add_dependencies(fault_run full_disk signalboxctl)
@@ -36,7 +36,12 @@ add_test(NAME FaultRunCatchesNoSendingMark
     COMMAND fault_run ${must_be_caught} --sql-patch ${CMAKE_CURRENT_BINARY_DIR}/no_sending_mark.sql)
 add_test(NAME FaultRunCatchesNoResendGuard
     COMMAND fault_run ${must_be_caught} --worker $<TARGET_FILE:signalboxctl_no_resend_guard>)
-set_tests_properties(FaultRun FaultRunCatchesNoSendingMark FaultRunCatchesNoResendGuard PROPERTIES
+signalbox_mutant(no_order.sql sql/functions/effects/release_in_order.sql "order by due_at, id limit 1" "order by due_at desc, id desc limit 1")
+target_sources(fault_run PRIVATE no_order.sql)
+add_test(NAME FaultRunCatchesNoOrder
+    COMMAND fault_run --events 10000 --faults 5 --expect-broken "no key's effects overtake each other"
+            --sql-patch ${CMAKE_CURRENT_BINARY_DIR}/no_order.sql)
+set_tests_properties(FaultRun FaultRunCatchesNoOrder FaultRunCatchesNoSendingMark FaultRunCatchesNoResendGuard PROPERTIES
     TIMEOUT 900 LABELS fault_run)
 
 add_test(NAME BadWeek COMMAND fault_run --bad-weeks 1)

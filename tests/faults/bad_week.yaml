@@ -8,6 +8,9 @@ channels:
   shipping: {kind: webhook, url: "${env:RECEIVER}/released", idempotent: true, lease: 1s}
   down: {kind: webhook, url: "${env:RECEIVER}/down", pause_after: 0, lease: 1s}
   inbox: {kind: in_app, lease: 1s}
+schedules:
+  yearly: {cron: "@yearly", emit: year.passed}
+
 routes:
   released: {event: order.released, to: [shipping]}
   noise: {event: pulse, to: [down]}

@@ -23,6 +23,12 @@ const std::map<std::string, std::string> publicCalls{
     {"redeliver_effects", "(array(select effect_key from signalbox.effects where channel = 'healthy'), 'n')"},
     {"reopen_effects", "(array(select effect_key from signalbox.effects), 'n')"},
     {"acknowledge_problems", "(array(select id from signalbox.problems))"},
+    {"mute_channel", "('healthy', '1h', 'n')"},
+    {"unmute_channel", "('down') from signalbox.mute_channel('down', '1h', 'n')"},
+    {"admit_quarantined", "(kept, '[{\"name\": \"by hand\", \"payload\": {}}]')"},
+    {"discard_quarantined", "(array[kept], 'n')"},
+    {"set_schedule_paused", "('yearly', true)"},
+    {"run_schedule", "('yearly')"},
     {"resolve", "(ambiguous, 'resend', 'n')"},
     {"resolve_effects", "(array[ambiguous], 'discard', 'n')"},
     {"retry_failed_effects", "(array[failed])"},
@@ -57,7 +63,8 @@ const std::map<std::string, std::string> publicCalls{
 const char* const targetsOfCalls = R"(
     create temporary table targets as
     select $1::text as last_order, f.event_id as event, f.effect_key as failed, a.effect_key as ambiguous,
-           c.effect_key as claimed, c.token, (select execution_id from signalbox.waits order by id desc limit 1) as execution
+           c.effect_key as claimed, c.token, signalbox.quarantine_delivery('s', $1, 'why', '{}', 'body') as kept,
+           (select execution_id from signalbox.waits order by id desc limit 1) as execution
     from (select * from signalbox.effects where status = 'failed' order by id desc limit 1) f,
          signalbox.claim_effect(signalbox.emit_event('by hand'), 'down', 'psql', '1 hour') a,
          signalbox.mark_ambiguous(a.effect_key, 'psql', a.token, 'n') doubted,

@@ -33,6 +33,19 @@ channels:
     probe_interval: 200ms
   paid: {kind: webhook, url: "${env:RECEIVER}/paid", timeout: 2s, lease: 2s, retry: [50ms, 1s], probe_interval: 200ms}
   late: {kind: webhook, url: "${env:RECEIVER}/late", timeout: 2s, lease: 2s, retry: [50ms, 1s], probe_interval: 200ms}
+  # These three are for processes.h.
+  service: &processes
+    {kind: webhook, url: "${env:RECEIVER}/processes", timeout: 2s, lease: 2s, retry: [50ms, 1s], probe_interval: 200ms}
+  digests: *processes
+  ordered:
+    kind: webhook
+    url: ${env:RECEIVER}/processes
+    order_by: "{{event.payload.key}}"
+    headers: {X-Worker: "${env:WORKER_SLOT}"}
+    timeout: 2s
+    lease: 2s
+    retry: [50ms, 1s]
+    probe_interval: 200ms
   inbox: {kind: in_app, lease: 2s}
   feed: {kind: websocket, lease: 2s}
 
@@ -40,6 +53,8 @@ routes:
   lot-0: {event: payment.made, filter: {lot: [0]}, to: [plain, idempotent]}
   lot-1: {event: payment.made, filter: {lot: [1]}, to: [plain, inbox], message: "{{event.payload.n}}"}
   lot-2: {event: payment.made, filter: {lot: [2]}, to: [feed]}
+  lot-6: {event: payment.made, filter: {lot: [6]}, to: [ordered]}
+  lot-7: {event: payment.made, filter: {lot: [7]}, to: [digests], digest: {window: 300ms, max: 20}}
   readings: {event: reading.taken, to: [plain]}
 
 workflows:
@@ -53,3 +68,21 @@ workflows:
       - {id: thank, unless: steps.payment.timed_out, deliver: paid, message: Paid}
       - {id: remind, if: steps.payment.timed_out, deliver: late, message: Late}
       - {id: close, emit: order.closed, payload: {n: "{{event.payload.n}}"}}
+  process:
+    event: payment.made
+    filter: {lot: [8]}
+    concurrency: {limit: 3, by: "{{event.payload.key}}"}
+    cancel_on: never.comes
+    steps:
+      - {id: ask, call: service}
+      - id: parts
+        repeat: 2
+        steps: [{id: make, invoke: part, input: {of: "{{event.payload.n}}", part: "{{round}}"}}]
+  part:
+    steps: [{id: done, emit: part.made, payload: "{{event.payload}}"}]
+
+schedules:
+  minutes: {cron: "* * * * *", emit: minute.passed, missed: all}
+
+sources:
+  broken: {kind: custom, auth: bearer, secret: "${env:FAULT_RUN_TOKEN}"}

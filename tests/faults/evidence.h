@@ -18,6 +18,9 @@ struct Sighting {
     bool discarded = false;
     bool idChanged = false;
     std::size_t idHash = 0;
+    /// For `Processes`: which of all arrivals its first was, and how many events it carried.
+    int firstPlace = 0;
+    std::int64_t members = 0;
 };
 
 struct Acknowledgement {
@@ -52,6 +55,9 @@ struct Evidence {
     /// By event number.
     std::vector<Acknowledgement> acknowledgements;
     std::vector<std::array<Sighting, destinationNames.size()>> sightings;
+    /// What `Processes` sends, by webhook-id.
+    std::map<std::string, Sighting> bySendId;
+    int arrivals = 0;
     /// Processes that died of their own accord, and errors that no fault explains.
     std::vector<std::string> mishaps;
 

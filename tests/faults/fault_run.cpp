@@ -17,9 +17,11 @@ FaultRun::FaultRun(const RunOptions& options)
       m_workers(options.workerCommand, m_workerLink.url(m_databaseName), m_receiver.url(), options.workerLog,
                 m_evidence),
       m_emitters(m_clientLink.url(m_databaseName), m_evidence, options.seed),
-      m_operator(m_clientLink.url(m_databaseName), m_evidence, options.seed) {}
+      m_operator(m_clientLink.url(m_databaseName), m_evidence, options.seed),
+      m_processes(m_clientLink.url(m_databaseName), m_evidence) {}
 
 std::string FaultRun::prepareDatabase() {
+    qputenv("FAULT_RUN_TOKEN", "fault-run");
     std::string name = m_server.server().createDatabase();
     const Database database(m_server.server().cluster().url(name));
     applyDefinitions(database, DefinitionsFile::read(SIGNALBOX_SOURCE_DIR "/tests/faults/definitions.yaml"));
@@ -159,10 +161,16 @@ Violations FaultRun::run() {
 
     moving = moving && waitForAtMost(0, [&] { return m_options.events - m_emitters.acknowledged(); });
     m_operator.standBack();
-    moving = moving && waitForAtMost(0, [&] { return unfinishedWork(m_options.waitsForExecutions); });
+    m_processes.stopPosting();
+    // Twice, since the operator may turn what is undecided into work in between.
+    moving = moving && waitForAtMost(0, [&] {
+                 return unfinishedWork(m_options.waitsForExecutions) + Processes::undecided(m_database) +
+                        unfinishedWork(m_options.waitsForExecutions);
+             });
     waitForAtMost(0, [&] { return m_operator.noteAmbiguous(), 0; });
 
     Violations violations = judge(m_database, m_evidence);
+    m_processes.judge(m_database, m_options.waitsForExecutions && moving, violations);
     if (!moving)
         violations["all work comes to an end"].push_back(std::to_string(unfinishedWork(true)) + " items are stuck");
     m_evidence.count("connections really cut", m_workerLink.cuts() + m_clientLink.cuts());

@@ -6,6 +6,7 @@
 #include "tests/faults/judge.h"
 #include "tests/faults/moody_receiver.h"
 #include "tests/faults/operator.h"
+#include "tests/faults/processes.h"
 #include "tests/faults/workers.h"
 
 namespace signalbox::faults {
@@ -59,6 +60,7 @@ private:
     Workers m_workers;
     Emitters m_emitters;
     Operator m_operator;
+    Processes m_processes;
 };
 
 } // namespace signalbox::faults

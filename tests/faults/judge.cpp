@@ -53,13 +53,15 @@ private:
             ++(row[2].view() == "order.closed" ? claims.closed : claims.stored);
             claims.underAcknowledgedId |= row[1].view() == m_evidence.acknowledgements[row[0].integer()].eventId;
         }
-        for (const Row row : m_database.query("select input -> 'n', state from signalbox.executions")) {
+        for (const Row row :
+             m_database.query("select input -> 'n', state from signalbox.executions where task = 'chase'")) {
             ++m_claims.at(row[0].integer()).executions;
             m_claims.at(row[0].integer()).completed += row[1].view() == "completed" ? 1 : 0;
         }
         for (const Row row :
              m_database.query("select e.payload -> 'n', f.channel, f.status from signalbox.effects f join "
-                              "signalbox.event_log e on e.id = f.event_id where f.original_key is null"))
+                              "signalbox.event_log e on e.id = f.event_id where f.original_key is null"
+                              " and channel not in ('ordered', 'digests', 'service')"))
             m_claims.at(row[0].integer()).status.at(destinationNamed(row[1].view())) = row[2].view();
     }
 

@@ -22,7 +22,7 @@ bool MoodyReceiver::holdRequestOf(int slot) {
 }
 
 test::Answer MoodyReceiver::serve(const test::ReceivedRequest& request) {
-    const std::int64_t n = Json::parse(request.body)["data"]["n"].asInt();
+    const Json data = Json::parse(request.body)["data"];
     const std::lock_guard lock(m_evidence.mutex);
     test::Answer answer;
     if (request.header("x-worker") == "slot-" + std::to_string(m_slotToHold)) {
@@ -35,7 +35,13 @@ test::Answer MoodyReceiver::serve(const test::ReceivedRequest& request) {
     if (answer.status == 400 || answer.status == 429)
         return answer;
 
-    Sighting& sighting = m_evidence.sightings.at(n).at(destinationNamed(request.target.substr(1)));
+    if (request.target == "/processes") {
+        Sighting& seen = m_evidence.bySendId[request.header("webhook-id")];
+        seen.firstPlace = ++seen.arrivals == 1 ? ++m_evidence.arrivals : seen.firstPlace;
+        seen.members = std::ssize(data.items());
+        return answer;
+    }
+    Sighting& sighting = m_evidence.sightings.at(data["n"].asInt()).at(destinationNamed(request.target.substr(1)));
     const std::size_t idHash = std::hash<std::string>()(request.header("webhook-id"));
     sighting.idChanged = sighting.idChanged || (sighting.arrivals > 0 && sighting.idHash != idHash);
     sighting.idHash = idHash;

@@ -13,7 +13,7 @@ using Clock = std::chrono::steady_clock;
 inline constexpr std::chrono::seconds channelLease{2};
 inline constexpr std::chrono::seconds waitTimeout{5};
 inline constexpr std::chrono::seconds readingRetention{10};
-/// The mix of events repeats after this many. Those past the first six match no route.
+/// The mix of events repeats after this many. Those past the first nine match no route.
 inline constexpr int eventsPerCycle = 25;
 /// An emitter is handed this many numbers at a time.
 inline constexpr int eventsPerBatch = 100;
@@ -46,7 +46,7 @@ inline std::string eventName(int n) {
 inline Json eventPayload(int n) {
     if (isInvoice(n))
         return {{"n", n}, {"order", getsPaid(n - 1) ? n - 1 : -1}};
-    return {{"n", n}, {"lot", n % eventsPerCycle}};
+    return {{"n", n}, {"lot", n % eventsPerCycle}, {"key", n / eventsPerCycle % 40}};
 }
 
 inline bool isRouted(int n, Destination destination) {

@@ -19,7 +19,7 @@ class PackagingTest : public QObject {
     /// Qt is switched off, so that a need for it would show.
     QString paymentExampleBuiltWith(const QString& option) const {
         return run("rm -rf user; cp -r \"$SOURCE/tests/system/consumer\" user\n"
-                   "cp \"$SOURCE/resources/examples/payment.cpp\" user\n"
+                   "cp \"$SOURCE/resources/examples/\"*.cpp user\n"
                    "cmake -S user -B user/build -G Ninja -DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON " +
                    option +
                    " >&2\n"
@@ -62,6 +62,8 @@ private slots:
 
     void findPackageBuildsThePaymentExample() {
         QCOMPARE(paymentExampleBuiltWith(R"(-DCMAKE_PREFIX_PATH="$PWD/root/usr")"), "inv-1 is paid");
+        QCOMPARE(run("cmake --build user/build --target typed_payment >&2; user/build/typed_payment"),
+                 "inv-2 brought 12.5");
     }
 
     void fetchContentBuildsThePaymentExample() {

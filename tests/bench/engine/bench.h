@@ -53,6 +53,9 @@ void measureMatch(const Bench& bench);
 void measureScaling(const Bench& bench);
 void measureFootprint(const Bench& bench);
 void measureReconciling(const Bench& bench);
+void measureOrder(const Bench& bench);
+void measureConcurrency(const Bench& bench);
+void measureLoops(const Bench& bench);
 void measureSteadyLoad(const Bench& bench);
 
 } // namespace signalbox::bench

@@ -12,7 +12,8 @@ int main(int argc, char** argv) try {
         {"latency", compareLatency},     {"webhooks", compareWebhooks},
         {"match", measureMatch},         {"scaling", measureScaling},
         {"footprint", measureFootprint}, {"reconcile", measureReconciling},
-        {"steady", measureSteadyLoad}};
+        {"order", measureOrder},         {"concurrency", measureConcurrency},
+        {"loops", measureLoops},         {"steady", measureSteadyLoad}};
     QStringList names;
     for (const auto& part : parts)
         names << part.first;

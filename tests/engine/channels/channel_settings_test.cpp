@@ -4,6 +4,7 @@
 #include "signalbox/core/errors.h"
 #include "tests/support/test_database.h"
 #include "tests/support/test_main.h"
+#include "signalbox/yaml/yaml_node.h"
 
 #include <QTest>
 
@@ -32,7 +33,9 @@ private slots:
             Json channel{{"kind", kind.name}};
             for (const SettingDescription& setting : kind.settings) {
                 const bool isList = setting.example.starts_with('[');
-                if (setting.type != SettingDescription::Type::Map)
+                if (setting.type == SettingDescription::Type::Structure)
+                    channel.set(setting.name, readYaml(setting.example).toJson());
+                else if (setting.type != SettingDescription::Type::Map)
                     channel.set(setting.name,
                                 isList ? setting.example.substr(1, setting.example.size() - 2) : setting.example);
             }

@@ -51,8 +51,6 @@ private slots:
         row("slack", 429, "rate_limited", "not_sent 00:00:30");
         row("slack", 500, "rollup_error", "unclear", "rollup_error");
         row("slack", 404, "no_service", "rejected paused", "no_service");
-        row("telegram", 403, "{\"ok\": false, \"description\": \"Forbidden: bot was kicked\"}", "rejected paused",
-            "kicked");
         row("discord", 200, "{\"id\": \"1\"}", "delivered");
         row("discord", 200, "<html>", "unclear");
         row("discord", 204, "", "unclear");
@@ -64,7 +62,7 @@ private slots:
         row("telegram", 200, "{\"ok\": true, \"result\": {}}", "delivered");
         row("telegram", 200, "<html>", "unclear");
         row("telegram", 200, "{\"ok\": false, \"error_code\": 400}", "rejected");
-        row("telegram", 403, "{\"ok\": false, \"description\": \"bot was blocked\"}", "rejected", "bot was blocked");
+        row("telegram", 403, "{\"ok\": false, \"description\": \"bot was blocked\"}", "rejected paused", "bot was blocked");
         row("telegram", 429, "{\"ok\": false, \"parameters\": {\"retry_after\": 7}}", "not_sent 00:00:07");
         row("telegram", 502, "", "unclear");
         for (const char* kind : {"slack", "discord", "telegram"})

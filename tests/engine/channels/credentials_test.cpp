@@ -20,9 +20,9 @@ class CredentialsTest : public QObject {
     }
 
     static void issueNumberedTokens(Receiver& issuer, const std::string& life = "3600") {
-        issuer.setScript([life, count = 0](const ReceivedRequest&) mutable {
+        issuer.setScript([life, count = std::make_shared<int>()](const ReceivedRequest&) {
             return Answer{200, Json{{"expires_in", Json::parse(life)},
-                                    {"access_token", "token-number-" + std::to_string(++count)}}
+                                    {"access_token", "token-number-" + std::to_string(++*count)}}
                                    .dump()};
         });
     }

@@ -75,22 +75,20 @@ private slots:
     void membersShareTheFateOfTheirDigest() {
         RoutedRig rig;
         rig.define(digest("max: 3"));
-        rig.receiver.answerNext({500});
         rig.receiver.answerNext({422});
+        rig.receiver.answerNext({500});
         const std::vector events{add(rig, "a", 1), add(rig, "a", 2), add(rig, "a", 3)};
+        rig.drain();
+        QCOMPARE(rig.statuses(), "failed failed failed");
+        replayEvents(rig, {events[2], events[1]});
         rig.drain();
         QCOMPARE(rig.statuses(), "ambiguous ambiguous ambiguous");
         QCOMPARE(rig.text("select string_agg(count::text, ' ') from signalbox.problems"), "3");
         replayEvents(rig, events);
         rig.drain();
-        QCOMPARE(rig.receiver.count(), 1);
+        QCOMPARE(rig.receiver.count(), 2);
 
-        QVERIFY(rig.actions()
-                    .resolve({keyOf(events[1]), keyOf(events[2])}, Resolution::Resend, "not there")
-                    .skipped.empty());
-        rig.drain();
-        QCOMPARE(rig.statuses(), "failed failed failed");
-        replayEvents(rig, {events[2], events[1]});
+        QVERIFY(rig.actions().resolve({keyOf(events[1]), keyOf(events[2])}, Resolution::Resend, "not there").skipped.empty());
         rig.drain();
         QCOMPARE(rig.statuses() + ' ' + rig.received("message"), "delivered delivered delivered 3:123 3:123 3:123");
         QCOMPARE(rig.receiver.requests()[0].header("webhook-id"), rig.receiver.requests()[2].header("webhook-id"));

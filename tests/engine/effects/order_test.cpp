@@ -31,7 +31,8 @@ private slots:
         RoutedRig rig;
         rig.define(ordered("retry: [1ms, 1ms, 1ms, 1ms, 1ms, 1ms, 1ms, 1ms, 1ms, 1ms]"));
         std::map<std::string, std::vector<std::int64_t>> accepted;
-        rig.receiver.setScript([&, random = std::mt19937(7)](const ReceivedRequest& request) mutable {
+        std::mt19937 random(7);
+ rig.receiver.setScript([&](const ReceivedRequest& request) {
             if (random() % 5 == 0)
                 return Answer{429};
             const Json data = Json::parse(request.body)["data"];

@@ -260,7 +260,8 @@ private slots:
         QTest::newRow("verify: {url: 'https://a.example/{{delivery.id}}', absent: resnd}") << "did you mean \"resend\"";
         QTest::newRow("verify: {after: 1s}") << "verify needs url";
         QTest::newRow("receipt: {event: got, path: id}") << "no setting \"path\"";
-        QTest::newRow("receipt: {event: got, id: '{{id}}'}") << "path inside the payload";
+        QTest::newRow("receipt: {event: got, id: '{{id}}'}") << "takes no placeholder";
+        QTest::newRow("receipt: {event: got, id: event.payload.id}") << "path inside the payload";
     }
     void whatWouldNotWorkIsRefused() {
         QFETCH(QString, error);

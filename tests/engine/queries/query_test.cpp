@@ -3,6 +3,7 @@
 #include "signalbox/queries/history.h"
 #include "signalbox/queries/mutes.h"
 #include "signalbox/queries/names.h"
+#include "signalbox/queries/schedules.h"
 #include "signalbox/queries/search.h"
 #include "signalbox/queries/sources.h"
 #include "signalbox/queries/status.h"
@@ -26,7 +27,7 @@ using AllQueries = boost::mp11::mp_list<
     EventFactsQuery, EventSubscriptionsQuery, EventExecutionsQuery, EventReplaysQuery, EffectFactsQuery, AttemptsQuery,
     ExecutionFactsQuery, StepsQuery, NearMissesQuery, FindingsQuery, HeldQuery, ProblemFilter, ChannelHistoryQuery,
     DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery, SourcesQuery,
-    QuarantineFilter, QuarantinedContentsQuery, MutesQuery>;
+    QuarantineFilter, QuarantinedContentsQuery, MutesQuery, AwaitedQuery, SlotHoldersQuery, ScheduleFilter>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>
@@ -173,7 +174,7 @@ private slots:
         QCOMPARE(namesOf<Origin>(), allowedBy("event_origin_is_known"));
         QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|retry) ")),
                  allowedBy("step_kind_is_known"));
-        QCOMPARE(namesOf<ProblemKind>(), allowedBy("problem_kind_is_known"));
+        QCOMPARE(namesOf<ProblemKind>(), allowedBy("problem_kind_is_known") + " quarantine");
         QCOMPARE(namesOf<Decision>(), allowedBy("decision_is_known"));
         QCOMPARE(namesOf<Evidence>(), allowedBy("evidence_is_known"));
     }

@@ -12,3 +12,5 @@ endif()
 
 add_executable(payment payment.cpp)
 target_link_libraries(payment PRIVATE Signalbox::engine)
+add_executable(typed_payment EXCLUDE_FROM_ALL typed_payment.cpp)
+target_link_libraries(typed_payment PRIVATE Signalbox::engine)
