@@ -10,7 +10,7 @@ with defined as (
     select 3, 'route', route, 'file',
            string_agg(event_name, ', ' order by event_name) || ' → ' || (select string_agg(name, ', ' order by name) from signalbox.channels where id = any(channel_ids))
            || case when filter = '{}' then '' else ', filtered' end
-           || case when noise ? 'digest' then ', in digests' when noise ? 'throttle' then ', throttled' else '' end
+           || case when noise -> 'digest' is not null then ', in digests' when noise is not null then ', throttled' else '' end
     from signalbox.event_subscriptions where kind <> 'wait' and kind = 'route' group by route, channel_ids, filter, noise
     union all
     select 4, case origin when 'file' then 'workflow' else 'task' end, name, origin,

@@ -8,7 +8,7 @@ select rank::text as position, id::text as tiebreak, true as matches, row_number
                                 join signalbox.channel_states s on s.channel_id = c.id where c.name = subject) as paused,
        case when kind = 'execution' then (select x.version_id <> (select version_id from signalbox.tasks where id = x.task_id)
                                           from signalbox.execution_log x where x.id = sample::uuid) end is true as outdated,
-       case when (select settings ? 'order_by' from signalbox.channels where name = subject) then (
+       case when (select settings -> 'order_by' is not null from signalbox.channels where name = subject) then (
            select sum(signalbox.held_behind(channel_id, order_key))::bigint
            from (select distinct f.channel_id, f.order_key
                  from signalbox.open_failures o, lateral (select * from signalbox.effect_ledger where id = o.effect_id offset 0) f
