@@ -12,10 +12,12 @@ begin
     end if;
     with archived as (
         update signalbox.execution_steps set archived = true where execution_id = p_execution_id and step = any (p_steps)
-        returning started_at
+        returning started_at, seq
     )
-    insert into signalbox.execution_steps (execution_id, started_at, finished_at, step, kind, result)
-    select p_execution_id, coalesce(min(started_at), v_now), v_now, p_loop, 'loop', p_state from archived
+    insert into signalbox.execution_steps (execution_id, started_at, finished_at, step, kind, result, seq)
+    select p_execution_id, coalesce(min(started_at), v_now), v_now, p_loop, 'loop', p_state,
+           coalesce(min(seq), nextval('signalbox.step_order'))
+    from archived
     on conflict on constraint step_is_recorded_once do update set finished_at = v_now, result = p_state;
     return p_state;
 end

@@ -1,26 +1,27 @@
 -- An execution's latest steps, errors and retries, in the order in which they began. A call or a child that has no
 -- result yet is among them, and open.
-select * from (
+select step, kind, started_at, finished_at, event_id, text, is_open, effect_key, child from (
     select step, kind, started_at, finished_at, event_id,
            case kind when 'loop' then result ->> 'round' when 'wait' then (select name from signalbox.event_log where id = event_id)
                      when 'call' then concat_ws(', ', result ->> 'status', 'reply ' || (result ->> 'code'), result ->> 'error')
                                       || coalesce(': ' || left(result ->> 'reply', 400), '')
                      when 'invoke' then left(result ->> 'result', 200) else left(result::text, 200) end as text,
            case kind when 'loop' then result -> 'done' is distinct from 'true' when 'call' then result ->> 'error' is not null else false end as is_open,
-           case kind when 'call' then result ->> 'effect_key' end as effect_key, case kind when 'invoke' then (result ->> 'id')::uuid end as child
+           case kind when 'call' then result ->> 'effect_key' end as effect_key, case kind when 'invoke' then (result ->> 'id')::uuid end as child,
+           seq
     from signalbox.execution_steps where execution_id = :id::uuid
     union all
-    select step, 'open_call', created_at, coalesce(settled_at, created_at), null, status, true, effect_key, null from signalbox.effect_ledger
+    select step, 'open_call', created_at, coalesce(settled_at, created_at), null, status, true, effect_key, null, null from signalbox.effect_ledger
     where execution_id = :id and is_call and signalbox.step_result(:id, step) is null
     union all
-    select c.step, 'open_child', x.created_at, coalesce(x.finished_at, x.created_at), null, x.task || ' is ' || x.state, true, null, x.id
+    select c.step, 'open_child', x.created_at, coalesce(x.finished_at, x.created_at), null, x.task || ' is ' || x.state, true, null, x.id, null
     from signalbox.children c, lateral (select * from signalbox.executions where id = c.child_id offset 0) x
     where c.parent_id = :id and signalbox.step_result(:id, c.step) is null
     union all
-    select step, 'error', failed_at, failed_at, null, error, false, null, null
+    select step, 'error', failed_at, failed_at, null, error, false, null, null, null
     from signalbox.execution_errors where execution_id = :id
     union all
-    select retried_by, case when moved then 'move' else 'retry' end, retried_at, retried_at, null, note, false, null, null
+    select retried_by, case when moved then 'move' else 'retry' end, retried_at, retried_at, null, note, false, null, null, null
     from signalbox.execution_retries where execution_id = :id
-    order by started_at desc limit 200) latest
-order by started_at, kind <> 'loop', finished_at
+    order by started_at desc, seq desc limit 200) latest
+order by started_at, seq, kind <> 'loop', length(step), finished_at
