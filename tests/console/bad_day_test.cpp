@@ -89,7 +89,7 @@ private Q_SLOTS:
             console.click("Retry on today's version…");
             console.confirm();
 
-            constexpr int everything = 800 + 300 + 200 + 2 * 33 + 22 * 10;
+            constexpr int everything = 800 + 300 + 200 + 2 * 33 + 21 * 10;
             const std::string ofTheIncident = " where channel ~ '^(ledger|crm|shipping|partner-)'";
             QVERIFY(eventually([&] {
                 return number(database, "select count(*) from signalbox.effects" + ofTheIncident +

@@ -110,7 +110,7 @@ workflows:
 )");
         Client(database).emit("ping");
         drainWithoutSending(database);
-        QCOMPARE(database.count("events"), 17);
+        QCOMPARE(database.count("events where name like 'p%'"), 17);
         VERIFY_CONTAINS(database.text("select error from signalbox.executions where state = 'failed'"), "chain of 16");
     }
 

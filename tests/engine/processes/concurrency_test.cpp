@@ -48,7 +48,8 @@ private slots:
         rig.advanceClock(61min);
         QCOMPARE(begun(rig), "1 2 7");
         rig.advanceClock(61min);
-        QCOMPARE(begun(rig) + ' ' + stateOf(rig, numbered(rig, 2)), "1 2 3 7 failed");
+        QCOMPARE(begun(rig), "1 2 3 7");
+        QCOMPARE(stateOf(rig, numbered(rig, 2)), "failed");
         rig.query("select signalbox.cancel_executions($1)", std::vector{numbered(rig, 3), numbered(rig, 4)});
         rig.query("select signalbox.retry_executions($1)", std::vector{numbered(rig, 4)});
         QCOMPARE(begun(rig), "1 2 3 5 7");
