@@ -14,6 +14,9 @@ public:
     /// From a row with the columns of `signalbox.effect_contents`.
     explicit Message(const Row& row);
 
+    /// As a route with this message would send it.
+    void setTemplate(std::optional<std::string> source) { m_template = std::move(source); }
+
     /// The same on every attempt, and without a dot: "msg_<event id>_<hash of the effect key>".
     std::string id() const;
     /// The event's name, or the task's for an invoked execution.

@@ -1,28 +1,12 @@
 #include "signalbox/core/text.h"
 
+#include "signalbox/core/spelling.h"
+
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace signalbox {
-namespace {
-
-std::size_t editDistance(std::string_view left, std::string_view right) {
-    std::vector<std::size_t> row(right.size() + 1);
-    std::iota(row.begin(), row.end(), std::size_t{0});
-    for (const char letter : left) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t i = 1; i < row.size(); ++i) {
-            const std::size_t replaced = diagonal + (letter == right[i - 1] ? 0 : 1);
-            diagonal = row[i];
-            row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-        }
-    }
-    return row.back();
-}
-
-} // namespace
 
 std::size_t utf8CharacterLength(std::string_view text) {
     if (text.empty())
@@ -87,10 +71,9 @@ std::vector<std::string> splitAt(std::string_view text, char separator) {
 std::string suggestion(std::string_view name, const std::vector<std::string>& valid) {
     if (valid.empty())
         return {};
-    const std::string wanted = lowerCase(name.substr(0, 200));
-    const auto nearest = std::ranges::min_element(
-        valid, {}, [&](const std::string& candidate) { return editDistance(wanted, lowerCase(candidate)); });
-    return "; did you mean " + inQuotes(*nearest) + "? (valid: " + storableText(joined(valid), 400) + ")";
+    const auto closest = closestName(name, valid);
+    return (closest ? "; did you mean " + inQuotes(*closest) + '?' : "") +
+           " (valid: " + storableText(joined(valid), 400) + ')';
 }
 
 } // namespace signalbox

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/workflows/check_template.h"
 #include "signalbox/workflows/known_names.h"
 
 namespace signalbox {
@@ -11,14 +12,16 @@ struct Compilation {
     Json compiled = Json::object();
     /// The argument of signalbox.apply_table_triggers.
     Json tableTriggers = Json::object();
-    std::vector<LineError> warnings;
 };
 
-/// Checks a whole file. `outsideEvents` starts `known.events`. Throws LineError.
-Compilation compileDefinitions(YamlNode& document, Json outsideEvents);
+/// Checks all entries, and notes their mistakes. `compilation.known` begins with what is known from elsewhere.
+void compileDefinitions(YamlNode& document, Compilation& compilation);
+
+/// Checks the templates of a channel's settings for the events of these names, or for any.
+void checkChannelTemplates(YamlNode& channel, const Json& eventNames, const KnownNames& known);
 
 Json compileEventNode(YamlNode& event);
-Json compileRouteNode(YamlNode& route, const Compilation& compilation);
+Json compileRouteNode(YamlNode& route, YamlNode& document, const Compilation& compilation);
 Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation);
 Json compileScheduleNode(YamlNode& schedule, const Compilation& compilation);
 /// Adds the `event` and `filter` of a route or a workflow.

@@ -1,8 +1,10 @@
 #include "signalbox/core/text.h"
 #include "signalbox/definitions/compilation.h"
 #include "signalbox/definitions/event_definition.h"
+#include "signalbox/events/payload_schema.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace signalbox {
 namespace {
@@ -52,12 +54,30 @@ std::vector<FilterableField> filterableFields(YamlNode& filterable) {
     return fields;
 }
 
+void complainOfTheRest(YamlNode& event, EventDefinition definition) {
+    const auto checkSchema = [](const Json& schema) {
+        [[maybe_unused]] const PayloadSchema checked(schema);
+        return schema;
+    };
+    if (!definition.schema.isNull() && !event.required("schema").checkedBy(checkSchema))
+        return;
+    for (const FilterableField& field : std::exchange(definition.filterable, {})) {
+        try {
+            definition.filterable = {field};
+            compileEvent(definition);
+        } catch (const InvalidInput& error) {
+            event.at(error.field()).complain(error.what());
+        }
+    }
+}
+
 } // namespace
 
 Json compileEventNode(YamlNode& event) {
     event.members({"schema", "filterable", "dedupe_window", "retention"});
     if (event.key.find('*') != std::string::npos)
-        event.fail("an event is defined under its own name: a * is for routes and workflows");
+        event.complain("an event is defined under its own name: a * is for routes and workflows");
+    checkName(event, "event", event.key);
     EventDefinition definition{event.key};
     if (YamlNode* schema = event.find("schema")) {
         readSchemaTextAsText(*schema);
@@ -65,14 +85,20 @@ Json compileEventNode(YamlNode& event) {
     }
     if (YamlNode* filterable = event.find("filterable"))
         definition.filterable = filterableFields(*filterable);
-    if (YamlNode* window = event.find("dedupe_window"))
+    if (YamlNode* window = event.find("dedupe_window")) {
         definition.dedupeWindow = window->duration();
+        if (definition.dedupeWindow < std::chrono::days(1))
+            window->warn("a dedupe key is released by the daily maintenance, so it may be held up to a day longer than "
+                         "this. To send at most one per period, give the route a throttle");
+    }
     if (YamlNode* retention = event.find("retention"))
         definition.retention = retention->duration();
     try {
         return compileEvent(definition);
-    } catch (const InvalidInput& error) {
-        throw LineError(event.lineAt(error.field()), error.what());
+    } catch (const InvalidInput& first) {
+        event.at(first.field()).complain(first.what());
+        complainOfTheRest(event, definition);
+        return Json::object();
     }
 }
 

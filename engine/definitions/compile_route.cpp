@@ -3,7 +3,6 @@
 #include "signalbox/database/parameters.h"
 #include "signalbox/definitions/compilation.h"
 #include "signalbox/definitions/literal_text.h"
-#include "signalbox/workflows/check_template.h"
 
 namespace signalbox {
 namespace {
@@ -14,29 +13,44 @@ constexpr int largestDigest = 10'000;
 std::string spanOfNoise(YamlNode& span) {
     const Duration duration = span.duration();
     if (duration <= Duration(0) || duration > std::chrono::days(30))
-        span.fail(inQuotes(span.key) + " must be longer than zero and at most 30d");
+        span.complain(inQuotes(span.key) + " must be longer than zero and at most 30d");
     return *toParameter(duration);
 }
 
-Json groupingOf(YamlNode& noise) {
+Json groupingOf(YamlNode& noise, const ScopeShape& scope) {
     YamlNode* by = noise.find("by");
     if (!by)
         return "";
-    checkKeyTemplate(*by, {{"event", eventShape()}});
+    checkKeyTemplate(*by, scope);
     return by->text();
 }
 
-Json compileDigest(YamlNode& digest) {
+Json compileDigest(YamlNode& digest, const ScopeShape& scope) {
     digest.members({"window", "by", "max"});
-    Json compiled{{"window", spanOfNoise(digest.required("window"))}, {"by", groupingOf(digest)}};
+    Json compiled{{"window", spanOfNoise(digest.required("window"))}, {"by", groupingOf(digest, scope)}};
     YamlNode* max = digest.find("max");
     compiled.set("max", max ? max->integer(1, largestDigest) : defaultDigestSize);
     return compiled;
 }
 
-Json compileThrottle(YamlNode& throttle) {
+Json compileThrottle(YamlNode& throttle, const ScopeShape& scope) {
     throttle.members({"period", "by"});
-    return {{"period", spanOfNoise(throttle.required("period"))}, {"by", groupingOf(throttle)}};
+    return {{"period", spanOfNoise(throttle.required("period"))}, {"by", groupingOf(throttle, scope)}};
+}
+
+Json compileTargets(YamlNode& route, YamlNode& document, const Json& eventNames, const KnownNames& known) {
+    Json channels;
+    for (YamlNode* channel : route.required("to").items()) {
+        channels.push(known.channelNamed(*channel));
+        const Json& settings = known.channels[channel->text()]["settings"];
+        if (route.find("digest") && settings.find("order_by"))
+            channel->complain("a digest mixes keys, so it cannot go to " + channel->text() + ", which has order_by");
+        if (!settings.isNull())
+            checkChannelTemplates(document.required("channels").required(channel->text()), eventNames, known);
+    }
+    if (channels.isNull())
+        route.required("to").fail("\"to\" needs at least one channel");
+    return channels;
 }
 
 } // namespace
@@ -51,32 +65,24 @@ void compileTrigger(YamlNode& listener, const KnownNames& known, Json& compiled)
         compiled.set("filter", known.filterFor(pattern, filter));
 }
 
-Json compileRouteNode(YamlNode& route, const Compilation& compilation) {
+Json compileRouteNode(YamlNode& route, YamlNode& document, const Compilation& compilation) {
     route.members({"event", "filter", "to", "message", "digest", "throttle"});
+    const KnownNames& known = compilation.known;
     Json compiled = Json::object();
-    compileTrigger(route, compilation.known, compiled);
+    route.attempt([&] { compileTrigger(route, known, compiled); });
+    route.attempt([&] { compiled.set("to", compileTargets(route, document, compiled["event"], known)); });
 
+    ScopeShape scope{Json{{"event", eventShape(compiled["event"])}}, &known.events};
     YamlNode* digest = route.find("digest");
-    Json channels;
-    for (YamlNode* channel : route.required("to").items()) {
-        channels.push(compilation.known.channelNamed(*channel));
-        if (digest && compilation.compiled["channels"][channel->text()]["settings"].find("order_by"))
-            channel->fail("a digest mixes keys, so it cannot go to " + channel->text() + ", which has order_by");
-    }
-    if (channels.isNull())
-        route.required("to").fail("\"to\" needs at least one channel");
-    compiled.set("to", std::move(channels));
-
     if (YamlNode* throttle = route.find("throttle")) {
         if (digest)
-            throttle->fail("a route has a digest or a throttle, not both");
-        compiled.set("noise", {{"throttle", compileThrottle(*throttle)}});
+            throttle->complain("a route has a digest or a throttle, not both");
+        route.attempt([&] { compiled.set("noise", {{"throttle", compileThrottle(*throttle, scope)}}); });
     }
-    Json scope{{"event", eventShape()}};
     if (digest) {
-        compiled.set("noise", {{"digest", compileDigest(*digest)}});
-        scope.set("count", {});
-        scope.set("events", {});
+        route.attempt([&] { compiled.set("noise", {{"digest", compileDigest(*digest, scope)}}); });
+        scope.names.set("count", {});
+        scope.names.set("events", {});
     }
     if (YamlNode* message = route.find("message")) {
         compiled.set("message", message->text());

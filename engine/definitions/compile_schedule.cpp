@@ -17,7 +17,7 @@ std::string zoneOf(YamlNode* zone) {
     const bool isPlace =
         name.find('/') != std::string::npos && name.front() != '/' && name.find_first_of(".:") == std::string::npos;
     if (cctz::time_zone rules; name != "UTC" && !(isPlace && cctz::load_time_zone(name, &rules)))
-        zone->fail("there is no time zone " + inQuotes(name) + ": write UTC, or a place such as Europe/Berlin");
+        zone->complain("there is no time zone " + inQuotes(name) + ": write UTC, or a place such as Europe/Berlin");
     return name;
 }
 
@@ -26,10 +26,12 @@ std::string zoneOf(YamlNode* zone) {
 Json compileScheduleNode(YamlNode& schedule, const Compilation& compilation) {
     schedule.members({"cron", "timezone", "emit", "payload", "missed"});
     YamlNode& cron = schedule.required("cron");
-    Json settings = cron.withLine([&] { return parseCron(cron.text()); });
-    settings.set("cron", cron.text());
+    Json settings;
+    cron.attempt([&] { settings = parseCron(cron.text()); });
+    settings.set("cron", cron.value);
     settings.set("timezone", zoneOf(schedule.find("timezone")));
     const std::string& event = exactName(schedule.required("emit"));
+    checkName(schedule.required("emit"), "event", event);
     settings.set("emit", event);
     YamlNode* missed = schedule.find("missed");
     settings.set("missed", missed ? missed->oneOf({"last", "all", "skip"}) : "last");

@@ -1,18 +1,17 @@
 #include "signalbox/definitions/compilation.h"
-#include "signalbox/workflows/check_template.h"
 #include "signalbox/workflows/step_compiler.h"
 
 namespace signalbox {
 namespace {
 
-Json compileConcurrency(YamlNode& concurrency) {
+Json compileConcurrency(YamlNode& concurrency, const ScopeShape& scope) {
     constexpr int mostSlots = 1'000'000;
     if (!concurrency.value.isObject())
         return {{"limit", concurrency.integer(1, mostSlots)}};
     concurrency.members({"limit", "by"});
     Json compiled{{"limit", concurrency.required("limit").integer(1, mostSlots)}};
     if (YamlNode* by = concurrency.find("by")) {
-        checkKeyTemplate(*by, {{"event", eventShape()}});
+        checkKeyTemplate(*by, scope);
         compiled.set("by", by->text());
     }
     return compiled;
@@ -28,16 +27,20 @@ Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation) {
         if (YamlNode* node = workflow.find(key))
             compiled.set(key, exactName(*node));
     }
+    checkName(workflow, "task", workflow.key);
+    if (YamlNode* queue = workflow.find("queue"))
+        checkName(*queue, "queue", queue->text());
     if (workflow.find("event") || workflow.find("filter"))
-        compileTrigger(workflow, compilation.known, compiled);
+        workflow.attempt([&] { compileTrigger(workflow, compilation.known, compiled); });
+    const ScopeShape scope{Json{{"event", eventShape(compiled["event"])}}, &compilation.known.events};
     if (YamlNode* concurrency = workflow.find("concurrency"))
-        compiled.set("concurrency", compileConcurrency(*concurrency));
+        workflow.attempt([&] { compiled.set("concurrency", compileConcurrency(*concurrency, scope)); });
     if (const YamlNode* priority = workflow.find("priority"))
         compiled.set("priority", priority->integer(-1'000'000, 1'000'000));
 
-    StepCompiler compiler(compilation.known);
+    StepCompiler compiler(compilation.known, compiled["event"]);
     if (YamlNode* cancels = workflow.find("cancel_on"))
-        compiled.set("cancel_on", compiler.awaitedAt(*cancels));
+        workflow.attempt([&] { compiled.set("cancel_on", compiler.awaitedAt(*cancels)); });
     Json stored{{"steps", compiler.compileSteps(workflow.required("steps"))}};
     if (const auto outline = outlineOf(stored["steps"]))
         stored.set("outline", *outline);
@@ -47,7 +50,7 @@ Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation) {
 
     for (const FixedFilter& fixed : compiler.fixedFilters)
         compilation.compiled.member("wait_filters")
-            .push({{"at", "/workflows" + pointerSegment(workflow.key) + workflow.pointerToLine(fixed.line)},
+            .push({{"at", "/workflows" + pointerSegment(workflow.key) + workflow.pointerTo(fixed.place).value_or("")},
                    {"event", fixed.event},
                    {"filter", fixed.filter}});
     return compiled;

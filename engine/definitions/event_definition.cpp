@@ -4,42 +4,13 @@
 #include "signalbox/core/text.h"
 #include "signalbox/database/parameters.h"
 #include "signalbox/events/payload_schema.h"
+#include "signalbox/events/schema/schema_parts.h"
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
 namespace signalbox {
 namespace {
-
-using SchemaParts = std::vector<const Json*>;
-
-/// Adds `schema` and all that it refers to or combines: any of them may say what a value is.
-void collectParts(const Json& root, const Json& schema, SchemaParts& parts) {
-    if (std::ranges::find(parts, &schema) != parts.end())
-        return;
-    parts.push_back(&schema);
-    if (const std::string& reference = schema["$ref"].text(); reference.starts_with('#')) {
-        const Json* target = &root;
-        for (const std::string& key : splitAt(reference, '/'))
-            target = key == "#" ? target : &(*target)[key];
-        collectParts(root, *target, parts);
-    }
-    for (const char* combination : {"allOf", "anyOf", "oneOf"}) {
-        for (const Json& branch : schema[combination].items())
-            collectParts(root, branch, parts);
-    }
-}
-
-SchemaParts partsBelow(const Json& root, const SchemaParts& parts,
-                       const std::function<const Json*(const Json&)>& below) {
-    SchemaParts inner;
-    for (const Json* part : parts) {
-        if (const Json* found = below(*part))
-            collectParts(root, *found, inner);
-    }
-    return inner;
-}
 
 struct LocatedField {
     /// Keys, and null for each element of a list.
@@ -50,15 +21,13 @@ struct LocatedField {
 LocatedField locate(const Json& root, const FilterableField& field) {
     LocatedField located;
     SchemaParts& parts = located.parts;
-    collectParts(root, root, parts);
+    parts = partsOf(root);
     const auto refuse = [&](const std::string& why) {
         throw InvalidInput("the filterable field " + inQuotes(field.alias) + " has no type: " + why,
                            "/filterable/" + field.alias);
     };
     for (std::string key : field.path) {
-        std::vector<std::string> known;
-        for (const Json* part : parts)
-            std::ranges::copy((*part)["properties"].keys(), std::back_inserter(known));
+        const std::vector<std::string> known = propertiesOf(parts);
         int lists = 0;
         for (; key.ends_with("[]") && std::ranges::count(known, key) == 0; ++lists)
             key.resize(key.size() - 2);

@@ -4,7 +4,7 @@
 
 namespace signalbox {
 
-/// These refuse what looks as if it were filled in, and would be sent or compared as it stands. They throw LineError.
+/// These complain of what looks as if it were filled in, and would be sent or compared as it stands.
 
 /// `place` says where, as in "a route's filter".
 void refusePlaceholders(const YamlNode& node, const std::string& place);

@@ -29,7 +29,7 @@ std::vector<std::string> namesThatOccur(const Compilation& compilation) {
 }
 
 // Any name may be emitted, so a misspelt one cannot be refused. Without a word it would just never match.
-void warnOfUnknownEvents(YamlNode& node, const std::vector<std::string>& occurring, Compilation& compilation) {
+void warnOfUnknownEvents(YamlNode& node, const std::vector<std::string>& occurring, const Compilation& compilation) {
     if (node.key == "filter" || node.key == "payload" || node.key == "data" || node.key == "headers" ||
         node.key == "body" || node.key == "input" || node.key == "result")
         return;
@@ -42,22 +42,21 @@ void warnOfUnknownEvents(YamlNode& node, const std::vector<std::string>& occurri
         if (item->value.isString() && name != "*" &&
             !compilation.compiled["sources"].find(splitAt(name, '.').front()) &&
             std::ranges::none_of(occurring, [&](const std::string& known) { return nameFits(name, known); }))
-            compilation.warnings.emplace_back(item->line, "the event " + inQuotes(name) + " has no definition" +
-                                                              suggestion(name, compilation.compiled["events"].keys()));
+            item->warn("the event " + inQuotes(name) + " has no definition" +
+                       suggestion(name, compilation.compiled["events"].keys()));
     }
 }
 
 // A C++ program may define the task, now or later.
-void warnOfUnknownTasks(const YamlNode& steps, Compilation& compilation) {
+void warnOfUnknownTasks(const YamlNode& steps, const Compilation& compilation) {
     const Json& workflows = compilation.compiled["workflows"];
     for (const YamlNode& step : steps.children) {
         for (const YamlNode& part : step.children) {
             if (part.key == "steps")
                 warnOfUnknownTasks(part, compilation);
             else if (part.key == "invoke" && !workflows.find(part.value.text()))
-                compilation.warnings.emplace_back(part.line, "there is no workflow " + inQuotes(part.value.text()) +
-                                                                 ", so a C++ program has to define it" +
-                                                                 suggestion(part.value.text(), workflows.keys()));
+                part.warn("there is no workflow " + inQuotes(part.value.text()) +
+                          ", so a C++ program has to define it" + suggestion(part.value.text(), workflows.keys()));
         }
     }
 }
@@ -68,7 +67,7 @@ bool isStartedBy(const Json& workflow, const std::string& event) {
 }
 
 /// A filter or a condition may well end the circle, so it is not refused.
-void warnOfCircles(YamlNode& document, Compilation& compilation) {
+void warnOfCircles(YamlNode& document, const Compilation& compilation) {
     const Json& workflows = compilation.compiled["workflows"];
     for (const auto& [name, workflow] : workflows.members()) {
         std::set<std::string> reached;
@@ -76,10 +75,10 @@ void warnOfCircles(YamlNode& document, Compilation& compilation) {
             const auto [event, isNew] = reached.insert(open.back());
             open.pop_back();
             if (isStartedBy(workflow, *event)) {
-                compilation.warnings.emplace_back(document.required("workflows").required(name).line,
-                                                  "what the workflow " + name + " emits leads back to its own event " +
-                                                      inQuotes(*event) +
-                                                      ". Such a circle fails after 16 rounds or 10,000 events");
+                document.required("workflows")
+                    .required(name)
+                    .warn("what the workflow " + name + " emits leads back to its own event " + inQuotes(*event) +
+                          ". Such a circle fails after 16 rounds or 10,000 events");
                 break;
             }
             for (const Json::Member& next : workflows.members()) {
@@ -92,10 +91,10 @@ void warnOfCircles(YamlNode& document, Compilation& compilation) {
 
 } // namespace
 
-void addWarnings(YamlNode& document, Compilation& compilation) {
+void addWarnings(YamlNode& document, const Compilation& compilation) {
     warnOfCircles(document, compilation);
     for (const std::string& name : compilation.compiled["workflows"].keys())
-        warnOfUnknownTasks(document.required("workflows").required(name).required("steps"), compilation);
+        warnOfUnknownTasks(document.at("/workflows" + pointerSegment(name) + "/steps"), compilation);
     if (compilation.compiled["events"].members().empty())
         return;
     const std::vector<std::string> occurring = namesThatOccur(compilation);

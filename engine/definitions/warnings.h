@@ -5,6 +5,6 @@
 namespace signalbox {
 
 /// Notes what is allowed, but is more often a mistake than meant.
-void addWarnings(YamlNode& document, Compilation& compilation);
+void addWarnings(YamlNode& document, const Compilation& compilation);
 
 } // namespace signalbox

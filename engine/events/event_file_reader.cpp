@@ -200,7 +200,24 @@ void EventFileReader::scanRecord(Scan& scan) {
     scan.unfinished = true;
 }
 
+void EventFileReader::refuseTable() {
+    constexpr std::size_t farthest = 65536;
+    std::size_t ahead = 0;
+    bool hasSeparator = false;
+    for (; ahead < farthest && peek(ahead) != end && peek(ahead) != '\n'; ++ahead) {
+        if (isAmong(peek(ahead), "{[") || (peek(ahead) == '"' && peek(ahead + 1) == ':'))
+            return;
+        hasSeparator = hasSeparator || isAmong(peek(ahead), ",;\t");
+    }
+    while (ahead < farthest && isAmong(peek(ahead), " \n"))
+        ++ahead;
+    if (hasSeparator && !isAmong(peek(ahead), "{["))
+        throw InvalidInput("this is CSV, and events are read from JSON Lines or a JSON array of objects");
+}
+
 std::optional<FileRecord> EventFileReader::next() {
+    if (!std::exchange(m_hasBegun, true))
+        refuseTable();
     if (!skipToRecord()) {
         if (!std::exchange(m_inArray, false))
             return std::nullopt;

@@ -24,6 +24,7 @@ public:
     /// `read` returns the next bytes, and none at the end.
     explicit EventFileReader(std::function<std::string()> read) : m_read(std::move(read)) {}
 
+    /// Throws InvalidInput at the start of a file that is CSV, rather than refuse each of its rows.
     std::optional<FileRecord> next();
 
 private:
@@ -32,6 +33,7 @@ private:
 
     int peek(std::size_t ahead = 0);
     char take();
+    void refuseTable();
     bool skipToRecord();
     void scanRecord(Scan& scan);
     bool endsBeforeThisLine(Scan& scan, int first) const;
@@ -42,6 +44,7 @@ private:
     std::string m_text;
     std::size_t m_offset = 0;
     bool m_exhausted = false;
+    bool m_hasBegun = false;
 
     std::int64_t m_line = 1;
     /// The present line's indentation, and whether nothing else of it has been taken.

@@ -65,17 +65,18 @@ struct EffectFilter {
     std::optional<Timestamp> triedUntil = {};
     /// The effect key of a digest.
     std::optional<std::string> digest = {};
+    std::optional<std::string> route = {};
 
     using Row = EffectRow;
     static constexpr std::string_view list = "effects", file = "lists/effects";
     static constexpr Order order = Order::Descending;
     static constexpr auto statusOfRow = &Row::status;
-    bool scans() const { return name || task || code || text || triedSince || triedUntil; }
+    bool scans() const { return name || task || route || code || text || triedSince || triedUntil; }
     bool isForAmbiguous() const { return status == std::vector{EffectStatus::Ambiguous}; }
 };
 BOOST_DESCRIBE_STRUCT(EffectFilter, (),
                       (key, event, execution, replay, problem, name, channel, task, status, code, text, since, until,
-                       triedSince, triedUntil, digest))
+                       triedSince, triedUntil, digest, route))
 
 /// An ambiguous one is opened where it can be decided.
 inline Link linkToEffect(const std::string& key, std::optional<EffectStatus> status = {}) {

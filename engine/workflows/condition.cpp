@@ -3,7 +3,6 @@
 #include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
 #include "signalbox/tasks/filter_template.h"
-#include "signalbox/workflows/check_template.h"
 
 #include <algorithm>
 #include <charconv>
@@ -79,7 +78,7 @@ void checkEntry(YamlNode& entry) {
 
 } // namespace
 
-Json compileCondition(YamlNode& condition, const Json& scope) {
+Json compileCondition(YamlNode& condition, const ScopeShape& scope) {
     if (!condition.value.isObject()) {
         std::string path = lonePlaceholder(condition.text()).value_or(condition.text());
         if (path.find_first_of(" =<>!") != std::string::npos)

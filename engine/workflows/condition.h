@@ -1,12 +1,12 @@
 #pragma once
 
-#include "signalbox/yaml/yaml_node.h"
+#include "signalbox/workflows/check_template.h"
 
 namespace signalbox {
 
 /// Checks an `if`, `unless` or `until`, and returns it as it is stored: a path, or a map of paths to the entries of a
-/// filter. `scope` is as `checkTemplate` takes it. Throws LineError.
-Json compileCondition(YamlNode& condition, const Json& scope);
+/// filter. Throws LineError.
+Json compileCondition(YamlNode& condition, const ScopeShape& scope);
 
 /// A path holds if its value is there and neither false nor empty. Entries hold as in a filter on an event, also for a
 /// list. Throws InvalidInput if a placeholder among them has no value.

@@ -2,7 +2,6 @@
 
 #include "signalbox/core/template.h"
 #include "signalbox/tasks/filter_template.h"
-#include "signalbox/workflows/check_template.h"
 #include "signalbox/workflows/condition.h"
 #include "signalbox/workflows/step_kind.h"
 
@@ -55,18 +54,22 @@ Json StepCompiler::compileSteps(YamlNode& steps) {
     if (!steps.value.isArray() || steps.children.empty() || steps.children.size() > 1000)
         steps.fail("\"steps\" must be a list of 1 to 1000 steps");
     Json compiled = Json::array();
-    for (YamlNode& step : steps.children)
-        compiled.push(compileStep(step));
+    for (YamlNode& step : steps.children) {
+        const std::size_t depth = m_loops.size();
+        if (!step.attempt([&] { compiled.push(compileStep(step)); }) && step.find("id"))
+            m_stepShapes.set(step.required("id").value.text(), {});
+        m_loops.resize(depth);
+    }
     return compiled;
 }
 
-Json StepCompiler::scope() const {
-    Json scope{{"event", eventShape()}, {"execution", Json{{"id", {}}}}, {"steps", m_stepShapes}};
+ScopeShape StepCompiler::scope() const {
+    Json scope{{"event", eventShape(m_triggers)}, {"execution", Json{{"id", {}}}}, {"steps", m_stepShapes}};
     for (const std::vector<std::string>& names : m_loops) {
         for (const std::string& name : names)
             scope.set(name, {});
     }
-    return scope;
+    return {scope, &m_known.events};
 }
 
 void StepCompiler::insideLoop(const std::vector<std::string>& names, const std::function<void()>& compile) {
@@ -81,9 +84,9 @@ Json StepCompiler::compileStep(YamlNode& step) {
         step.fail("a step needs an \"id\"");
     YamlNode& id = step.required("id");
     if (id.text().size() > 200 || id.text().find_first_of(". {}") != std::string::npos)
-        id.fail("a step's id has at most 200 bytes, and no dot, space or brace");
+        id.complain("a step's id has at most 200 bytes, and no dot, space or brace");
     if (!m_ids.insert(id.text()).second)
-        id.fail("the step id " + inQuotes(id.text()) + " is used twice");
+        id.complain("the step id " + inQuotes(id.text()) + " is used twice");
 
     if (m_ids.size() > 1000 || m_loops.size() > 4)
         step.fail("a workflow has at most 1000 steps, and loops at most four deep");
@@ -92,9 +95,13 @@ Json StepCompiler::compileStep(YamlNode& step) {
         return condition ? std::optional(compileCondition(*condition, scope())) : std::nullopt;
     };
     const StepHead head{id.text(), conditionAt("if"), conditionAt("unless")};
+    m_awaited = {};
     Json compiled = kind.compile(step, *this);
     head.store(compiled);
-    m_stepShapes.set(head.id, kind.resultShape).set("skipped", {});
+    Json& shape = m_stepShapes.set(head.id, kind.resultShape);
+    shape.set("skipped", {});
+    if (shape.find("payload"))
+        shape.set("payload", m_awaited);
     return compiled;
 }
 
@@ -120,10 +127,12 @@ Json StepCompiler::durationAt(YamlNode& duration) const {
 
 Json StepCompiler::awaited(YamlNode& name, YamlNode* filter) {
     const std::string& event = exactName(name);
+    checkName(name, "event", event);
+    m_awaited.push(event);
     const Json written = m_known.filterFor(event, filter);
     if (filter) {
         checkTemplate(*filter, scope());
-        fixedFilters.push_back({filter->line, event, withoutPlaceholders(written)});
+        fixedFilters.push_back({filter->place, event, withoutPlaceholders(written)});
     }
     return {{"event", event}, {"filter", written}};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/workflows/check_template.h"
 #include "signalbox/workflows/known_names.h"
 
 #include <functional>
@@ -9,7 +10,7 @@ namespace signalbox {
 
 /// The part of a wait's filter that depends on no event, which the database checks when it is applied.
 struct FixedFilter {
-    int line = 0;
+    YamlPlace place;
     std::string event;
     Json filter;
 };
@@ -17,7 +18,8 @@ struct FixedFilter {
 /// Checks the steps of one workflow in order, and knows what each can see of those before it. Throws LineError.
 class StepCompiler {
 public:
-    explicit StepCompiler(const KnownNames& known) : m_known(known) {}
+    /// `triggers` are the names of the events that start it.
+    StepCompiler(const KnownNames& known, Json triggers) : m_known(known), m_triggers(std::move(triggers)) {}
 
     /// Returns the steps as they are stored.
     Json compileSteps(YamlNode& steps);
@@ -25,8 +27,8 @@ public:
     void insideLoop(const std::vector<std::string>& names, const std::function<void()>& compile);
 
     const KnownNames& known() const { return m_known; }
-    /// What a template here can see, as `checkTemplate` takes it.
-    Json scope() const;
+    /// What a template here can see.
+    ScopeShape scope() const;
     /// The checked template under `key`, if the step has one.
     std::optional<Json> templateAt(YamlNode& step, std::string_view key) const;
     std::optional<std::string> textTemplateAt(YamlNode& step, std::string_view key) const;
@@ -43,6 +45,9 @@ private:
     Json compileStep(YamlNode& step);
 
     const KnownNames& m_known;
+    Json m_triggers;
+    /// The names of the events that the present step waits for.
+    Json m_awaited;
     Json m_stepShapes = Json::object();
     std::set<std::string> m_ids;
     std::vector<std::vector<std::string>> m_loops;

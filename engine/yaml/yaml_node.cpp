@@ -1,5 +1,6 @@
 #include "signalbox/yaml/yaml_node.h"
 
+#include "signalbox/core/spelling.h"
 #include "signalbox/core/text.h"
 
 #include <algorithm>
@@ -12,10 +13,81 @@ std::string subjectOf(const YamlNode& node) {
     return node.key.empty() ? "this" : inQuotes(node.key);
 }
 
+/// The index of the child that a JSON Pointer begins with, which is then taken off the pointer.
+std::optional<std::size_t> takeStep(const YamlNode& node, std::string_view& pointer) {
+    for (std::size_t i = 0; i < node.children.size(); ++i) {
+        const std::string segment = pointerSegment(node.value.isArray() ? std::to_string(i) : node.children[i].key);
+        if (pointer == segment || pointer.starts_with(segment + '/')) {
+            pointer.remove_prefix(segment.size());
+            return i;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Returns whether it was a member of a map, and so could go without moving another.
+bool eraseMember(YamlNode& node, std::string_view pointer) {
+    const auto index = takeStep(node, pointer);
+    if (!index || !pointer.empty())
+        return index && eraseMember(node.children[*index], pointer);
+    node.children.erase(node.children.begin() + static_cast<std::ptrdiff_t>(*index));
+    return node.value.isObject();
+}
+
 } // namespace
 
+void YamlFindings::add(const YamlPlace& place, const std::string& message, bool isWarning) {
+    const auto isSame = [&](const Finding& other) { return other.place == place && other.message == message; };
+    if (std::ranges::any_of(all, isSame) || (isWarning && all.size() - mistakes >= most))
+        return;
+    if (!isWarning && mistakes++ >= most)
+        throw Full();
+    all.push_back({place, message, isWarning, entry});
+}
+
 void YamlNode::fail(const std::string& message) const {
-    throw LineError(line, message);
+    throw LineError(place, message);
+}
+
+void YamlNode::complain(const std::string& message) const {
+    if (!place.findings)
+        fail(message);
+    place.findings->add(place, message);
+}
+
+void YamlNode::warn(const std::string& message) const {
+    if (place.findings)
+        place.findings->add(place, message, true);
+}
+
+bool YamlNode::attempt(const std::function<void()>& check) const {
+    try {
+        withLine(check);
+        return true;
+    } catch (const LineError& error) {
+        if (!place.findings)
+            throw;
+        place.findings->add(error.place, error.what());
+        return false;
+    }
+}
+
+std::optional<Json> YamlNode::checkedBy(const std::function<Json(const Json&)>& check) const {
+    YamlNode rest = *this;
+    for (bool isFirst = true;; isFirst = false) {
+        try {
+            Json result = check(rest.toJson());
+            return isFirst ? std::optional(std::move(result)) : std::nullopt;
+        } catch (const InvalidInput& error) {
+            const std::string pointer = error.field().starts_with('/') ? error.field() : pointerSegment(error.field());
+            const bool wasThere = eraseMember(rest, pointer);
+            // What is missed later on may be what has been taken out.
+            if (wasThere || isFirst)
+                at(pointer).complain(error.what());
+            if (!wasThere)
+                return std::nullopt;
+        }
+    }
 }
 
 YamlNode* YamlNode::find(std::string_view name) {
@@ -34,10 +106,17 @@ std::vector<YamlNode>& YamlNode::members(const std::vector<std::string>& allowed
         value = Json::object();
     if (!value.isObject())
         fail(subjectOf(*this) + " must be a map of `key: value` lines");
-    for (const YamlNode& member : children) {
-        if (!allowed.empty() && std::ranges::find(allowed, member.key) == allowed.end())
-            member.fail("unknown key " + inQuotes(member.key) + suggestion(member.key, allowed));
+    const auto isUnknown = [&](const YamlNode& member) {
+        return !allowed.empty() && std::ranges::count(allowed, member.key) == 0;
+    };
+    for (YamlNode& member : children) {
+        if (!isUnknown(member))
+            continue;
+        member.complain("unknown key " + inQuotes(member.key) + suggestion(member.key, allowed));
+        if (const auto meant = closestName(member.key, allowed); meant && !find(*meant))
+            member.key = *meant;
     }
+    std::erase_if(children, isUnknown);
     return children;
 }
 
@@ -64,23 +143,22 @@ const std::string& YamlNode::text() {
 
 bool YamlNode::boolean() const {
     if (!value.isBoolean())
-        fail(subjectOf(*this) + " must be true or false");
-    return value.asBool();
+        complain(subjectOf(*this) + " must be true or false");
+    return value == Json(true);
 }
 
 const std::string& YamlNode::oneOf(const std::vector<std::string>& choices) {
     if (std::ranges::count(choices, text()) == 0)
-        fail(inQuotes(key) + " cannot be " + inQuotes(text()) + suggestion(text(), choices));
+        complain(inQuotes(key) + " cannot be " + inQuotes(text()) + suggestion(text(), choices));
     return text();
 }
 
-std::string YamlNode::pointerToLine(int wanted) const {
-    const auto after = std::ranges::find_if(children, [wanted](const YamlNode& child) { return child.line > wanted; });
-    if (line >= wanted || after == children.begin())
-        return {};
-    const auto child = std::prev(after);
-    return pointerSegment(value.isArray() ? std::to_string(child - children.begin()) : child->key) +
-           child->pointerToLine(wanted);
+std::optional<std::string> YamlNode::pointerTo(const YamlPlace& wanted) const {
+    for (std::size_t i = 0; i < children.size(); ++i) {
+        if (const auto rest = children[i].pointerTo(wanted))
+            return pointerSegment(value.isArray() ? std::to_string(i) : children[i].key) + *rest;
+    }
+    return place == wanted ? std::optional<std::string>("") : std::nullopt;
 }
 
 int YamlNode::integer(int least, int most) const {
@@ -88,7 +166,8 @@ int YamlNode::integer(int least, int most) const {
     int number = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
     if (error != std::errc() || end != digits.data() + digits.size() || number < least || number > most)
-        fail(inQuotes(key) + " must be a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+        complain(inQuotes(key) + " must be a whole number from " + std::to_string(least) + " to " +
+                 std::to_string(most));
     return number;
 }
 
@@ -97,7 +176,8 @@ Duration YamlNode::duration() {
     try {
         return parseDuration(written);
     } catch (const InvalidInput& error) {
-        fail(error.what());
+        complain(error.what());
+        return std::chrono::days(1);
     }
 }
 
@@ -112,13 +192,9 @@ Json YamlNode::toJson() const {
     return result;
 }
 
-int YamlNode::lineAt(std::string_view pointer) const {
-    for (std::size_t i = 0; i < children.size(); ++i) {
-        const std::string segment = pointerSegment(value.isArray() ? std::to_string(i) : children[i].key);
-        if (pointer == segment || pointer.starts_with(segment + '/'))
-            return children[i].lineAt(pointer.substr(segment.size()));
-    }
-    return line;
+const YamlNode& YamlNode::at(std::string_view pointer) const {
+    const auto index = takeStep(*this, pointer);
+    return index ? children[*index].at(pointer) : *this;
 }
 
 std::string pointerSegment(std::string_view key) {

@@ -15,12 +15,12 @@ alter table signalbox.event_subscriptions add column branch smallint not null de
 drop index signalbox.execution_has_one_wait;
 create unique index execution_has_one_wait on signalbox.event_subscriptions (execution_id, branch) where kind = 'wait';
 
--- A loop's row has the state after its last round. The steps of that round are then archived: no run reads them again.
 -- The order of steps that have the same time.
 create sequence signalbox.step_order;
 alter table signalbox.execution_steps add column seq bigint;
 alter table signalbox.execution_steps alter column seq set default nextval('signalbox.step_order');
 
+-- A loop's row has the state after its last round. The steps of that round are then archived: no run reads them again.
 alter table signalbox.execution_steps
     add column archived boolean not null default false,
     drop constraint step_kind_is_known,

@@ -6,7 +6,7 @@ from (values
     ('function', 'emitter', array['emit_event', 'emit_events', 'event_schema', 'schema_version']),
     ('view', 'reader', array[
         'events', 'dedupe_hits', 'effects', 'attempts', 'executions', 'waits', 'queue_status', 'channel_status',
-        'troubles', 'problems', 'decisions', 'mutes', 'quarantine', 'schedules', 'public_api']),
+        'troubles', 'problems', 'decisions', 'mutes', 'quarantine', 'schedules', 'revisions', 'public_api']),
     ('function', 'reader', array[
         'build_effect_key', 'delivery_id', 'list_ambiguous', 'get_effect_metrics', 'plan_replay', 'near_misses', 'lock_holders',
         'findings', 'verdict']),
@@ -16,7 +16,8 @@ from (values
         'reconcile_effects', 'redeliver_effects', 'reopen_effects', 'acknowledge_problems',
         'mute_channel', 'unmute_channel', 'admit_quarantined', 'discard_quarantined', 'set_schedule_paused', 'run_schedule',
         'invoke_task', 'retry_executions', 'cancel_executions', 'resume_wait', 'time_out_waits', 'set_queue_paused', 'remove_task',
-        'replay_events', 'retry_dispatch', 'discard_dispatch', 'start_maintenance', 'continue_maintenance', 'apply_definitions']),
+        'replay_events', 'retry_dispatch', 'discard_dispatch', 'start_maintenance', 'continue_maintenance', 'apply_definitions',
+        'rollback_definitions']),
     ('function', 'owner', array[
         'claim_effect', 'mark_sending', 'commit_effect', 'mark_ambiguous', 'reclaim_expired_leases',
         'record_duplicate_suppression', 'grant_roles'])

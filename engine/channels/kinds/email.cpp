@@ -81,7 +81,7 @@ public:
               Landing::ByOthers},
              {"username", Type::Text, false, "For the login.", "signalbox"},
              {"password", Type::Secret, false, "For the login.", "${env:SMTP_PASSWORD}"},
-             {"tls", Type::Boolean, false, "False allows a relay that has neither TLS nor a login.", "true"}}};
+             {"tls", Type::Boolean, false, "Requires TLS. Without it, a relay takes no login.", "true"}}};
     }
 
     Transport transport() const override { return Transport::Smtp; }

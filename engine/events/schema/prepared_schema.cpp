@@ -2,8 +2,10 @@
 
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
+#include "signalbox/events/schema/schema_parts.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <regex>
 #include <set>
@@ -112,8 +114,9 @@ private:
         if (takes == Takes::Rule) {
             addRule(result, valueRuleFor(keyword, argument));
         } else if (takes == Takes::Count) {
-            need(argument.isNumber() && argument.asInt() >= 0, "a whole number that is not negative");
-            result.set(keyword, argument.asInt());
+            const double count = argument.isNumber() ? argument.asDouble() : -1;
+            need(count >= 0 && count < 1e18 && count == std::floor(count), "a whole number that is not negative");
+            result.set(keyword, static_cast<std::int64_t>(count));
         } else if (takes == Takes::Names) {
             need(isListOfNames(argument), "a list of property names, beside \"properties\"");
             result.set(keyword, argument);
@@ -137,7 +140,7 @@ private:
         } else if (takes == Takes::Reference) {
             need(argument.text() == "#" || argument.text().starts_with("#/"),
                  "a place in this schema, such as \"#/definitions/address\": nothing is fetched from elsewhere");
-            const std::string target = argument.text().substr(1);
+            const std::string target = pointerOfReference(argument.text());
             m_references[parent] = target;
             m_targetNames.emplace(target, "d" + std::to_string(m_targetNames.size()));
             m_appliesInPlace.emplace(parent, target);

@@ -103,15 +103,18 @@ ValueRule formatRule(const std::string& format) {
     const std::string date = R"(\d{4}-\d\d-\d\d)";
     const std::string time = R"(([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d++)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d))";
     const std::string label = "[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?";
-    const std::map<std::string, std::string> shapes{{"date", date},
-                                                    {"date-time", date + "[Tt]" + time},
-                                                    {"time", time},
-                                                    {"email", R"([^\s@]++@[^\s@]++)"},
-                                                    {"hostname", "(?=.{1,253}$)" + label + "(\\." + label + ")*"},
-                                                    {"ipv4", "[0-9.]++"},
-                                                    {"ipv6", "[0-9A-Fa-f:.]++"},
-                                                    {"uri", R"([A-Za-z][A-Za-z0-9+.-]*+:[^\s<>"\\^`{|}]*+)"},
-                                                    {"uuid", "[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"}};
+    const std::map<std::string, std::string> shapes{
+        {"date", date},
+        {"date-time", date + "[Tt]" + time},
+        {"time", time},
+        {"email", R"([^\s@]++@[^\s@]++)"},
+        {"hostname", "(?=.{1,253}$)" + label + "(\\." + label + ")*"},
+        {"ipv4", "[0-9.]++"},
+        {"ipv6", "[0-9A-Fa-f:.]++"},
+        {"uri", R"([A-Za-z][A-Za-z0-9+.-]*+:[^\s<>"\\^`{|}]*+)"},
+        {"uri-reference", R"([^\s<>"\\^`{|}]*+)"},
+        {"uri-template", R"(([^\s<>"\\^`{|}]|\{[+#./;?&=,!@|]?[\w.%:*,]++\})*+)"},
+        {"uuid", "[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"}};
     if (!shapes.contains(format)) {
         std::vector<std::string> known;
         for (const auto& shape : shapes)

@@ -15,9 +15,10 @@ struct CallStep {
         YamlNode& channel = step.required("call");
         CallStep compiled{compiler.known().channelNamed(channel), compiler.textTemplateAt(step, "message"),
                           compiler.templateAt(step, "data")};
-        if (const std::string& kind = compiler.known().channels[compiled.call]["kind"].text(); kind != "webhook")
-            channel.fail("only a webhook channel answers a call, and " + compiled.call + " is of the kind " + kind +
-                         ": use deliver");
+        if (const std::string& kind = compiler.known().channels[compiled.call]["kind"].text();
+            !kind.empty() && kind != "webhook")
+            channel.complain("only a webhook channel answers a call, and " + compiled.call + " is of the kind " + kind +
+                             ": use deliver");
         if (YamlNode* choice = step.find("on_failure"))
             compiled.continues = choice->oneOf({"fail", "continue"}) == "continue";
         return compiled;

@@ -20,6 +20,7 @@ struct EmitStep {
 
     static EmitStep compile(YamlNode& step, StepCompiler& compiler) {
         const std::string& event = exactName(step.required("emit"));
+        checkName(step.required("emit"), "event", event);
         if (YamlNode* given = step.find("payload"))
             readPayloadTextAsText(*given, compiler.known().events[event]["schema"]);
         return {event, compiler.templateAt(step, "payload").value_or(Json::object()),

@@ -1,5 +1,6 @@
 -- Keeps the counters "effects.<status>" and the problems equal to the ledger, and adds to "delivered", "ambiguous" and
--- "failed", which only grow. The subject is the channel's id. Whatever changes a status thereby also moves a digest's members,
+-- "failed", which only grow. The subject is the channel's id. "routed" counts by route.
+-- Whatever changes a status thereby also moves a digest's members,
 -- wakes the execution that made a call, and has the next effect of an order_key looked for.
 create or replace function signalbox.count_effects() returns trigger
 language plpgsql volatile as $$
@@ -12,6 +13,8 @@ begin
         with counted as (
             insert into signalbox.counter_deltas
             select signalbox.now(), count(*), 'effects.' || status, channel_id::text from new_rows group by status, channel_id
+            union all
+            select signalbox.now(), count(*), 'routed', route from new_rows where route is not null group by route
         ), ordered as (
             insert into signalbox.order_checks (channel_id, order_key)
             select distinct channel_id, order_key from new_rows where order_key is not null

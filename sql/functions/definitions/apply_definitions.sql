@@ -1,7 +1,8 @@
 -- Operator: makes the definitions those of a file. The engine has checked and compiled p_document into
 -- p_compiled. An error's column is the JSON Pointer of the place in the document, for the caller to turn into a line.
 create or replace function signalbox.apply_definitions(
-    p_document json, p_compiled jsonb, p_based_on integer, p_changes jsonb, p_file text, p_by text default null)
+    p_document json, p_compiled jsonb, p_based_on integer, p_changes jsonb, p_file text, p_by text default null,
+    p_note text default null)
 returns void
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp set lock_timeout = '5s' as $$
 declare
@@ -84,9 +85,12 @@ begin
     insert into signalbox.sources select key, value ->> 'kind', value -> 'settings' from jsonb_each(p_compiled -> 'sources');
     update signalbox.catalog set generation = generation + 1, retention = (p_compiled ->> 'retention')::interval;
 
-    v_by := signalbox.audit(p_by, 'apply definitions', p_file, null, jsonb_build_object('changes', p_changes));
+    v_by := signalbox.audit(p_by, 'apply definitions', p_file, p_note, jsonb_build_object('changes', p_changes));
     if v_latest.document::text is distinct from p_document::text then
-        insert into signalbox.definition_revisions (applied_at, applied_by, document) values (signalbox.now(), v_by, p_document);
+        insert into signalbox.definition_revisions (applied_at, applied_by, document, origin, note, compiled)
+        values (signalbox.now(), v_by, p_document, p_file, nullif(p_note, ''), p_compiled);
+    else
+        update signalbox.definition_revisions set compiled = p_compiled where revision = v_latest.revision and compiled is null;
     end if;
     perform signalbox.wake_workers();
 end

@@ -7,5 +7,5 @@ language sql stable as $$
        and (s.kind <> 'wait'
             or e.seq > s.since_seq and (e.emitted_at <= s.deadline or signalbox.statement_time() <= s.deadline)
                and e.id <> all (s.taken))
-       and e.payload @@ s.predicate
+       and signalbox.passes(e.payload, s.predicate)
 $$;

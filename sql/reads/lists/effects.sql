@@ -58,6 +58,7 @@ with picked as (
     cross join lateral (select * from signalbox.effect_ledger where id = p.id offset 0) f
 ), judged as (
     select *, ((:name::text is null or event = :name) and (:task::text is null or task = :task)
+               and (:route::text is null or route = :route)
                and (:code::bigint is null or code = :code)
               and (:problem is null
                    or :problem = (select problem_id from signalbox.open_failures where effect_id = described.id)

@@ -1,0 +1,98 @@
+#include "signalbox/definitions/revisions.h"
+
+#include "signalbox/core/text.h"
+#include "signalbox/definitions/changes.h"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+namespace signalbox {
+namespace {
+
+void store(const Database& database, const Project& project, const ApplyReport& report, const ApplyOptions& options) {
+    Json lines = Json::array();
+    bool tableTriggersChange = false;
+    for (const DefinitionChange& change : report.changes) {
+        lines.push(change.line());
+        tableTriggersChange = tableTriggersChange || change.kind == "table trigger";
+    }
+
+    const auto connection = database.connection();
+    Transaction transaction(*connection);
+    // This transaction holds up dispatch, so it must not outlast a laptop's lid.
+    connection->script("set local idle_in_transaction_session_timeout = '15s'");
+    // First, so that dispatch does not stand still while this waits for a busy table.
+    if (connection->query("select has_function_privilege('signalbox.apply_table_triggers(jsonb)', 'execute')")
+            .value()
+            .boolean())
+        connection->query("select signalbox.apply_table_triggers($1)", project.compilation().tableTriggers);
+    else if (tableTriggersChange)
+        throw PermissionDenied("only the owner of the schema signalbox may change table triggers");
+    connection->query("select signalbox.apply_definitions($1, $2, $3, $4, $5, $6, $7)", project.document(),
+                      project.compilation().compiled, options.basedOnRevision.value_or(report.basedOnRevision), lines,
+                      project.origin(), options.by, options.note);
+    if (!options.dryRun)
+        transaction.commit();
+}
+
+/// An export names its revision, so whoever applies it later can be told whose work they undo.
+void warnOfLaterRevisions(const Database& database, const DefinitionsFile& file, const ApplyOptions& options,
+                          ApplyReport& report) {
+    int exported = 0;
+    if (report.changes.empty() || std::sscanf(file.bytes.c_str(), "# Revision %9d of", &exported) != 1)
+        return;
+    for (const Row other : database.query("select applied_by, max(revision) from signalbox.definition_revisions"
+                                          " where revision > $1 and applied_by <> $2 group by 1 order by 2",
+                                          exported, options.by))
+        report.warnings.push_back(fmt::format("{}:1: this is an export of revision {}, and {} has applied revision {} "
+                                              "since. What it lacks of that is undone",
+                                              file.name, exported, other[0].view(), other[1].view()));
+}
+
+Result storedRevision(const Database& database, std::optional<int> revision) {
+    Result found = database.query("select revision, document, signalbox.undone_renames(document::jsonb) as renames"
+                                  " from signalbox.definition_revisions where revision = coalesce($1, revision)"
+                                  " order by revision desc limit 1",
+                                  revision);
+    if (found.empty())
+        throw NotFound(revision ? fmt::format("there is no revision {}", *revision)
+                                : "no definitions have been applied yet");
+    return found;
+}
+
+} // namespace
+
+ApplyReport applyFiles(const Database& database, const DefinitionsFiles& files, const ApplyOptions& options) {
+    Project project(files, Project::outsideEvents(database));
+    project.requireValid();
+    const StoredDefinitions current = currentDefinitions(database);
+    ApplyReport report{changesBetween(current.document, project.document()), project.warnings(), current.revision};
+    for (const DefinitionsFile& file : files)
+        warnOfLaterRevisions(database, file, options, report);
+    try {
+        store(database, project, report, options);
+    } catch (const InvalidInput& error) {
+        project.addMistake(error.field(), error.what());
+        project.requireValid();
+    }
+    return report;
+}
+
+DefinitionsFile exportedRevision(const Database& database, std::optional<int> revision) {
+    const Result stored = storedRevision(database, revision);
+    const std::string number = stored[0]["revision"].text();
+    return {"revision " + number,
+            "# Revision " + number + " of the Signalbox definitions\n" + toYaml(stored[0]["document"].json())};
+}
+
+DefinitionsFile rollbackFile(const Database& database, int revision) {
+    const Result stored = storedRevision(database, revision);
+    Json document = stored[0]["document"].json();
+    const Json renames = stored[0]["renames"].json();
+    for (const Json& rename : renames.items())
+        document.member(rename["section"].text()).member(rename["name"].text()).set("renamed_from", rename["now"]);
+    return {"rollback to revision " + std::to_string(revision), toYaml(document)};
+}
+
+} // namespace signalbox
