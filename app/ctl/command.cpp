@@ -92,6 +92,25 @@ void Command::takeTheRest(std::vector<std::string>& values) const {
     m_app.prefix_command()->parse_complete_callback([&app = m_app, &values] { values = app.remaining(); });
 }
 
+Command::Outline Command::outline() const {
+    Outline outline{m_app.get_name()};
+    for (const CLI::Option* option : std::as_const(m_app).get_options()) {
+        // CLI11 gives the choices only as a part of the type's name: TEXT:{a,b}.
+        const std::string type = option->get_type_name();
+        const std::size_t opening = type.find('{');
+        const auto choices = opening == std::string::npos
+                                 ? std::vector<std::string>()
+                                 : splitAt(type.substr(opening + 1, type.find('}') - opening - 1), ',');
+        if (option->get_positional())
+            outline.words.insert(outline.words.end(), choices.begin(), choices.end());
+        else if (!option->get_group().empty())
+            outline.options.push_back({option->get_name(), option->get_expected_min() > 0, choices});
+    }
+    for (CLI::App* command : m_app.get_subcommands({}))
+        outline.commands.push_back(Command(*command, m_chosen).outline());
+    return outline;
+}
+
 void Command::runs(Run run) const {
     // The innermost command's callback comes first.
     m_app.final_callback([&chosen = m_chosen, run = std::move(run)] { chosen = chosen ? chosen : run; });

@@ -41,6 +41,20 @@ public:
         std::vector<const char*> excludes = {};
     };
 
+    /// What may be typed after it.
+    struct Outline {
+        struct Option {
+            std::string name;
+            bool takesValue = false;
+            std::vector<std::string> choices;
+        };
+        std::string name;
+        /// The choices of those arguments that go by their place.
+        std::vector<std::string> words = {};
+        std::vector<Option> options = {};
+        std::vector<Outline> commands = {};
+    };
+
     Command(CLI::App& app, Run& chosen) : m_app(app), m_chosen(chosen) {}
 
     Command add(const char* name, const char* summary, const std::vector<std::string>& examples) const;
@@ -53,6 +67,8 @@ public:
     void take(const Argument& argument, bool& isGiven) const;
     /// All arguments that it does not know.
     void takeTheRest(std::vector<std::string>& values) const;
+
+    Outline outline() const;
 
     void runs(Run run) const;
     /// Runs `run(session, *options)`.

@@ -14,7 +14,9 @@ namespace signalbox::ctl {
 
 /// Each is a file in commands/. This is the order of the help.
 static void declareCommands(const Command& program) {
-    SIGNALBOX_COMMANDS(declareSetup);
+    SIGNALBOX_COMMANDS(declareMigrate);
+    SIGNALBOX_COMMANDS(declareDefinitions);
+    SIGNALBOX_COMMANDS(declareRevisions);
     SIGNALBOX_COMMANDS(declareWorker);
     SIGNALBOX_COMMANDS(declareEmit);
     SIGNALBOX_COMMANDS(declareStatus);
@@ -35,6 +37,7 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declareRun);
     SIGNALBOX_COMMANDS(declareUpkeep);
     SIGNALBOX_COMMANDS(declareDatabaseAccess);
+    SIGNALBOX_COMMANDS(declareCompletion);
 }
 
 } // namespace signalbox::ctl

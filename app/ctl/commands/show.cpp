@@ -1,10 +1,9 @@
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
+#include "app/ctl/trace_output.h"
 #include "signalbox/queries/search.h"
 #include "signalbox/queries/words.h"
 #include "signalbox/traces/traces.h"
-
-#include <fmt/format.h>
 
 namespace signalbox::ctl {
 namespace {
@@ -19,80 +18,6 @@ struct Shown {
     Json row;
     Trace trace;
 };
-
-/// The id of the one row that a link leads to, which `show` takes in its turn.
-std::string idBehind(const Link& link) {
-    if (const auto events = link.as<EventFilter>(); events && events->event)
-        return events->event->text();
-    if (const auto executions = link.as<ExecutionFilter>(); executions && executions->execution)
-        return executions->execution->text();
-    return link.as<EffectFilter>().value_or(EffectFilter()).key.value_or("");
-}
-
-std::string valueOfFact(const Trace::Fact& fact) {
-    return fact.time ? formatTimestamp(*fact.time) : fact.value;
-}
-
-Json sectionAsJson(const Trace::Section& section) {
-    Json json{{"heading", section.heading}};
-    if (!section.note.empty())
-        json.set("note", section.note);
-    Json facts;
-    for (const Trace::Fact& fact : section.facts)
-        facts.set(fact.label, valueOfFact(fact));
-    Json steps;
-    for (const Trace::Step& step : section.steps) {
-        const std::string id = idBehind(step.link);
-        steps.push({{"title", step.title},
-                    {"status", step.status.name.empty() ? Json() : step.status.name},
-                    {"at", toJson(step.at)},
-                    {"lines", toJson(step.lines)},
-                    {"id", id.empty() ? Json() : id}});
-    }
-    if (!facts.isNull())
-        json.set("facts", facts);
-    if (!steps.isNull())
-        json.set("steps", steps);
-    if (!section.code.empty())
-        json.set("text", section.code);
-    return json;
-}
-
-Json shownAsJson(const Shown& shown) {
-    Json findings = Json::array();
-    for (const Trace::Finding& finding : shown.trace.findings)
-        findings.push({{"tone", nameOf(finding.tone)}, {"text", finding.text}});
-    Json sections = Json::array();
-    for (const Trace::Section& section : shown.trace.sections)
-        sections.push(sectionAsJson(section));
-    return {{"kind", shown.kind}, {shown.kind, shown.row}, {"findings", findings}, {"sections", sections}};
-}
-
-std::string withStatus(const std::string& title, const Status& status) {
-    return title + (status.name.empty() ? "" : "  [" + lowerCase(words::label(status.name)) + ']');
-}
-
-void printSection(const Trace::Section& section) {
-    const auto print = [](const std::string& line) { printResult(printable(line)); };
-    printResult("");
-    if (!section.heading.empty())
-        print(section.heading);
-    if (!section.note.empty())
-        print("  " + section.note);
-    for (const Trace::Fact& fact : section.facts)
-        print(fmt::format("  {:<15} {}", fact.label, valueOfFact(fact)));
-    for (const Trace::Step& step : section.steps) {
-        const std::string id = idBehind(step.link);
-        const std::string time = step.at ? formatTimestamp(*step.at).substr(0, 23) + 'Z' : "";
-        print(fmt::format("  {:<24}  {}{}", time, withStatus(step.title, step.status), id.empty() ? "" : "  " + id));
-        for (const std::string& line : step.lines)
-            print(fmt::format("{:30}{}", "", line));
-    }
-    if (section.code.empty())
-        return;
-    for (const std::string& line : splitAt(storableText(section.code, 8000), '\n'))
-        print("  " + line);
-}
 
 template <ListFilter Filter>
 void addTraces(const TraceSource& source, const Link& link, const char* kind, std::vector<Shown>& shown) {
@@ -124,13 +49,12 @@ int show(Session& session, const ShowOptions& options) {
         printNotice(
             "this is the newest of several events with that dedupe key: `signalboxctl list events --id KEY` has all");
     if (options.json) {
-        printResult(shownAsJson(shown).dump(2));
+        Json json{{"kind", shown.kind}, {shown.kind, shown.row}};
+        addTrace(json, shown.trace);
+        printResult(json.dump(2));
         return 0;
     }
-    printResult(printable(withStatus(words::label(shown.kind) + ' ' + shown.trace.title, shown.trace.status)));
-    for (const Trace::Finding& finding : shown.trace.findings)
-        printResult(printable("  " + finding.text));
-    std::ranges::for_each(shown.trace.sections, printSection);
+    printTrace(words::label(shown.kind) + ' ' + shown.trace.title, shown.trace);
     return 0;
 }
 

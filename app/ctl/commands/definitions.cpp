@@ -1,0 +1,132 @@
+#include "app/ctl/change_output.h"
+#include "app/ctl/filter_options.h"
+#include "app/ctl/long_work.h"
+#include "app/ctl/output.h"
+#include "app/ctl/trace_output.h"
+#include "signalbox/definitions/revisions.h"
+#include "signalbox/project/file_schema.h"
+#include "signalbox/project/proposal.h"
+#include "signalbox/queries/words.h"
+#include "signalbox/traces/change_traces.h"
+
+#include <fmt/format.h>
+
+namespace signalbox::ctl {
+namespace {
+
+struct ProjectOptions {
+    std::vector<std::string> paths;
+    std::optional<std::string> basedOn;
+    std::string since = "24h";
+    std::string note;
+    std::string event;
+    bool dryRun = false;
+    bool strict = false;
+    bool json = false;
+};
+
+int validateFiles(Session& /*session*/, const ProjectOptions& options) {
+    const DefinitionsFiles files = readDefinitionsFiles(options.paths);
+    const std::vector<Diagnostic> found = Project(files).diagnostics();
+    Json all = Json::array();
+    for (const Diagnostic& each : found) {
+        const char* severity = each.isWarning ? "warning" : "error";
+        all.push({{"file", each.file},
+                  {"line", each.line},
+                  {"column", each.column},
+                  {"severity", severity},
+                  {"message", each.text()}});
+        if (!options.json)
+            printResult(
+                printable(fmt::format("{}:{}:{}: {}: {}", each.file, each.line, each.column, severity, each.text())));
+    }
+    const std::int64_t warnings = std::ranges::count(found, true, &Diagnostic::isWarning);
+    const std::int64_t mistakes = std::ssize(found) - warnings;
+    printEither(options.json, all,
+                fmt::format("{}: {}, {}", words::count(std::ssize(files), "file"), words::count(mistakes, "mistake"),
+                            words::count(warnings, "warning")));
+    return mistakes > 0 || (options.strict && warnings > 0) ? 1 : 0;
+}
+
+int applyPaths(Session& session, const ProjectOptions& options) {
+    ApplyOptions chosen{.dryRun = options.dryRun, .note = options.note};
+    if (options.basedOn)
+        chosen.basedOnRevision = static_cast<int>(numberIn(*options.basedOn, "--based-on"));
+    const DefinitionsFiles files = readDefinitionsFiles(options.paths);
+    chosen.by = session.actor().name();
+    printApplied(applyFiles(session.database(), files, chosen), options.dryRun, options.json);
+    return 0;
+}
+
+int backtestPaths(Session& session, const ProjectOptions& options) {
+    DefinitionsFiles files = readDefinitionsFiles(options.paths);
+    const Project project(std::move(files), Project::outsideEvents(session.database()));
+    project.requireValid();
+    for (const std::string& warning : project.warnings())
+        printNotice("warning: " + printable(warning));
+    FilterOptions period;
+    period.since = options.since;
+    const Timestamp since = session.read([&](Reader& reader) { return period.resolveTimes(reader).first.value(); });
+    LongWork work;
+    const Backtest result = backtest(session.database(), project, since, work);
+    work.clearLine();
+    if (options.json) {
+        printResult(result.asJson().dump(2));
+    } else {
+        const Trace trace = traceOf(result);
+        printTrace(trace.title, trace);
+    }
+    return result.stopped ? 1 : 0;
+}
+
+int proposeEvent(Session& session, const ProjectOptions& options) {
+    const Json definition = proposedEvent(storedPayloads(session.database(), options.event));
+    std::string yaml = toYaml({{"events", Json{{options.event, definition}}}});
+    yaml.pop_back();
+    printResult(yaml);
+    return 0;
+}
+
+} // namespace
+
+void declareDefinitions(const Command& program) {
+    const auto options = std::make_shared<ProjectOptions>();
+    const auto addOnPaths = [&](const char* name, const char* summary, const std::vector<std::string>& examples) {
+        const Command command = program.add(name, summary, examples);
+        command.take({.name = "PATH", .help = "Definitions files, or folders of *.yaml and *.yml", .required = true},
+                     options->paths);
+        command.take({"--json", "Print the result as JSON"}, options->json);
+        return command;
+    };
+    const Command validate =
+        addOnPaths("validate", "Report every mistake in definitions, without a database", {"validate definitions/"});
+    validate.take({"--strict", "Fail on a warning too"}, options->strict);
+    validate.runs(options, validateFiles);
+
+    const Command tried = addOnPaths("backtest", "Show what other definitions would have made of stored events",
+                                     {"backtest definitions/ --since 24h"});
+    tried.take({"--since", "An instant, a date or an age (default: 24h)", "TIME"}, options->since);
+    tried.runs(options, backtestPaths);
+
+    const Command apply =
+        addOnPaths("apply", "Make the definitions those of YAML files, and show what changes",
+                   {"apply orders.yaml --dry-run", "apply definitions/ --note 'Page on disk alerts'"});
+    apply.take({"--dry-run", "Show the changes and make none"}, options->dryRun);
+    apply.take({"--based-on", "Refuse if this is no longer the latest revision", "N"}, options->basedOn);
+    apply.take({"--note", "For the history and the audit log"}, options->note);
+    apply.runs(options, applyPaths);
+
+    const Command propose = program.add("propose", "Print a definition for an event, made from its stored payloads",
+                                        {"propose github.push"});
+    propose.take({.name = "EVENT", .help = "Its name", .required = true}, options->event);
+    propose.runs(options, proposeEvent);
+
+    program
+        .add("schema", "Print the JSON Schema of a definitions file, for editors", {"schema > signalbox.schema.json"})
+        .runs([](Session&) {
+            printResult(definitionsSchema().dump(2));
+            return 0;
+        });
+}
+
+} // namespace signalbox::ctl

@@ -1,0 +1,103 @@
+#include "signalbox/definitions/revisions.h"
+
+#include "app/ctl/change_output.h"
+#include "app/ctl/command.h"
+#include "app/ctl/output.h"
+#include "signalbox/traces/change_traces.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+namespace signalbox::ctl {
+namespace {
+
+struct RevisionOptions {
+    /// 0 for none.
+    int revision = 0;
+    int limit = 20;
+    std::string note;
+    bool dryRun = false;
+    bool json = false;
+};
+
+int printHistory(Session& session, const RevisionOptions& options) {
+    ListQuery<RevisionFilter> query;
+    if (options.revision > 0)
+        query.filter.revision = options.revision;
+    const auto revisions = session.read([&](Reader& reader) {
+        std::vector<std::pair<AppliedRow, std::vector<DefinitionChange>>> all;
+        for (const AppliedRow& row : query.read(reader, {.limit = options.limit}).rows)
+            all.emplace_back(row, changesOf(reader, row));
+        return all;
+    });
+    if (revisions.empty() && options.revision > 0)
+        throw NotFound(fmt::format("there is no revision {}", options.revision));
+    Json all = Json::array();
+    for (const auto& [row, changes] : revisions) {
+        if (options.json) {
+            Json json = rowAsJson(row);
+            json.set("revision", row.id);
+            json.erase("id");
+            json.set("changes", changesAsJson(changes));
+            all.push(std::move(json));
+            continue;
+        }
+        printResult(
+            printable(fmt::format("revision {}  {}Z  {}  {}{}", row.id, formatTimestamp(row.appliedAt).substr(0, 19),
+                                  row.appliedBy, row.origin, row.note.empty() ? "" : ": " + row.note)));
+        printChanges(changes, options.revision > 0);
+        printResult("");
+    }
+    if (options.json)
+        printResult(all.dump(2));
+    else if (revisions.empty())
+        printNotice("none");
+    return 0;
+}
+
+int printRevision(Session& session, const RevisionOptions& options) {
+    std::string yaml =
+        exportedRevision(session.database(), options.revision > 0 ? std::optional(options.revision) : std::nullopt)
+            .bytes;
+    yaml.pop_back();
+    printResult(yaml);
+    return 0;
+}
+
+int rollBack(Session& session, const RevisionOptions& options) {
+    const Database& database = session.database();
+    const ApplyOptions chosen{.dryRun = options.dryRun, .by = session.actor().name(), .note = options.note};
+    printApplied(applyFiles(database, {rollbackFile(database, options.revision)}, chosen), options.dryRun,
+                 options.json);
+    return 0;
+}
+
+} // namespace
+
+void declareRevisions(const Command& program) {
+    constexpr int most = std::numeric_limits<int>::max();
+    const auto options = std::make_shared<RevisionOptions>();
+    const Command history =
+        program.add("history", "Show who changed the definitions, when and how", {"history", "history 12"});
+    history.take({.name = "N", .help = "Only this revision, with the values of what it added", .most = most},
+                 options->revision);
+    history.take({.name = "--limit", .help = "At most this many (default: 20)", .most = 1000}, options->limit);
+    history.take({"--json", "Print it as JSON"}, options->json);
+    history.runs(options, printHistory);
+
+    const Command exported =
+        program.add("export", "Print the definitions as a file", {"export > signalbox.yaml", "export --revision 12"});
+    exported.take({.name = "--revision", .help = "An earlier one", .value = "N", .most = most}, options->revision);
+    exported.runs(options, printRevision);
+
+    const Command rollback = program.add("rollback", "Make the definitions those of an earlier revision",
+                                         {"rollback 12 --dry-run", "rollback 12 --note 'Too loud'"});
+    rollback.take({.name = "N", .help = "The revision", .required = true, .most = most}, options->revision);
+    rollback.take({"--dry-run", "Show the changes and make none"}, options->dryRun);
+    rollback.take({"--note", "For the history and the audit log"}, options->note);
+    rollback.take({"--json", "Print the result as JSON"}, options->json);
+    rollback.runs(options, rollBack);
+}
+
+} // namespace signalbox::ctl
