@@ -10,10 +10,11 @@ build_packages=(
     libpq-dev libssl-dev libcurl4-openssl-dev libspdlog-dev libyaml-cpp-dev nlohmann-json3-dev libvalijson-dev
     libcli11-dev libpcre2-dev libkainjow-mustache-dev libboost1.81-dev libicu-dev libcctz-dev zlib1g-dev
     qt6-base-dev qt6-charts-dev qt6-svg-dev qtkeychain-qt6-dev libgl-dev libqt6opengl6-dev
+    libqscintilla2-qt6-dev libgraphviz-dev
     libqt6sql6-psql qt6-qpa-plugins fonts-inter fonts-dejavu-core
 )
 test_packages=(
-    git openssl curl file dpkg-dev pgbouncer python3-aiosmtpd python3-websockets qt6-websockets-dev
+    git openssl curl file dpkg-dev zsh pgbouncer python3-aiosmtpd python3-websockets qt6-websockets-dev
 )
 lint_packages=(clang-format clang-tidy shellcheck)
 screenshot_packages=(xvfb xdotool imagemagick)

@@ -1,54 +1,70 @@
 #include "models/actions/definitions_plan.h"
 
-#include "signalbox/queries/words.h"
+#include "models/common/wording.h"
+#include "signalbox/definitions/changes.h"
+#include "signalbox/definitions/revisions.h"
 
 #include <QRegularExpression>
 #include <QSaveFile>
 
 namespace signalbox::console {
+namespace {
 
-DefinitionsPlan DefinitionsPlan::of(const Operator& actor, DefinitionsFile file, std::optional<int> basedOnRevision) {
-    const ApplyReport changes = applyDefinitions(
-        actor.forWriting(), file, {.dryRun = true, .by = actor.name(), .basedOnRevision = basedOnRevision});
-    return {std::move(file), changes};
+/// The user has never seen the file that is written for an edit, so its line numbers mean nothing.
+std::string withoutPlaces(const std::string& origin, const std::string& lines) {
+    const QRegularExpression place('^' + QRegularExpression::escape(toQString(origin)) + ":\\d+: ",
+                                   QRegularExpression::MultilineOption);
+    return toQString(lines).remove(place).toStdString();
 }
 
-DefinitionsPlan DefinitionsPlan::ofEdit(const Operator& actor, const std::function<void(Json&)>& edit) {
-    StoredDefinitions stored = currentDefinitions(actor.forReading());
-    edit(stored.document);
+} // namespace
+
+DefinitionsPlan DefinitionsPlan::of(const Operator& actor, DefinitionsFiles files) {
     try {
-        return of(actor, {"definitions", toYaml(stored.document)}, stored.revision);
+        const ApplyReport changes = applyFiles(actor.forWriting(), files, {.dryRun = true, .by = actor.name()});
+        return {std::move(files), changes};
+    } catch (const PermissionDenied&) {
+        // Who may not apply may still see what would change, and try it.
+        const Project project(files, Project::outsideEvents(actor.forReading()));
+        project.requireValid();
+        const StoredDefinitions latest = currentDefinitions(actor.forReading());
+        return {std::move(files),
+                {changesBetween(latest.document, project.document()), project.warnings(), latest.revision}};
+    }
+}
+
+DefinitionsPlan DefinitionsPlan::ofEdit(const Operator& actor, const std::string& origin, const StoredDefinitions& base,
+                                        const Json& edited) {
+    const StoredDefinitions latest = currentDefinitions(actor.forReading());
+    const Rebased rebased =
+        latest.revision == base.revision ? Rebased{edited, {}} : rebase(base.document, edited, latest.document);
+    try {
+        DefinitionsPlan plan = of(actor, {DefinitionsFile{origin, toYaml(rebased.document)}});
+        plan.changes.basedOnRevision = latest.revision;
+        std::vector<std::string>& warnings = plan.changes.warnings;
+        for (std::string& warning : warnings)
+            warning = withoutPlaces(origin, warning);
+        if (!rebased.overwritten.empty())
+            warnings.insert(
+                warnings.begin(),
+                "someone else has changed the " + joined(rebased.overwritten, " and the ") +
+                    " since you began. Applying this replaces their change, which is shown below as the old value");
+        return plan;
     } catch (const InvalidInput& error) {
-        // The user has never seen this file, so its line numbers mean nothing.
-        static const QRegularExpression place(R"(\Adefinitions:[\d:]+\s*)");
-        throw InvalidInput(QString(error.what()).remove(place).toStdString(), error.field());
+        throw InvalidInput(withoutPlaces(origin, error.what()));
     }
 }
 
-Report DefinitionsPlan::report() const {
-    Report report{words::count(std::ssize(changes.changes), "change") + " to the definitions:", Tone::Info};
-    for (const DefinitionChange& change : changes.changes) {
-        report.remarks.push_back(change.line());
-        if (change.action == DefinitionChange::Action::Remove)
-            report.tone = Tone::Warning;
-    }
-    if (changes.changes.empty())
-        report = {"Nothing would change."};
-    for (const std::string& warning : changes.warnings)
-        report.remarks.push_back("Warning: " + warning);
-    return report;
+Report DefinitionsPlan::apply(const Operator& actor, const std::string& note) const {
+    const ApplyReport applied = applyFiles(
+        actor.forWriting(), files, {.by = actor.name(), .basedOnRevision = changes.basedOnRevision, .note = note});
+    return {applied.changes.empty() ? "Nothing changed." : "Applied " + countChanges(applied.changes) + '.'};
 }
 
-Report DefinitionsPlan::apply(const Operator& actor) const {
-    const ApplyReport applied =
-        applyDefinitions(actor.forWriting(), file, {.by = actor.name(), .basedOnRevision = changes.basedOnRevision});
-    return {"Applied " + words::count(std::ssize(applied.changes), "change") + '.'};
-}
-
-void exportDefinitions(const Operator& actor, const QString& path) {
-    const QByteArray yaml = QByteArray::fromStdString(toYaml(currentDefinitions(actor.forReading()).document));
+void saveText(const QString& path, const std::string& text) {
+    const QByteArray bytes = QByteArray::fromStdString(text);
     QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(yaml) != yaml.size() || !file.commit())
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit())
         throw Error(("cannot write " + path + ": " + file.errorString()).toStdString());
 }
 

@@ -2,26 +2,29 @@
 
 #include "signalbox/actions/operator.h"
 #include "signalbox/actions/report.h"
-#include "signalbox/definitions/definitions.h"
+#include "signalbox/definitions/project.h"
 
 #include <QString>
 
 namespace signalbox::console {
 
-/// A definitions file, with the changes that applying it would make.
+/// Definitions, with the changes that applying them would make. Making one throws InvalidInput with a line for each
+/// mistake.
 struct DefinitionsPlan {
-    DefinitionsFile file;
+    DefinitionsFiles files;
     ApplyReport changes;
 
-    static DefinitionsPlan of(const Operator& actor, DefinitionsFile file, std::optional<int> basedOnRevision = {});
-    /// For today's definitions with an edit made to them.
-    static DefinitionsPlan ofEdit(const Operator& actor, const std::function<void(Json& document)>& edit);
+    static DefinitionsPlan of(const Operator& actor, DefinitionsFiles files);
+    /// For an edit that began at `base`. What others have applied since is kept, and where it cannot be, a warning says
+    /// so.
+    static DefinitionsPlan ofEdit(const Operator& actor, const std::string& origin, const StoredDefinitions& base,
+                                  const Json& edited);
 
-    Report report() const;
     /// Throws Conflict if someone has applied another since the plan was made.
-    Report apply(const Operator& actor) const;
+    Report apply(const Operator& actor, const std::string& note) const;
 };
 
-void exportDefinitions(const Operator& actor, const QString& path);
+/// Writes a file whole or not at all. Throws Error.
+void saveText(const QString& path, const std::string& text);
 
 } // namespace signalbox::console

@@ -10,14 +10,6 @@
 namespace signalbox::console {
 namespace {
 
-QStringList commaSeparated(const QString& text) {
-    QStringList items;
-    for (const QString& item : text.split(','))
-        items.append(item.trimmed());
-    items.removeAll(QString());
-    return items;
-}
-
 Json typedValue(const std::string& field, const Json& types, const QString& typed) {
     const auto allows = [&](const char* type) { return std::ranges::count(types.items(), Json(type)) > 0; };
     const std::string text = typed.trimmed().toStdString();
@@ -40,32 +32,42 @@ Json numberOrText(const QString& text) {
     return Json::isNumberText(plain) ? Json::number(plain) : Json(plain);
 }
 
-Json schemaOfExample(const Json& value, const std::string& path, Json& filterable) {
-    if (value.isNull())
-        return Json::object();
-    Json schema{{"type", value.typeName()}};
-    if (value.isObject()) {
-        Json properties = Json::object();
-        for (const Json::Member& member : value.members())
-            properties.set(member.key,
-                           schemaOfExample(member.value, path + (path.empty() ? "" : ".") + member.key, filterable));
-        schema.set("properties", properties);
-    } else if (!value.isArray() && !path.empty()) {
-        filterable.set(toQString(path).replace('.', '_').toStdString(), path);
-    }
-    return schema;
+Json yamlIn(const std::string& name, const QString& text) try {
+    return readYaml(text.toStdString()).toJson();
+} catch (const LineError& error) {
+    throw InvalidInput(name + ", line " + std::to_string(error.place.line) + ": " + error.what(), name);
+}
+
+bool isPlainValue(const Json& value) {
+    const QString text = toQString(value.text());
+    return !text.isEmpty() && !text.contains(',') && text == text.trimmed();
 }
 
 } // namespace
 
+QStringList commaSeparated(const QString& text) {
+    QStringList items;
+    for (const QString& item : text.split(','))
+        items.append(item.trimmed());
+    items.removeAll(QString());
+    return items;
+}
+
 Json filterOf(const QList<Condition>& conditions, const Json& fields) {
-    Json filter = Json::object();
+    Json filter;
     for (const Condition& condition : conditions) {
         const std::string field = condition.field.toStdString();
         const std::string operation = condition.operation.toStdString();
         const Json& types = fields[field]["types"];
         std::vector<Json> entries;
-        if (operation == "is") {
+        if (types.isNull())
+            throw InvalidInput(inQuotes(field) + " is not a filterable field of this event");
+        if (operation == "yaml") {
+            const Json written = yamlIn(field, condition.value);
+            entries = written.isArray() ? written.items() : std::vector<Json>(1, written);
+            if (entries.empty())
+                throw InvalidInput("the condition on " + field + " needs a value");
+        } else if (operation == "is") {
             const QStringList values = commaSeparated(condition.value);
             for (const QString& value : values.isEmpty() ? QStringList{{}} : values)
                 entries.push_back(typedValue(field, types, value));
@@ -87,18 +89,50 @@ Json filterOf(const QList<Condition>& conditions, const Json& fields) {
     return filter;
 }
 
+QList<Condition> conditionsOf(const Json& filter) {
+    QList<Condition> conditions;
+    for (const auto& [name, written] : filter.members()) {
+        const QString field = toQString(name);
+        const std::vector<Json> entries = written.isArray() ? written.items() : std::vector<Json>(1, written);
+        const std::vector<Json::Member>& bounds = entries.at(0).members();
+        if (std::ranges::all_of(entries, isPlainValue)) {
+            conditions.append({field, "is", settingTextOf(written)});
+        } else if (entries.size() > 1 || bounds.empty() ||
+                   !std::ranges::all_of(bounds, isPlainValue, &Json::Member::value)) {
+            conditions.append({field, "yaml", toQString(writeYamlLine(written))});
+        } else {
+            for (const auto& [operation, operand] : bounds)
+                conditions.append(operation == "exists"
+                                      ? Condition{field, operand == Json(true) ? "exists" : "absent"}
+                                      : Condition{field, toQString(operation), toQString(operand.text())});
+        }
+    }
+    return conditions;
+}
+
+QString valueOfField(const Json& payload, const Json& field) {
+    const Json* value = &payload;
+    for (const Json& key : field["path"].items())
+        value = key.isNull() && !value->items().empty() ? value->items().data() : &(*value)[key.text()];
+    return isPlainValue(*value) ? toQString(value->text()) : QString();
+}
+
+QString messageAbout(const Json& payload) {
+    QStringList parts;
+    for (const auto& [key, value] : payload.members()) {
+        if (parts.size() < 3 && !value.text().empty() && value.text().size() <= 80 &&
+            key.find_first_of(". {}") == std::string::npos)
+            parts.append(toQString(key + " {{event.payload." + key + "}}"));
+    }
+    return parts.isEmpty() ? QString() : "{{event.name}}: " + parts.join(", ");
+}
+
 Json settingValueOf(const SettingDescription& setting, const QString& text) {
     using Type = SettingDescription::Type;
     if (setting.type == Type::Boolean)
         return text == "true";
-    if (setting.type == Type::Structure) {
-        try {
-            return readYaml(text.toStdString()).toJson();
-        } catch (const LineError& error) {
-            throw InvalidInput(setting.name + ", line " + std::to_string(error.line()) + ": " + error.what(),
-                               setting.name);
-        }
-    }
+    if (setting.type == Type::Structure)
+        return yamlIn(setting.name, text);
     if (setting.type == Type::Number)
         return numberOrText(text);
     if (setting.type == Type::List) {
@@ -127,14 +161,27 @@ QString settingTextOf(const Json& value) {
     return parts.isEmpty() ? toQString(value.text()) : parts.join(value.isArray() ? ", " : "; ");
 }
 
-Json eventDefinitionOf(const Json& example) {
-    if (!example.isObject())
-        throw InvalidInput("the example must be a JSON object");
-    Json filterable = Json::object();
-    Json definition{{"schema", schemaOfExample(example, {}, filterable)}};
-    if (!filterable.members().empty())
-        definition.set("filterable", filterable);
-    return definition;
+Json narrowedToFields(const Json& event, const std::vector<std::string>& aliases) {
+    Json narrowed{{"schema", Json::object()}};
+    for (const std::string& alias : aliases) {
+        const Json& path = event["filterable"][alias];
+        const Json* whole = &event["schema"];
+        Json* kept = &narrowed.member("schema");
+        for (std::string key : path.isArray() ? fromJson<std::vector<std::string>>(path) : splitAt(path.text(), '.')) {
+            int lists = 0;
+            for (; key.ends_with("[]") && !(*whole)["properties"].find(key); ++lists)
+                key.resize(key.size() - 2);
+            whole = &(*whole)["properties"][key];
+            kept = &kept->member("properties").member(key);
+            for (; lists > 0; --lists) {
+                whole = &(*whole)["items"];
+                kept = &kept->member("items");
+            }
+        }
+        *kept = *whole;
+        narrowed.member("filterable").set(alias, path);
+    }
+    return narrowed;
 }
 
 void putEntry(Json& document, DefinitionKind kind, const QString& name, Json entry, bool replace) {

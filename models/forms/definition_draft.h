@@ -3,29 +3,38 @@
 #include "signalbox/channels/channel_settings.h"
 #include "signalbox/queries/statuses.h"
 
-#include <QList>
-#include <QString>
+#include <QStringList>
 
 /// Turns what the user entered in a form into entries of the definitions file. Mistakes throw InvalidInput.
 namespace signalbox::console {
 
-/// One row of a filter form. `operation` is "is", "absent" or an operator of the filter language.
+/// One row of a filter form. `operation` is "is", "absent", an operator of the filter language, or "yaml" for entries
+/// as in the file.
 struct Condition {
     QString field = {};
     QString operation = {};
     /// For "is", several with commas between them.
     QString value = {};
+
+    bool operator==(const Condition&) const = default;
 };
 
 /// `fields` is `event_definitions.fields`, whose types decide whether 007 is a string or a number.
 Json filterOf(const QList<Condition>& conditions, const Json& fields);
+/// The reverse, to fill a form.
+QList<Condition> conditionsOf(const Json& filter);
+/// What a payload has in one of `fields`, as it would be typed.
+QString valueOfField(const Json& payload, const Json& field);
+/// A template that names an event and shows the first values of such a payload.
+QString messageAbout(const Json& payload);
+QStringList commaSeparated(const QString& text);
 
 Json settingValueOf(const SettingDescription& setting, const QString& text);
 /// The reverse, to fill a form.
 QString settingTextOf(const Json& value);
 
-/// An event definition whose schema and filterable fields follow from an example payload.
-Json eventDefinitionOf(const Json& example);
+/// An event's definition with only these of its filterable fields, and a schema that asks for nothing else.
+Json narrowedToFields(const Json& event, const std::vector<std::string>& aliases);
 
 /// Adds an entry to its section. Unless `replace` is set, the name must be free.
 void putEntry(Json& document, DefinitionKind kind, const QString& name, Json entry, bool replace = false);

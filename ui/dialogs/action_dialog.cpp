@@ -200,6 +200,8 @@ void ActionDialog::enter(Stage stage, const QString& text) {
 void ActionDialog::confirm() {
     m_error->say(Tone::Bad, {});
     try {
+        if (m_proceed)
+            return m_proceed();
         m_job.start(
             [work = m_read(), actor = m_shell.session.actor()](Progress& progress) { return work(actor, progress); },
             [this](const Report& report) { finish(report); });
@@ -210,10 +212,12 @@ void ActionDialog::confirm() {
 }
 
 void ActionDialog::fail(const QString& message) {
-    if (m_stage == Stage::Preparing)
+    if (m_stage == Stage::Preparing && m_needsPreparing)
         m_ready = [] { return false; };
     enter(Stage::Asking);
-    m_error->say(Tone::Bad, message);
+    // Definitions may have hundreds of mistakes, and the buttons must stay on the screen.
+    const qsizetype more = message.count('\n') - 3;
+    m_error->say(Tone::Bad, more > 0 ? message.section('\n', 0, 3) + "\nAnd " + formatCount(more) + " more." : message);
     if (!isVisible())
         open();
 }

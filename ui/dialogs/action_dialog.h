@@ -42,6 +42,8 @@ public:
 
     /// `read` turns the form into work. What it throws is shown as an error.
     void onConfirm(std::function<Work()> read) { m_read = std::move(read); }
+    /// For a form that leads on to another dialog in place of doing work. What `proceed` throws is shown as an error.
+    void onProceed(std::function<void()> proceed) { m_proceed = std::move(proceed); }
     /// The button is on while this holds. Call `updateButtons` when it may have changed.
     void setReady(std::function<bool()> ready);
     void updateButtons();
@@ -53,6 +55,14 @@ public:
     /// Background work that has to end before the user can confirm, such as counting rows.
     template <typename Prepare, typename Done>
     void prepare(const QString& text, Prepare work, Done done) {
+        attempt(text, std::move(work), std::move(done));
+        m_needsPreparing = true;
+    }
+    /// The same for work that the user can do without, or try again: if it fails, they can still confirm.
+    template <typename Prepare, typename Done>
+    void attempt(const QString& text, Prepare work, Done done) {
+        m_needsPreparing = false;
+        m_error->say(Tone::Bad, {});
         enter(Stage::Preparing, text);
         m_job.start([work, actor = m_shell.session.actor()](Progress& progress) { return work(actor, progress); },
                     [this, done](const auto& result) {
@@ -86,7 +96,9 @@ private:
     Stage m_stage = Stage::Asking;
     bool m_changesNothing = false;
     bool m_staysWhenStopped = false;
+    bool m_needsPreparing = false;
     std::function<Work()> m_read;
+    std::function<void()> m_proceed;
     std::function<bool()> m_ready = [] { return true; };
 
     QLineEdit* m_requiredNote = nullptr;

@@ -1,6 +1,7 @@
 #include "ui/dialogs/export_dialog.h"
 
 #include "models/actions/definitions_plan.h"
+#include "signalbox/definitions/revisions.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/dialogs/file_chooser.h"
 
@@ -29,11 +30,11 @@ void askToExport(const Shell& shell, QWidget* parent, const QString& name, const
                });
 }
 
-void askToExportDefinitions(const Shell& shell, QWidget* parent) {
+void askToExportDefinitions(const Shell& shell, QWidget* parent, std::optional<int> revision) {
     askForFile(parent, "Export definitions", {"Definitions (*.yaml *.yml)"}, "signalbox.yaml",
                [=](const QString& path) {
-                   writeInBackground(shell, parent, path, [path](const Operator& actor, Progress&) {
-                       exportDefinitions(actor, path);
+                   writeInBackground(shell, parent, path, [=](const Operator& actor, Progress&) {
+                       saveText(path, exportedRevision(actor.forReading(), revision).bytes);
                        return Report{"Exported the definitions."};
                    });
                });

@@ -10,6 +10,7 @@ namespace signalbox::console {
 using RowWriter = std::function<std::optional<qint64>(const Operator&, const QString& path, Progress&)>;
 
 void askToExport(const Shell& shell, QWidget* parent, const QString& name, const RowWriter& write);
-void askToExportDefinitions(const Shell& shell, QWidget* parent);
+/// By default the latest revision.
+void askToExportDefinitions(const Shell& shell, QWidget* parent, std::optional<int> revision = {});
 
 } // namespace signalbox::console

@@ -39,9 +39,19 @@ void askForFile(QWidget* parent, const QString& title, const QStringList& types,
     dialog->open();
 }
 
-void askForFiles(QWidget* parent, const QString& title, std::function<void(const QStringList&)> chosen) {
+void askForFiles(QWidget* parent, const QString& title, std::function<void(const QStringList&)> chosen,
+                 const QStringList& types) {
     QFileDialog* dialog = makeFileDialog(parent, title, std::move(chosen));
+    if (!types.isEmpty())
+        dialog->setNameFilters(types);
     dialog->setFileMode(QFileDialog::ExistingFiles);
+    dialog->open();
+}
+
+void askForFolder(QWidget* parent, const QString& title, std::function<void(const QString&)> chosen) {
+    QFileDialog* dialog = makeFileDialog(
+        parent, title, [chosen = std::move(chosen)](const QStringList& paths) { chosen(paths.first()); });
+    dialog->setFileMode(QFileDialog::Directory);
     dialog->open();
 }
 

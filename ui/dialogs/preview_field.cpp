@@ -33,7 +33,7 @@ void addPreviewField(ActionDialog& dialog, std::function<TrialMaker()> read, std
         } catch (const Error& error) {
             return dialog.fail(error.what());
         }
-        dialog.prepare(
+        dialog.attempt(
             "Filling it in…",
             [=](const Operator& actor, Progress&) {
                 QtSqlReader reader(actor.forReading());

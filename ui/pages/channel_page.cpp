@@ -1,7 +1,7 @@
 #include "models/status/channel_report.h"
 #include "signalbox/queries/effects.h"
-#include "ui/dialogs/channel_dialog.h"
 #include "ui/dialogs/channel_test_dialog.h"
+#include "ui/dialogs/definition_forms.h"
 #include "ui/dialogs/mute_dialog.h"
 #include "ui/dialogs/pause_dialog.h"
 #include "ui/dialogs/reconcile_dialog.h"
@@ -68,7 +68,12 @@ private:
         };
         const auto always = [](const ChannelRow&) { return true; };
         const auto pauseOrResume = [this] { askToPauseOrResume(shell(), this, *m_report.channel); };
-        offer({"Edit…", {}, [this] { askToDefineChannel(shell(), this, toQString(m_name)); }}, always);
+        offer({"Edit…",
+               {},
+               [this] {
+                   askToDefine(shell(), this, DefinitionKind::Channel, {FormStart::Edit, toQString(m_name)});
+               }},
+              always);
         offer({"Send a test…", "T", [this] { askToTestChannel(shell(), this, m_name); }}, always);
         offer({"Mute…", "M", [this] { askToMute(shell(), this, m_name); }}, always);
         offer({"Pause…", "P", pauseOrResume}, [](const ChannelRow& channel) { return !channel.paused; });

@@ -1,13 +1,13 @@
 #include "ui/dialogs/apply_dialog.h"
-#include "ui/dialogs/channel_dialog.h"
 #include "ui/dialogs/channel_test_dialog.h"
+#include "ui/dialogs/definition_forms.h"
 #include "ui/dialogs/emit_dialog.h"
-#include "ui/dialogs/event_dialog.h"
 #include "ui/dialogs/invoke_dialog.h"
 #include "ui/dialogs/remove_task_dialog.h"
-#include "ui/dialogs/route_dialog.h"
-#include "ui/dialogs/source_dialog.h"
+#include "ui/pages/definition_tabs.h"
 #include "ui/pages/list_page.h"
+
+#include <QMenu>
 
 namespace signalbox::console {
 namespace {
@@ -29,15 +29,29 @@ public:
 
 private:
     void addHeaderCommands() {
-        const auto ask = [this](void (*dialog)(const Shell&, QWidget*)) {
-            return [=, this] { dialog(shell(), this); };
-        };
-        addCommand(header(), {.text = "Define event…", .run = ask(askToDefineEvent)});
-        addCommand(header(), {.text = "Add source…", .run = [this] { askToDefineSource(shell(), this); }});
-        addCommand(header(), {.text = "Add channel…", .run = [this] { askToDefineChannel(shell(), this); }});
-        addCommand(header(), {.text = "Add route…", .run = ask(askToAddRoute)});
-        addCommand(header(), {.text = "Export file…", .run = ask(askToExportDefinitions), .changes = false});
-        addCommand(header(), {.text = "Apply a file…", .run = ask(askToApplyFile), .role = "primary"});
+        using Kind = DefinitionKind;
+        addDefinitionTabs(*header(), shell(), DefinitionTab::List);
+        QMenu* files = addMenu("Files", "");
+        files->addAction(addCommand(
+            nullptr, {.text = "Apply files…", .run = [this] { askToApplyFiles(shell(), this); }, .changes = false}));
+        files->addAction(addCommand(
+            nullptr,
+            {.text = "Apply a folder…", .run = [this] { askToApplyFolder(shell(), this); }, .changes = false}));
+        files->addAction(addCommand(
+            nullptr,
+            {.text = "Export file…", .run = [this] { askToExportDefinitions(shell(), this); }, .changes = false}));
+        QMenu* add = addMenu("Add", "primary");
+        for (const Kind kind : {Kind::Event, Kind::Source, Kind::Channel, Kind::Route, Kind::Workflow, Kind::Schedule})
+            add->addAction(addCommand(nullptr, {.text = labelOf(nameOf(kind)) + "…",
+                                                .run = [=, this] { askToDefine(shell(), this, kind); }}));
+    }
+
+    QMenu* addMenu(const QString& name, const char* role) {
+        QPushButton* button = makeButton(name + " ▾", role);
+        button->setAccessibleName(name);
+        button->setMenu(new QMenu(button));
+        header()->addWidget(button);
+        return button->menu();
     }
 
     void addItemCommands() {
@@ -52,10 +66,18 @@ private:
               [this](const Item& row) { askToInvoke(shell(), this, row.name); });
         offer({"Send a test message…", "T"}, {Kind::Channel},
               [this](const Item& row) { askToTestChannel(shell(), this, row.name); });
-        offer({"Edit…"}, {Kind::Channel},
-              [this](const Item& row) { askToDefineChannel(shell(), this, toQString(row.name)); });
-        offer({"Edit…"}, {Kind::Source},
-              [this](const Item& row) { askToDefineSource(shell(), this, toQString(row.name)); });
+        const auto isInFile = [](const Item& row) { return row.origin == Origin::File; };
+        const auto form = [this](FormStart::Mode mode) {
+            return [=, this](const Item& row) { askToDefine(shell(), this, row.kind, {mode, toQString(row.name)}); };
+        };
+        addItemCommand({"Edit…", "E"}, form(FormStart::Edit), isInFile);
+        addItemCommand({"Duplicate…", "D"}, form(FormStart::Duplicate), isInFile);
+        addItemCommand(
+            {.text = "In the editor", .changes = false},
+            [this](const Item& row) {
+                shell().go(EditorPlace{nameOf(row.kind) + 's', row.name});
+            },
+            isInFile);
         addItemCommand(
             {"Remove…"},
             [this](const Item& row) {

@@ -1,4 +1,5 @@
 #include "signalbox/actions/event_actions.h"
+#include "ui/dialogs/definition_forms.h"
 #include "ui/dialogs/emit_dialog.h"
 #include "ui/dialogs/import_dialog.h"
 #include "ui/pages/list_page.h"
@@ -44,6 +45,8 @@ public:
                               .role = "primary"});
         addBulkCommand({.text = "Dispatch again…", .hiddenUnlessItApplies = true}, retryDispatchAction());
         addBulkCommand({.text = "Discard…", .hiddenUnlessItApplies = true}, discardDispatchAction());
+        addItemCommand({.text = "Route events like this one…", .hiddenUnlessItApplies = true},
+                       [this](const Item& row) { askToRoute(this->shell(), this, toQString(row.name), row.id); });
         addBulkCommand({"Replay…", "R"}, replayAction());
     }
 };

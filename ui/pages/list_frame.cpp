@@ -11,7 +11,7 @@ namespace signalbox::console {
 ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     : Page(shell, spec.title, spec.subtitle), m_spec(std::move(spec)),
       m_model(new KeysetModel(columns, session().reads(), session().clock())), m_filters(new FilterBar(session())),
-      m_table(new LiveTable(m_spec.title, m_model)), m_empty(new EmptyState(m_spec.icon)),
+      m_table(new LiveTable(m_spec.name, m_model)), m_empty(new EmptyState(m_spec.icon)),
       m_details(new TracePane(session().clock())), m_splitter(new QSplitter), m_detailLoader(session().reads()) {
     QBoxLayout* above = makeRow();
     body()->addLayout(above);
@@ -29,7 +29,7 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     m_splitter->setOrientation(m_spec.hasDetailsBelow ? Qt::Vertical : Qt::Horizontal);
     m_splitter->setSizes({600, m_spec.hasDetailsBelow ? 520 : 440});
     m_details->setProperty("role", m_spec.hasDetailsBelow ? "below" : "");
-    m_splitter->restoreState(QSettings().value("splitters/" + m_spec.title).toByteArray());
+    m_splitter->restoreState(QSettings().value("splitters/" + m_spec.name).toByteArray());
     m_details->hide();
     makeColumn(m_table->viewport())->addWidget(m_empty);
     m_empty->hide();
@@ -39,7 +39,7 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     addCommand(nullptr,
                {.text = "Filter", .shortcut = "Ctrl+F", .run = [this] { m_filters->focusText(); }, .changes = false});
     connect(m_splitter, &QSplitter::splitterMoved, this,
-            [this] { QSettings().setValue("splitters/" + m_spec.title, m_splitter->saveState()); });
+            [this] { QSettings().setValue("splitters/" + m_spec.name, m_splitter->saveState()); });
     connect(m_filters, &FilterBar::changed, this, &ListFrame::applyFilters);
     connect(m_model, &KeysetModel::statusChanged, this, &ListFrame::showStatus);
     connect(m_table, &RecordView::selectedRowsChanged, this, [this] { m_allMatching->setChecked(false); });
@@ -84,7 +84,7 @@ void ListFrame::buildActionBar(QBoxLayout& card) {
                            .hiddenUnlessItApplies = true});
     addRowCommand({.text = "Export…",
                    .shortcut = "Ctrl+S",
-                   .run = [this] { askToExport(shell(), this, m_spec.title, exporter()); },
+                   .run = [this] { askToExport(shell(), this, m_spec.name, exporter()); },
                    .applies = [this] { return m_model->rowCount() > 0; },
                    .changes = false,
                    .role = "flat"});
@@ -107,7 +107,7 @@ bool ListFrame::isForAllMatching() const {
 }
 
 QString ListFrame::filtersKey() const {
-    return "filters/" + session().profile().name + '/' + m_spec.title;
+    return "filters/" + session().profile().name + '/' + m_spec.name;
 }
 
 void ListFrame::showRows(const Json& filter, bool opensFirstRow) {

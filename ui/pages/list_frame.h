@@ -23,6 +23,8 @@ struct ListSpec {
     bool isWorklist = false;
     /// For few rows that need the whole width.
     bool hasDetailsBelow = false;
+    /// Of its table and its saved state, if that is not the title.
+    QString name = title;
 };
 
 /// Filters, a live table, the trace of the current row, and a bar of actions: the part of a ListPage that is the

@@ -52,7 +52,7 @@ private:
         for (const Shell::Invitation& invitation : shell().invitations)
             addCommand(buttons,
                        {.text = invitation.text, .run = invitation.accept, .changes = false, .role = "primary"});
-        addCommand(buttons, {.text = "Apply a file…", .run = [this] { askToApplyFile(shell(), this); }});
+        addCommand(buttons, {.text = "Apply a file…", .run = [this] { askToApplyFiles(shell(), this); }});
         addCommand(buttons, {.text = "Emit…", .run = [this] { askToEmit(shell(), this, {}); }});
     }
 

@@ -84,6 +84,8 @@ struct PageEntry {
     /// The count that its badge shows.
     std::int64_t Pulse::*badge = nullptr;
     Tone badgeTone = Tone::Info;
+    /// The id of the page whose row in the sidebar it shares.
+    QString tabOf = {};
 };
 
 template <std::derived_from<Page> Kind>

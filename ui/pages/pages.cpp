@@ -20,7 +20,10 @@ QList<PageEntry> pageEntries() {
     SIGNALBOX_PAGE(schedulesPage);
     SIGNALBOX_PAGE(inboxPage);
     SIGNALBOX_PAGE(quarantinePage);
+    SIGNALBOX_PAGE(mapPage);
     SIGNALBOX_PAGE(definitionsPage);
+    SIGNALBOX_PAGE(editorPage);
+    SIGNALBOX_PAGE(historyPage);
     SIGNALBOX_PAGE(maintenancePage);
     SIGNALBOX_PAGE(auditPage);
     return pages;

@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QScrollBar>
 #include <QTextBlock>
 
@@ -176,6 +177,14 @@ private:
                 put(excerpt.mid(written, range.start - written), plain);
                 put(excerpt.mid(range.start, range.length), textStyle(range.format.foreground().color(), plain.font()));
                 written = range.start + range.length;
+            }
+        }
+        if (!excerpt.contains(QRegularExpression("^(?![-+] )", QRegularExpression::MultilineOption))) {
+            // Old and new values.
+            for (const QString& line : excerpt.split('\n')) {
+                put(excerpt.mid(written, line.size() + 1),
+                    textStyle(line.startsWith('-') ? m_colours.bad : m_colours.good, plain.font()));
+                written += static_cast<int>(line.size()) + 1;
             }
         }
         put(excerpt.mid(written), plain);

@@ -7,6 +7,7 @@ namespace {
 
 constexpr int pageIdRole = Qt::UserRole;
 constexpr int badgeToneRole = Qt::UserRole + 1;
+constexpr int tabOfRole = Qt::UserRole + 2;
 constexpr int badgeRole = Qt::AccessibleDescriptionRole;
 
 class SidebarDelegate : public QAbstractItemDelegate {
@@ -14,14 +15,15 @@ public:
     using QAbstractItemDelegate::QAbstractItemDelegate;
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-        return {0, 32};
+        return {0, 28};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const theme::Colours& colours = theme::colours();
-        const bool selected = option.state & QStyle::State_Selected;
         const QRect box = option.rect.adjusted(0, 1, 0, -1);
         const QString id = index.data(pageIdRole).toString();
+        const QModelIndex current = static_cast<const Sidebar*>(parent())->currentIndex();
+        const bool selected = current == index || current.data(tabOfRole) == id;
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(option.state & QStyle::State_HasFocus ? QPen(colours.accent) : Qt::NoPen);
@@ -30,7 +32,7 @@ public:
                                                                    : colours.surface);
         painter->drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
         theme::icon(id, selected ? Tone::Info : Tone::Neutral)
-            .paint(painter, QRect(box.left() + theme::gap, box.top() + 6, 18, 18));
+            .paint(painter, QRect(box.left() + theme::gap, box.top() + 4, 18, 18));
         painter->setFont(theme::font(13, selected ? QFont::DemiBold : QFont::Normal));
         painter->setPen(colours.text);
         painter->drawText(box.adjusted(theme::wide + theme::roomy, 0, 0, 0), Qt::AlignVCenter, index.data().toString());
@@ -39,7 +41,7 @@ public:
             const auto tone = static_cast<Tone>(index.data(badgeToneRole).toInt());
             painter->setFont(theme::font(11, QFont::DemiBold));
             const int width = std::max(painter->fontMetrics().horizontalAdvance(badge) + theme::roomy, 20);
-            const QRect pill(box.right() - width - theme::tight, box.top() + 6, width, 18);
+            const QRect pill(box.right() - width - theme::tight, box.top() + 4, width, 18);
             painter->setPen(Qt::NoPen);
             painter->setBrush(theme::tintOf(tone));
             painter->drawRoundedRect(pill, 9, 9);
@@ -63,7 +65,10 @@ Sidebar::Sidebar(const QList<PageEntry>& entries) : m_entries(entries) {
         auto* added = new QListWidgetItem(entry.title, this);
         added->setData(pageIdRole, entry.id);
         added->setData(badgeToneRole, static_cast<int>(entry.badgeTone));
+        added->setData(tabOfRole, entry.tabOf);
+        added->setHidden(!entry.tabOf.isEmpty());
     }
+    connect(this, &QListWidget::currentRowChanged, viewport(), qOverload<>(&QWidget::update));
 }
 
 void Sidebar::showBadges(const Pulse& pulse) {

@@ -1,8 +1,6 @@
-#include "ui/dialogs/channel_dialog.h"
-
-#include "models/actions/definitions_plan.h"
 #include "models/forms/definition_draft.h"
-#include "ui/dialogs/action_dialog.h"
+#include "signalbox/channels/channel_kind.h"
+#include "ui/dialogs/definition_form.h"
 #include "ui/dialogs/preview_field.h"
 #include "ui/dialogs/recipes.h"
 #include "ui/widgets/json_highlighter.h"
@@ -15,15 +13,13 @@ namespace signalbox::console {
 
 namespace {
 
-class ChannelDialog : public ActionDialog {
+class ChannelForm : public DefinitionForm {
 public:
-    ChannelDialog(const Shell& shell, QWidget* parent, const QString& name)
-        : ActionDialog(
-              shell, parent, name.isEmpty() ? "Add a channel" : "Edit the channel " + name,
-              "Write a secret as ${env:NAME} or ${file:PATH}. The worker that sends reads it, and it is never stored.",
-              name.isEmpty() ? "Add channel" : "Save"),
-          m_name(addField("Name", makeLineEdit("Name", "ops-alerts"))), m_kind(addField("Kind", makeComboBox("Kind"))),
-          m_settings(new QScrollArea), m_edits(!name.isEmpty()) {
+    ChannelForm(const Shell& shell, QWidget* parent, const FormStart& start)
+        : DefinitionForm(
+              shell, parent, DefinitionKind::Channel, start,
+              "Write a secret as ${env:NAME} or ${file:PATH}. The worker that sends reads it, and it is never stored."),
+          m_kind(addField("Kind", makeComboBox("Kind"))), m_settings(new QScrollArea) {
         m_settings->setAccessibleName("Settings");
         m_settings->setWidgetResizable(true);
         m_settings->setFocusPolicy(Qt::NoFocus);
@@ -41,15 +37,8 @@ public:
                 return Trial{kind, settings, event};
             };
         });
-        connect(m_kind, &QComboBox::currentIndexChanged, this, &ChannelDialog::takeKind);
-        connect(m_name, &QLineEdit::textChanged, this, &ActionDialog::updateButtons);
-        setReady([this] { return !m_name->text().trimmed().isEmpty(); });
-        onConfirm([this] { return work(); });
+        connect(m_kind, &QComboBox::currentIndexChanged, this, &ChannelForm::takeKind);
         showSettings();
-        m_name->setText(name);
-        m_name->setReadOnly(m_edits);
-        if (m_edits)
-            load(name);
     }
 
 private:
@@ -58,16 +47,11 @@ private:
         std::function<QString()> text;
     };
 
-    void load(const QString& name) {
-        prepare(
-            "Reading…",
-            [](const Operator& actor, Progress&) { return currentDefinitions(actor.forReading()).document; },
-            [this, name](const Json& document) {
-                m_inputs.clear();
-                m_stored = document["channels"][name.toStdString()];
-                m_kind->setCurrentIndex(std::max(m_kind->findData(toQString(m_stored["kind"].text())), 0));
-                showSettings();
-            });
+    void fill(const Json& channel) override {
+        m_inputs.clear();
+        m_stored = channel;
+        m_kind->setCurrentIndex(std::max(m_kind->findData(toQString(m_stored["kind"].text())), 0));
+        showSettings();
     }
 
     /// What has been typed stays where the new kind has the setting too, unless a recipe sets it.
@@ -76,15 +60,14 @@ private:
             if (const QString text = input.text(); text != textOfSetting(input.setting, m_stored[input.setting.name]))
                 m_typed[input.setting.name] = text;
         }
-        if (!m_edits)
+        if (isNew())
             m_stored = {};
         if (const auto recipe = index - std::ssize(m_kinds); recipe >= 0) {
             for (const auto& [name, value] : m_recipes.at(recipe).entry.members()) {
                 m_stored.set(name, value);
                 m_typed.erase(name);
             }
-            if (!m_edits && !m_name->isModified())
-                m_name->setText(m_recipes.at(recipe).name);
+            suggestName(m_recipes.at(recipe).name);
             setExplanation(m_recipes.at(recipe).advice);
         }
         showSettings();
@@ -128,11 +111,14 @@ private:
         if (setting.type == SettingDescription::Type::Boolean) {
             auto* box = new QCheckBox(toQString(setting.help));
             box->setAccessibleName(name);
-            box->setChecked(stored == "true");
+            const bool usual =
+                channelKindNamed(m_kind->currentData().toString().toStdString()).defaults()[setting.name] == Json(true);
+            box->setChecked(stored.isEmpty() ? usual : stored == "true");
             column.addWidget(box);
-            m_inputs.push_back({setting, [box, stored] {
-                                    return box->isChecked() ? "true" : stored.isEmpty() ? "" : "false";
-                                }});
+            m_inputs.push_back(
+                {setting, [box, stored, usual] {
+                     return stored.isEmpty() && box->isChecked() == usual ? "" : box->isChecked() ? "true" : "false";
+                 }});
             return;
         }
         column.addWidget(paragraph(toQString(setting.help), "muted"));
@@ -154,7 +140,7 @@ private:
         m_inputs.push_back({setting, [edit] { return edit->text().trimmed(); }});
     }
 
-    Json entry() const {
+    Json entry() const override {
         Json channel{{"kind", m_kind->currentData().toString().toStdString()}};
         for (const Input& input : m_inputs) {
             const Json& stored = m_stored[input.setting.name];
@@ -165,24 +151,15 @@ private:
             else if (stored.isArray() && stored.items().empty())
                 channel.set(input.setting.name, stored);
         }
+        if (const Json* former = m_stored.find("renamed_from"))
+            channel.set("renamed_from", *former);
         return channel;
-    }
-
-    Work work() const {
-        return [channel = entry(), name = m_name->text(), edits = m_edits](const Operator& actor, Progress&) {
-            return DefinitionsPlan::ofEdit(
-                       actor,
-                       [&](Json& document) { putEntry(document, DefinitionKind::Channel, name, channel, edits); })
-                .apply(actor);
-        };
     }
 
     const std::vector<ChannelKindDescription> m_kinds = channelKindDescriptions();
     const std::vector<Recipe> m_recipes = recipesFor("channels");
-    QLineEdit* m_name;
     QComboBox* m_kind;
     QScrollArea* m_settings;
-    bool m_edits;
     Json m_stored;
     std::map<std::string, QString> m_typed;
     std::vector<Input> m_inputs;
@@ -190,8 +167,8 @@ private:
 
 } // namespace
 
-void askToDefineChannel(const Shell& shell, QWidget* parent, const QString& name) {
-    (new ChannelDialog(shell, parent, name))->open();
+DefinitionForm* makeChannelForm(const Shell& shell, QWidget* parent, const FormStart& start) {
+    return new ChannelForm(shell, parent, start);
 }
 
 } // namespace signalbox::console
