@@ -55,7 +55,13 @@ private Q_SLOTS:
             applyText(database, toQString(shopDefinitions(receiver.url()))
                                     .replace(" hook:", ' ' + QString(60, 'h') + ':')
                                     .replace("[hook]", '[' + QString(60, 'h') + ']')
+                                    .append("schedules: {yearly: {cron: '@yearly', emit: year.began}}")
                                     .toStdString());
+            database.query("insert into signalbox.quarantined_deliveries (received_at, problem_id, fingerprint, size, "
+                           "source, cause, reason, headers, body)"
+                           " values (now(), gen_random_uuid(), gen_random_uuid(), 1, 'shop', $1, $1, '{}', "
+                           "convert_to($1, 'UTF8'))",
+                           markup);
             const Client client(database);
             client.emit(std::string(120, 'n'));
             client.emit("order.placed", {{"invoiceId", markup}});
@@ -68,10 +74,13 @@ private Q_SLOTS:
             Worker(database).drain();
         }
         Console console(database);
-        const QStringList withMarkup{"Events", "Dedupe hits", "Ambiguous", "Executions", "Waiting", "Inbox"};
+        const QStringList withMarkup{"Events",  "Dedupe hits", "Ambiguous", "Executions",
+                                     "Waiting", "Inbox",       "Quarantine"};
         for (const PageEntry& page : pageEntries()) {
-            console.goTo(page.title);
-            if (page.id == "overview" || page.id == "maintenance") {
+            page.tabOf.isEmpty() ? console.goTo(page.title) : console.click(page.title);
+            if (page.id == "map" || page.id == "editor") {
+                console.expect(page.id == "editor" ? "no mistakes" : full ? "in trouble" : "Nothing flows yet");
+            } else if (page.id == "overview" || page.id == "maintenance") {
                 console.expect(page.id == "maintenance" ? "vacuum" : full ? "decision" : "No events yet");
             } else if (page.id == "channels") {
                 console.expect(full ? "has 1 problem" : "No channel yet");

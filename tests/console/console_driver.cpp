@@ -154,9 +154,15 @@ void Console::confirm() {
     waitFor("the dialog to close", [&] { return &surface() == m_window.get(); });
 }
 
+void Console::goLive() {
+    click("confirm");
+    find("Backtest");
+    confirm();
+}
+
 void Console::applyFile(const QString& yaml) {
     goTo("Definitions");
-    click("Apply a file…");
+    chooseFromMenu("Files", "Apply files…");
     chooseFile(writtenFile(m_folder.filePath("shop.yaml"), yaml.toUtf8()));
 }
 

@@ -41,6 +41,8 @@ public:
     void follow(const QString& link);
     /// Confirms the open dialog, and waits until it has closed.
     void confirm();
+    /// Takes the open form to its review, and applies that.
+    void goLive();
     void applyFile(const QString& yaml);
 
     /// All that labels, documents and findings say, in the open dialog or else in the window.

@@ -45,12 +45,14 @@ private Q_SLOTS:
         worker.start();
         Console console(database);
         console.goTo("Definitions");
-        console.click("Define event…");
+        console.chooseFromMenu("Add", "Event…");
         console.type("Name", "invoice.paid");
         console.type("Example", R"({"total": 5, "customer": {"country": "DE"}})");
-        console.confirm();
+        console.click("Propose");
+        console.expect("customer_country");
+        console.goLive();
 
-        console.click("Add channel…");
+        console.chooseFromMenu("Add", "Channel…");
         console.type("Name", "billing");
         console.choose("Kind", "webhook");
         console.type("url", receiver.url("/billing").c_str());
@@ -59,7 +61,7 @@ private Q_SLOTS:
         console.find("error");
         QCOMPARE(database.count("channels"), 0);
         console.type("secret", "");
-        console.confirm();
+        console.goLive();
 
         console.choose("Kind", "Channel");
         console.expectRows("Definitions", 1);
@@ -70,7 +72,7 @@ private Q_SLOTS:
         console.click("Close");
         QCOMPARE(receiver.count(), 1);
 
-        console.click("Add route…");
+        console.chooseFromMenu("Add", "Route…");
         console.type("Name", "large-nordic");
         console.choose("Event", "invoice.paid");
         console.click("Add a condition");
@@ -83,14 +85,14 @@ private Q_SLOTS:
         console.click("confirm");
         console.expect("is a number, and \"lots\" is not");
         console.type("Value", "1000");
-        console.confirm();
+        console.goLive();
         for (const int total : {999, 1000})
             Client(database).emit("invoice.paid", {{"total", total}, {"customer", Json{{"country", "NO"}}}});
         QVERIFY(eventually([&] { return receiver.count() == 2; }));
         VERIFY_CONTAINS(toQString(receiver.requests().back().body), "1000");
 
         const QTemporaryDir folder;
-        console.click("Export file…");
+        console.chooseFromMenu("Files", "Export file…");
         console.chooseFile(folder.filePath("exported.yaml"));
         console.expect("Exported the definitions.");
         const DefinitionsFile file = DefinitionsFile::read(folder.filePath("exported.yaml").toStdString());
@@ -100,13 +102,13 @@ private Q_SLOTS:
         console.click("Edit…");
         console.waitFor("its settings", [&] { return !console.find<QLineEdit>("url").text().isEmpty(); });
         console.type("timeout", "3s");
-        console.confirm();
+        console.goLive();
         console.expect("timeout: 3s");
         console.choose("Kind", "Route");
         console.waitFor("the route", [&] { return console.cell("Definitions", 0, "name") == "large-nordic"; });
         console.clickCell("Definitions", 0);
         console.click("Remove…");
-        console.expect("- route large-nordic");
+        console.expect("Remove the route large-nordic");
         console.confirm();
         QCOMPARE(database.count("event_subscriptions"), 0);
     }

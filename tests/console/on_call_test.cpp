@@ -173,12 +173,12 @@ private Q_SLOTS:
         Console console(database);
         console.waitFor("the page to have the keyboard",
                         [&] { return console.find("overview").isAncestorOf(console.window().focusWidget()); });
-        for (const auto& [page, button, field] : {std::array{"Definitions", "Add route…", "Name"},
-                                                  {"Definitions", "Add channel…", "Name"},
+        for (const auto& [page, button, field] : {std::array{"Definitions", "Route…", "Name"},
+                                                  {"Definitions", "Channel…", "Name"},
                                                   {"Channels", "Pause…", "Note"},
                                                   {"Ambiguous", "Reconcile with a log…", "Choose a file…"}}) {
             console.goTo(page);
-            console.click(button);
+            page == QString("Definitions") ? console.chooseFromMenu("Add", button) : console.click(button);
             QCOMPARE(console.find("confirm").window()->focusWidget(), &console.find(field));
             console.click("Cancel");
         }

@@ -18,7 +18,7 @@ class ConsoleStoryTest : public QObject {
         Receiver receiver;
         QSignalSpy alerts(&console.window(), &MainWindow::alerted);
         console.applyFile(toQString(shopDefinitions(receiver.url())));
-        console.expect("+ channel hook");
+        console.expect("Add the channel hook");
         console.confirm();
 
         console.goTo("Events");

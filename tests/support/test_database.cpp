@@ -34,7 +34,8 @@ void TestDatabase::waitUntilBlocked(int sessions) const {
 }
 
 bool eventually(const std::function<bool()>& condition) {
-    return QTest::qWaitFor(condition, 60'000);
+    const int seconds = qEnvironmentVariableIntValue("SIGNALBOX_TEST_PATIENCE");
+    return QTest::qWaitFor(condition, 1000 * (seconds > 0 ? seconds : 60));
 }
 
 } // namespace signalbox::test

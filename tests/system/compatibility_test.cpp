@@ -83,9 +83,10 @@ private slots:
     void onlyTheHeadersThatTheEntryPointsNeedAreInstalled() {
         const ProgramOptions there{.folder = m_folder.filePath("root/include")};
         QCOMPARE(shellOutput("find signalbox -type f | sort", there),
-                 shellOutput("g++ -std=c++20 -I. -MM signalbox/signalbox.h signalbox/server/server.h |"
-                             " grep -o 'signalbox/[a-z_/]*\\.h' | sort -u",
-                             there));
+                 shellOutput(
+                     "g++ -std=c++20 -I. -MM signalbox/signalbox.h signalbox/server/server.h signalbox/typed/typed.h |"
+                     " grep -o 'signalbox/[a-z_/]*\\.h' | sort -u",
+                     there));
     }
 
     void itsDatabaseMigratesAndReadsTheSame_data() { addReleases(); }
@@ -122,6 +123,10 @@ private slots:
                      .value()
                      .integer());
         QCOMPARE(outputOf(runCtl(database, {"apply", folderOf(release) + "/definitions.yaml"})), "no changes");
+        VERIFY_CONTAINS(outputOf(runCtl(database, {"history", "1"})),
+                        QRegularExpression("revision 1 .*definitions.yaml\n\\+ "));
+        QCOMPARE(shellOutput("signalboxctl export --revision 1 | signalboxctl apply -", usingDatabase(database)),
+                 "no changes");
     }
 
     void itsCallsOfPublicFunctionsStillFit_data() { addReleases(); }

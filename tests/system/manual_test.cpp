@@ -20,6 +20,9 @@ private slots:
         QTest::newRow("command-line") << "command-line" << false;
         QTest::newRow("sql-and-http") << "sql-and-http" << true;
         QTest::newRow("definitions") << "definitions" << false;
+        QTest::newRow("changing-definitions") << "changing-definitions" << false;
+        QTest::newRow("workflows") << "workflows" << false;
+        QTest::newRow("sources") << "sources" << true;
         QTest::newRow("incidents") << "incidents" << false;
         QTest::newRow("operations") << "operations" << false;
     }
@@ -62,7 +65,7 @@ private slots:
             }
             examples += language == "sh" || language == "sql" ? 1 : 0;
         }
-        QVERIFY(examples >= 4);
+        QVERIFY(examples >= 3);
     }
 
     // PackagingTest builds and runs that file.

@@ -38,7 +38,7 @@ void seed(const Database& database, std::int64_t events, std::int64_t waits, std
     std::string definitions = benchDefinitions;
     for (int number = 1; number < 30; ++number)
         definitions += "  other-" + std::to_string(number) + ": {kind: in_app}\n";
-    applyDefinitions(database, {"bench", definitions});
+    applyDefinitions(database, {"bench", definitions + "schedules: {yearly: {cron: '@yearly', emit: year.began}}\n"});
     Client(database).emit("order.placed", {{"invoiceId", "open-1"}});
     Worker(database).drain();
     const auto connection = database.connection();

@@ -3,6 +3,7 @@
 #include "tests/support/program.h"
 #include "tests/support/test_database.h"
 #include "ui/pages/pages.h"
+#include "ui/widgets/flow_view.h"
 #include "ui/widgets/trace_pane.h"
 #include "ui/window/main_window.h"
 
@@ -58,6 +59,8 @@ public:
     }
 
     void scroll() {
+        if (!visible<RecordView>())
+            return;
         for (int turn = 0; turn < 10; ++turn) {
             QTest::keyClick(visible<RecordView>(), turn < 3 ? Qt::Key_Down : Qt::Key_PageDown);
             runFor(60);
@@ -75,6 +78,8 @@ private:
     }
     /// No maintenance has run, so one table stays empty.
     bool hasRows() const {
+        if (const auto* map = visible<FlowView>())
+            return !map->map().nodes.isEmpty();
         const QList<RecordView*> tables = m_window.findChildren<RecordView*>();
         return visible<RecordView>() && std::ranges::none_of(tables, [](RecordView* table) {
                    return table->isVisible() && table->model()->rowCount() == 0 &&
@@ -94,7 +99,10 @@ private:
 
 QStringList pageTitles() {
     QStringList titles;
-    std::ranges::transform(pageEntries(), std::back_inserter(titles), &PageEntry::title);
+    for (const PageEntry& entry : pageEntries()) {
+        if (entry.tabOf.isEmpty())
+            titles.append(entry.title);
+    }
     return titles;
 }
 

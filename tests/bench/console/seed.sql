@@ -74,3 +74,6 @@ begin
     update signalbox.queues set next_maintenance_at = now() + interval '1 day';
 end
 $$;
+
+insert into signalbox.quarantined_deliveries (received_at, problem_id, fingerprint, size, source, cause, reason, headers, body)
+select now(), md5('problem')::uuid, md5(n::text)::uuid, 7, 'shop', 'invalid JSON', 'invalid JSON', '{}', 'no JSON' from generate_series(1, 1000) n;

@@ -53,6 +53,7 @@ void measureMatch(const Bench& bench);
 void measureScaling(const Bench& bench);
 void measureFootprint(const Bench& bench);
 void measureReconciling(const Bench& bench);
+void measureBacktest(const Bench& bench);
 void measureOrder(const Bench& bench);
 void measureConcurrency(const Bench& bench);
 void measureLoops(const Bench& bench);

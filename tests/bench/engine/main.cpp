@@ -13,7 +13,8 @@ int main(int argc, char** argv) try {
         {"match", measureMatch},         {"scaling", measureScaling},
         {"footprint", measureFootprint}, {"reconcile", measureReconciling},
         {"order", measureOrder},         {"concurrency", measureConcurrency},
-        {"loops", measureLoops},         {"steady", measureSteadyLoad}};
+        {"loops", measureLoops},         {"backtest", measureBacktest},
+        {"steady", measureSteadyLoad}};
     QStringList names;
     for (const auto& part : parts)
         names << part.first;

@@ -1,8 +1,10 @@
 #include "signalbox/actions/effect_actions.h"
 #include "signalbox/queries/execution_parts.h"
+#include "signalbox/queries/flows.h"
 #include "signalbox/queries/history.h"
 #include "signalbox/queries/mutes.h"
 #include "signalbox/queries/names.h"
+#include "signalbox/queries/revisions.h"
 #include "signalbox/queries/schedules.h"
 #include "signalbox/queries/search.h"
 #include "signalbox/queries/sources.h"
@@ -27,7 +29,8 @@ using AllQueries = boost::mp11::mp_list<
     EventFactsQuery, EventSubscriptionsQuery, EventExecutionsQuery, EventReplaysQuery, EffectFactsQuery, AttemptsQuery,
     ExecutionFactsQuery, StepsQuery, NearMissesQuery, FindingsQuery, HeldQuery, ProblemFilter, ChannelHistoryQuery,
     DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery, SourcesQuery,
-    QuarantineFilter, QuarantinedContentsQuery, MutesQuery, AwaitedQuery, SlotHoldersQuery, ScheduleFilter>;
+    QuarantineFilter, QuarantinedContentsQuery, MutesQuery, AwaitedQuery, SlotHoldersQuery, ScheduleFilter,
+    RevisionFilter, RevisionPairQuery, FlowNodesQuery, FlowRatesQuery>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>
@@ -144,6 +147,8 @@ private slots:
         QStringList mismatches;
         boost::mp11::mp_for_each<AllQueries>([&]<typename Struct>(const Struct&) {
             unread.erase("reads/" + std::string(Struct::file) + ".sql");
+            if (QString::fromStdString(statementOf<Struct>().sql).remove(QRegularExpression("'[^']*'")).contains('?'))
+                mismatches.append(QString::fromUtf8(Struct::file.data()) + ": Qt would take its ? for a parameter");
             for (const Order order : {Order::Ascending, Order::Descending}) {
                 for (const QString& mismatch : mismatchesOf<Struct>(database, order))
                     mismatches.append(QString::fromUtf8(Struct::file.data()) + ": " + mismatch);
@@ -172,7 +177,7 @@ private slots:
         QCOMPARE(namesOf<EffectStatus>(), allowedBy("effect_status_is_known"));
         QCOMPARE(namesOf<Outcome>(), allowedBy("attempt_outcome_is_known"));
         QCOMPARE(namesOf<Origin>(), allowedBy("event_origin_is_known"));
-        QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|retry) ")),
+        QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|open_call|open_child|retry) ")),
                  allowedBy("step_kind_is_known"));
         QCOMPARE(namesOf<ProblemKind>(), allowedBy("problem_kind_is_known") + " quarantine");
         QCOMPARE(namesOf<Decision>(), allowedBy("decision_is_known"));

@@ -41,7 +41,7 @@ private slots:
         }
         QVERIFY(parseDuration("2h") == 120min);
         QVERIFY(parseDuration("1h30m") == 90min && parseDuration("1.5h") == 90min && parseDuration("1w") == 168h);
-        for (const char* wrong : {"", "5", "s", "1.h", "-1s", "5 m", "1y", "99999999999999999999d", "36501d"})
+        for (const char* wrong : {"", "5", "s", "1..5h", "-1s", "5 m", "1y", "99999999999999999999d", "36501d"})
             QVERIFY2(!errorOf<InvalidInput>([&] { parseDuration(wrong); }).isEmpty(), wrong);
     }
 

@@ -1,0 +1,128 @@
+#include "tests/support/engine_helpers.h"
+#include "tests/system/shell.h"
+
+using namespace signalbox;
+using namespace signalbox::test;
+
+class DefinitionCommandsTest : public QObject {
+    Q_OBJECT
+
+    static std::string inboxAt(const std::string& name, const std::string& more = {}) {
+        return "channels: {" + name + ": {kind: in_app" + more + "}}\nroutes: {all: {event: e, to: [" + name + "]}}\n";
+    }
+
+private slots:
+    void validateNeedsNoDatabaseAndNoSecrets() {
+        const QTemporaryDir home;
+        const ProgramOptions nowhere{{{"SIGNALBOX_DATABASE_URL", "host=" + home.path()}},
+                                     SIGNALBOX_SOURCE_DIR "/resources"};
+        QCOMPARE(outputOf(runProgram(ctlPath, {"validate", "recipes", "examples/orders.yaml", "--strict"}, nowhere)),
+                 "8 files: 0 mistakes, 0 warnings");
+
+        const QByteArray careless = "events: {e: {dedupe_window: 2s}}";
+        QCOMPARE(runProgram(ctlPath, {"validate", "-"}, nowhere, careless).status, 0);
+        QCOMPARE(runProgram(ctlPath, {"validate", "-", "--strict"}, nowhere, careless).status, 1);
+        const ProgramResult wrong =
+            runProgram(ctlPath, {"validate", "-", "--json"}, nowhere, "routes:\n  r: {event: e, to: [a, b]}");
+        QCOMPARE(wrong.status, 1);
+        const Json last = Json::parse(wrong.output.toStdString()).items().at(1);
+        QCOMPARE(last["line"].text() + ':' + last["column"].text(), "2:25");
+    }
+
+    void removalsComeFirstWithTheirValuesAndAreCountedApart() {
+        const TestDatabase database;
+        applyText(database, "channels: {old: {kind: in_app, timeout: 3s}, kept: {kind: in_app, timeout: 1s}}\n"
+                            "workflows: {w: {steps: [{id: a, sleep: 1s}, {id: b, sleep: 2s}]}}");
+        const QByteArray next = "channels: {new: {kind: in_app}, kept: {kind: in_app, timeout: 2s}}\n"
+                                "workflows: {w: {steps: [{id: a, sleep: 1s}, {id: b, sleep: 5s}]}}";
+        const Json planned =
+            Json::parse(outputOf(runCtl(database, {"apply", "-", "--dry-run", "--json"}, next)).toStdString());
+        QCOMPARE(planned["changes"].items().at(0)["before"]["timeout"], Json("3s"));
+        QCOMPARE(outputOf(runCtl(database, {"apply", "-"}, next)),
+                 "- channel old\n    - kind: in_app\n    - timeout: 3s\n"
+                 "~ channel kept (timeout)\n    - timeout: 1s\n    + timeout: 2s\n"
+                 "~ workflow w (steps)\n    - steps.b.sleep: 2s\n    + steps.b.sleep: 5s\n"
+                 "+ channel new\n4 changes applied: 1 removal, 2 changes, 1 addition");
+    }
+
+    void anExportAppliesUnchangedAndUndoesNobodyInSilence() {
+        const TestDatabase database;
+        QCOMPARE(runCtl(database, {"export"}).status, 1);
+        for (const char* example : {"fulfilment.yaml", "orders.yaml"}) {
+            outputOf(runCtl(database, {"apply", SIGNALBOX_SOURCE_DIR "/resources/examples/" + QString(example)}));
+            QCOMPARE(shellOutput("signalboxctl export | signalboxctl apply -", usingDatabase(database)), "no changes");
+        }
+        const QByteArray exported = outputOf(runCtl(database, {"export"})).toUtf8();
+        applyText(database, inboxAt("a"), {.by = "grace"});
+        VERIFY_CONTAINS(runCtl(database, {"apply", "-", "--based-on", "2"}, exported).errors,
+                        "grace changed the definitions meanwhile");
+        VERIFY_CONTAINS(runCtl(database, {"apply", "-"}, exported).errors, "grace has applied revision 3 since");
+        QCOMPARE(outputOf(runCtl(database, {"export", "--revision", "4"})).section('\n', 1),
+                 QString(exported).section('\n', 1));
+    }
+
+    void aRollbackUndoesARenameFromEveryDoor() {
+        const TestDatabase database;
+        applyText(database, inboxAt("first"));
+        const EventId event = Client(database).emit("e", Json::object());
+        Worker(database).drain();
+        applyText(database, inboxAt("second", ", renamed_from: first"));
+
+        outputOf(runCtl(database, {"rollback", "1", "--note", "back"}));
+        QCOMPARE(database.text("select string_agg(channel, ' ') from signalbox.effects"), "first");
+        database.query("select signalbox.rollback_definitions(2, 'forth', 'ada')");
+        QCOMPARE(database.text("select string_agg(channel, ' ') from signalbox.effects"), "second");
+        database.query("select signalbox.rollback_definitions(1)");
+        VERIFY_CONTAINS(outputOf(runCtl(database, {"replay", event.text().c_str()})), "suppressed");
+
+        const Json history = Json::parse(outputOf(runCtl(database, {"history", "--json"})).toStdString());
+        QCOMPARE(history.items().size(), 5);
+        const Json& fourth = history.items().at(1);
+        QCOMPARE(fourth["applied_by"].text() + ' ' + fourth["origin"].text() + ' ' + fourth["note"].text(),
+                 "ada rollback to revision 2 forth");
+        QCOMPARE(database.count("audit_log where note in ('back', 'forth')"), 2);
+        VERIFY_CONTAINS(runCtl(database, {"rollback", "9"}).errors, "there is no revision 9");
+    }
+
+    void aTableIsRefusedInOneLine() {
+        const TestDatabase database;
+        const ProgramResult result =
+            runCtl(database, {"emit", "e", "--file", "-"}, "id,total\r\n" + QByteArray("inv-1,5\r\n").repeated(3000));
+        QCOMPARE(result.errors,
+                 "signalboxctl: this is CSV, and events are read from JSON Lines or a JSON array of objects\n");
+        QVERIFY(!runCtl(database, {"migrat"}).errors.contains("did you mean \"validate\""));
+    }
+
+    void shellsComplete_data() {
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("back") << "backtest";
+        QTest::newRow("retry ex") << "executions";
+        QTest::newRow("retry executions --la") << "--latest";
+        QTest::newRow("resolve --as re") << "resend";
+        QTest::newRow("--database x list quar") << "quarantine";
+        QTest::newRow("apply ''") << "";
+    }
+
+    void shellsComplete() {
+        QFETCH(QString, expected);
+        const TestDatabase database;
+        const QString typed = QTest::currentDataTag();
+        QCOMPARE(outputOf(runProgram(
+                     "bash",
+                     {"-c", "source <(signalboxctl completion bash); COMP_WORDS=(signalboxctl " + typed +
+                                "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _signalboxctl; echo ${COMPREPLY[@]}"},
+                     usingDatabase(database))),
+                 expected);
+        // compadd only works inside the line editor.
+        QCOMPARE(outputOf(runProgram(
+                     "zsh",
+                     {"-fc", "compdef() { :; }; _files() { :; }; compadd() { print -- ${(M)${(P)2}:#$PREFIX*}; };"
+                             " source <(signalboxctl completion zsh); words=(signalboxctl " +
+                                 typed + "); CURRENT=$#words; PREFIX=$words[-1]; _signalboxctl"},
+                     usingDatabase(database))),
+                 expected);
+    }
+};
+
+SIGNALBOX_TEST(DefinitionCommandsTest);
+#include "definition_commands_test.moc"
