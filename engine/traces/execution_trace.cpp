@@ -32,8 +32,10 @@ std::vector<Trace::Finding> findingsOfExecution(Reader& reader, const ExecutionF
         findings.push_back({Tone::Info, "It waits for " + awaitedBy(reader, execution) + '.'});
     else if (execution.aheadInLine)
         findings.push_back(
-            {Tone::Info, "It waits for a slot of the concurrency key " +
-                             inQuotes(execution.concurrencyKey.value_or("")) +
+            {Tone::Info, "It waits for a slot of " +
+                             (execution.concurrencyKey.value_or("").empty()
+                                  ? "its task"
+                                  : "the concurrency key " + inQuotes(execution.concurrencyKey.value_or(""))) +
                              (execution.aheadInLine == 0
                                   ? ", and is next in line."
                                   : ", with " + words::count(*execution.aheadInLine) + " before it in line.")});

@@ -55,6 +55,13 @@ FlowLayout FlowLayout::of(const FlowMap& map) {
         }
     }
     gvFreeLayout(context, graph.get());
+    // Between neighbouring columns there is nothing to go around, and many edges of one node then make a clean fan.
+    for (qsizetype index = 0; index < map.edges.size(); ++index) {
+        const QPointF from = layout.nodes[map.edges[index].from].center() + QPointF(nodeWidth / 2, 0);
+        const QPointF to = layout.nodes[map.edges[index].to].center() - QPointF(nodeWidth / 2, 0);
+        if (const double gap = to.x() - from.x(); gap > 0 && gap < nodeWidth)
+            layout.curves[index] = {from, from + QPointF(gap / 3, 0), to - QPointF(gap, 0), to};
+    }
     return layout;
 }
 

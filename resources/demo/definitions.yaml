@@ -26,6 +26,7 @@ events:
       currency: currency
       total: total
       country: customer.country
+  refund.requested: {}
 
 channels:
   billing-hook:
@@ -95,7 +96,7 @@ workflows:
           parcels: [box, envelope]
   fulfil:
     event: order.released
-    concurrency: {limit: 2}
+    concurrency: {limit: 4}
     steps:
       - id: fraud
         call: fraud-check

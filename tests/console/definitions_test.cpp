@@ -212,6 +212,7 @@ routes: {odd: {event: [a, b], filter: {n: [{lt: 1}, {gt: 9}], s: ["x, y"]}, to: 
             Client(database).emit(name, Json::object());
         Worker(database).drain();
         database.query("select signalbox.pause_channel('c1', 'a test')");
+        database.advanceClock(std::chrono::minutes(30));
         Console console(database);
         console.goTo("Map");
         console.expect("1 in trouble · 1 event that nothing takes · 95 routes that never fired");
@@ -229,7 +230,7 @@ routes: {odd: {event: [a, b], filter: {n: [{lt: 1}, {gt: 9}], s: ["x, y"]}, to: 
                           view.mapFromScene(view.places().nodes["route r1"].center()));
         console.expect("event: e1");
         console.waitFor("its path", [&] { return view.map().edges.size() == 2; });
-        QCOMPARE(view.map().edges.last().perHour, 3);
+        QCOMPARE(view.map().edges.last().perHour, 6);
         console.click("Show rows");
         console.expectRows("Deliveries", 3);
     }

@@ -42,15 +42,18 @@ void FlowView::setMap(const FlowMap& map, const FlowLayout& layout, const QStrin
     const QFontMetricsF metrics(theme::font(11));
     for (qsizetype index = 0; index < map.edges.size(); ++index) {
         DrawnEdge edge{pathThrough(layout.curves[index]), {}};
-        // Of the edges that meet in a node, each has its rate where it has room.
-        for (const double along : {0.5, 0.7, 0.3, 0.85, 0.15}) {
-            if (map.edges[index].perHour == 0 || edge.path.isEmpty())
-                break;
-            edge.label.setSize({metrics.horizontalAdvance(formatRate(map.edges[index].perHour)) + theme::gap, 16});
-            edge.label.moveCenter(edge.path.pointAtPercent(along));
-            if (std::ranges::none_of(m_edges,
-                                     [&](const DrawnEdge& other) { return other.label.intersects(edge.label); }))
-                break;
+        const FlowMap::Edge& flow = map.edges[index];
+        // A rate stands at the end of its edge that it shares with fewer others. With no room at either, it is left
+        // out.
+        const bool fansIn = std::ranges::count(map.edges, flow.to, &FlowMap::Edge::to) >
+                            std::ranges::count(map.edges, flow.from, &FlowMap::Edge::from);
+        const double length = std::max(edge.path.length(), 1.0);
+        for (const double along : {fansIn ? 24 : length - 30, fansIn ? length - 30 : 24, length / 2}) {
+            QRectF label(0, 0, metrics.horizontalAdvance(formatRate(flow.perHour)) + theme::gap, 16);
+            label.moveCenter(edge.path.pointAtPercent(edge.path.percentAtLength(along)));
+            const auto covers = [&](const DrawnEdge& other) { return other.label.intersects(label); };
+            if (flow.perHour > 0 && edge.label.isEmpty() && std::ranges::none_of(m_edges, covers))
+                edge.label = label;
         }
         m_edges.append(edge);
     }

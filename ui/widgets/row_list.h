@@ -4,11 +4,13 @@
 
 #include <functional>
 
+class QBoxLayout;
 class QPushButton;
+class QScrollArea;
 
 namespace signalbox::console {
 
-/// Rows of a form that the user adds and removes.
+/// Rows of a form that the user adds and removes. More than three scroll, so that the form stays on the screen.
 class RowList : public QWidget {
 public:
     /// `noun` is what one row is, as in "condition". The button below the rows calls `add`.
@@ -20,7 +22,11 @@ public:
     void clear();
 
 private:
+    void fitHeight();
+
     QString m_noun;
+    QScrollArea* m_scroll;
+    QBoxLayout* m_lines;
     QPushButton* m_add;
 };
 

@@ -45,6 +45,8 @@ YamlEditor::YamlEditor() {
     setBackspaceUnindents(true);
     setWrapMode(WrapWord);
     setWrapIndentMode(WrapIndentIndented);
+    setExtraAscent(2);
+    setExtraDescent(2);
     setCaretLineVisible(true);
     setMarginLineNumbers(0, true);
     setMarginWidth(1, theme::gap);
@@ -149,8 +151,9 @@ void YamlEditor::markDiagnostics() {
                            each.isWarning ? warningMark : mistakeMark);
         // An annotation does not wrap.
         static const QRegularExpression fullLine("(.{1,110})(?: +|$)");
-        notes[line].first.append(QString(each.column > 12 ? 12 : each.column - 1, ' ') +
-                                 shortened(asSentence(each.message), 330).replace(fullLine, "\\1\n").trimmed());
+        const QString indent(std::min(each.column - 1, 12), ' ');
+        notes[line].first.append(indent +
+                                 shortened(asSentence(each.message), 330).replace(fullLine, "\1\n" + indent).trimmed());
         notes[line].second = !each.isWarning || notes[line].second == mistakeStyle ? mistakeStyle : warningStyle;
     }
     for (auto note = notes.cbegin(); note != notes.cend(); ++note)

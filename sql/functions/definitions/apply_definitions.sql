@@ -87,8 +87,9 @@ begin
 
     v_by := signalbox.audit(p_by, 'apply definitions', p_file, p_note, jsonb_build_object('changes', p_changes));
     if v_latest.document::text is distinct from p_document::text then
-        insert into signalbox.definition_revisions (applied_at, applied_by, document, origin, note, compiled)
-        values (signalbox.now(), v_by, p_document, p_file, nullif(p_note, ''), p_compiled);
+        -- Not from its sequence, in which each dry run would leave a gap.
+        insert into signalbox.definition_revisions (revision, applied_at, applied_by, document, origin, note, compiled) overriding system value
+        values (p_based_on + 1, signalbox.now(), v_by, p_document, p_file, nullif(p_note, ''), p_compiled);
     else
         update signalbox.definition_revisions set compiled = p_compiled where revision = v_latest.revision and compiled is null;
     end if;

@@ -14,8 +14,10 @@ with since as (
            (select task_id from signalbox.execution_log where id = f.execution_id) as task_id
     from (select * from signalbox.effect_ledger order by id desc limit 5000) f where created_at >= (select at from since)
 ), weights as (
-    select sample, case when count(*) < 5000 then 1
-                        else 3600 / greatest(extract(epoch from signalbox.statement_time() - min(at)), 1) end as weight
+    select sample, 3600 / extract(epoch from case
+               when count(*) = 5000 then greatest(signalbox.statement_time() - min(at), '1 second')
+               -- A young database has not had its hour.
+               else least(greatest(signalbox.statement_time() - (select min(emitted_at) from signalbox.event_log), '1 minute'), '1 hour') end) as weight
     from (select 'events' as sample, at from events union all select 'executions', at from executions
           union all select 'effects', at from effects) rows group by sample
 ), counted(sample, source, target, count) as (
@@ -29,4 +31,4 @@ with since as (
     select 'effects', coalesce('route ' || f.route, 'task ' || t.name), 'channel ' || c.name, count(*)
     from effects f join signalbox.channels c on c.id = f.channel_id left join signalbox.tasks t on t.id = f.task_id group by 2, 3
 )
-select source::text, target::text, ceil(count * weight)::bigint as per_hour from counted join weights using (sample)
+select source::text, target::text, greatest(round(count * weight), 1)::bigint as per_hour from counted join weights using (sample)
