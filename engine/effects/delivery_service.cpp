@@ -123,8 +123,13 @@ private:
         m_context.troubles->warn(what, what + ": " + storableText(attempt.error, 300));
     }
 
+    struct AskedChannels {
+        Json busy = Json::array();
+        std::optional<std::vector<int>> others = {};
+    };
+
     /// While one channel is busy, the others are asked every few rounds and not in each.
-    Json channelsToAsk(SendClock::time_point now) {
+    AskedChannels channelsToAsk(SendClock::time_point now) {
         const bool all =
             m_sends.finished().isNull() || m_woken.exchange(false) || now >= m_dueAt || now - m_askedAllAt > 20ms;
         if (all) {
@@ -135,24 +140,30 @@ private:
             m_scannedFromStartAt = now;
             m_scanFrom.clear();
         }
-        Json asked = Json::array();
+        AskedChannels asked;
+        if (all)
+            asked.others.emplace();
         for (const auto& [id, channel] : m_roster.channels()) {
-            if (!all && !m_sends.hasFinished(id))
+            if (!m_sends.hasFinished(id) && (!all || m_sends.inFlight(id) == 0)) {
+                if (asked.others)
+                    asked.others->push_back(id);
                 continue;
+            }
             Json entry{{"id", id}, {"in_flight", m_sends.inFlight(id)}};
             if (m_scanFrom.contains(id))
                 entry.set("from", m_scanFrom.at(id));
-            asked.push(std::move(entry));
+            asked.busy.push(std::move(entry));
         }
         return asked;
     }
 
     Round exchange() {
         const auto now = SendClock::now();
+        const AskedChannels asked = channelsToAsk(now);
         const Result rows =
-            m_context.database.query("select * from signalbox.start_sends($1, $2, $3, $4, $5)", m_context.workerId,
-                                     m_roster.generation(), channelsToAsk(now), unlessNull(m_sends.finished()),
-                                     m_sends.bytesInFlight() < maxBytesInFlight ? maxLargePerRound : 0);
+            m_context.database.query("select * from signalbox.start_sends($1, $2, $3, $4, $5, $6)", m_context.workerId,
+                                     m_roster.generation(), asked.busy, unlessNull(m_sends.finished()),
+                                     m_sends.bytesInFlight() < maxBytesInFlight ? maxLargePerRound : 0, asked.others);
         bool progress = !m_sends.finished().isNull();
         bool held = false;
         forgetFinished();

@@ -1,11 +1,12 @@
 -- A worker's whole round in one commit: settles p_finished (see settle_effects), then claims what it can start at
 -- once and marks that as sending. p_channels is an array of {id, in_flight, from}; "from" only spares the scan the
--- dead index entries before it, and the worker drops it several times a second.
+-- dead index entries before it, and the worker drops it several times a second. Those of p_others that have work are
+-- asked too, as having nothing under way.
 -- It claims up to p_large effects whose message may be large, and one more for each channel with nothing under way.
 -- Returns three sorts of row: an effect to send; a channel without an effect, which has more in wait_ms, and is
 -- held if that is due already; and, alone and all null, word that p_generation is outdated.
 create or replace function signalbox.start_sends(p_worker text, p_generation bigint, p_channels jsonb, p_finished jsonb,
-                                                 p_large integer default 16)
+                                                 p_large integer default 16, p_others integer[] default null)
 returns table (channel_id integer, effect_id bigint, token bigint, due_at timestamptz, wait_ms integer, held boolean,
                effect_key text, event_id uuid, type text, happened_at timestamptz, payload jsonb, metadata jsonb,
                data jsonb, template text, message text, members jsonb, pinned_settings jsonb, is_call boolean)
@@ -41,7 +42,9 @@ begin
                -- A channel in trouble has no more under way than it has failures left before its pause.
                least(p.concurrency, case when s.failures_in_row > 0 and p.pause_after is not null
                                          then greatest(p.pause_after - s.failures_in_row, 1) end) - asked.in_flight as slots
-        from jsonb_to_recordset(p_channels) asked(id integer, in_flight integer, "from" timestamptz)
+        from (select * from jsonb_to_recordset(p_channels) c(id integer, in_flight integer, "from" timestamptz)
+              union all
+              select id, 0, null from signalbox.channels_with_work() id where p_others is not null and id = any (p_others)) asked
         join signalbox.channel_policies p on p.id = asked.id
         join signalbox.channel_states s on s.channel_id = asked.id
         -- The generation again, in the snapshot that reads the policy: apply may just have changed a channel's kind.

@@ -1,0 +1,13 @@
+-- The channels that have an effect which is pending and not being sent. It skips through their index, so an idle
+-- channel costs nothing.
+create or replace function signalbox.channels_with_work() returns setof integer
+language sql stable as $$
+    with recursive found(id) as (
+        select 0
+        union all
+        select (select channel_id from signalbox.effect_ledger where status = 'pending' and owner is null and channel_id > found.id
+                order by channel_id, due_at limit 1)
+        from found where id is not null
+    )
+    select id from found where id > 0
+$$;
