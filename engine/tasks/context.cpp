@@ -4,6 +4,10 @@
 
 namespace signalbox {
 
+static std::optional<std::string> unlessEmpty(const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+}
+
 const ExecutionId& Context::executionId() const {
     return m_run.job().id;
 }
@@ -35,6 +39,8 @@ bool Context::stopRequested() const {
 Json Context::runStep(const std::string& name, const std::function<Json()>& function) {
     if (const Json* done = m_run.enterStep(name, "step"))
         return *done;
+    // What the function does may rely on the steps before it.
+    m_run.flush();
     const auto start = std::chrono::steady_clock::now();
     const Json result = function();
     return m_run.recordStep("select signalbox.record_step($1, $2, $3, 'step', $4, $5)", m_run.step(), result,
@@ -43,7 +49,7 @@ Json Context::runStep(const std::string& name, const std::function<Json()>& func
 
 void Context::sleep(const std::string& step, Duration duration) {
     if (!m_run.enterStep(step, "sleep"))
-        m_run.suspendWith("select signalbox.sleep_job($1, $2, $3, $4)", m_run.step(), duration);
+        m_run.endWith({.kind = ActionKind::Sleep, .span = toParameter(duration)});
 }
 
 std::optional<Event> Context::waitForEvent(const std::string& step, const WaitOptions& options) {
@@ -59,11 +65,12 @@ std::optional<Event> Context::waitForAny(const std::string& step, const Choice& 
         Json all = Json::array();
         for (const auto& [name, filter] : choice.events)
             all.push({{"event", name}, {"filter", filter.isNull() ? Json::object() : filter}});
-        if (choice.events.size() > 1)
-            m_run.suspendWith("select signalbox.begin_choice($1, $2, $3, $4, $5, $6)", m_run.step(), all,
-                              choice.timeout, choice.onlyLater);
-        m_run.suspendWith("select signalbox.begin_wait($1, $2, $3, $4, $5, $6, $7)", m_run.step(),
-                          choice.events[0].event, all.items()[0]["filter"], choice.timeout, choice.onlyLater);
+        const bool isSingle = choice.events.size() == 1;
+        m_run.endWith({.kind = isSingle ? ActionKind::Wait : ActionKind::Choice,
+                       .name = choice.events[0].event,
+                       .value = isSingle ? all.items()[0]["filter"] : all,
+                       .span = toParameter(choice.timeout),
+                       .flag = choice.onlyLater});
     }
     if (taken->isNull())
         return std::nullopt;
@@ -77,6 +84,16 @@ EventId Context::emitEvent(const std::string& step, const std::string& event, co
     if (const Json* done = m_run.enterStep(step, "emit"))
         return EventId(done->text());
     m_run.checkPayload(event, payload);
+    // With a key, only the database knows which event stands.
+    if (m_run.gathers() && !options.dedupeKey) {
+        EventId id = EventId::generate();
+        m_run.gather({.kind = ActionKind::Emit,
+                      .name = event,
+                      .value = payload,
+                      .metadata = options.metadata,
+                      .key = id.text()});
+        return id;
+    }
     const Json id = m_run.recordStep("select signalbox.emit_step($1, $2, $3, $4, $5, $6, $7)", m_run.step(), event,
                                      payload, options.dedupeKey, unlessNull(options.metadata));
     return EventId(id.text());
@@ -85,6 +102,17 @@ EventId Context::emitEvent(const std::string& step, const std::string& event, co
 std::string Context::deliver(const std::string& step, const Delivery& delivery) {
     if (const Json* done = m_run.enterStep(step, "deliver"))
         return done->text();
+    if (m_run.gathers()) {
+        const Row job = m_run.job().details();
+        std::string key = (job["event_id"].isNull() ? executionId().text() : job["event_id"].text()) + ':' +
+                          delivery.channel + ':' + job["task"].text() + '/' + m_run.step();
+        m_run.gather({.kind = ActionKind::Deliver,
+                      .name = delivery.channel,
+                      .value = delivery.data,
+                      .message = unlessEmpty(delivery.message),
+                      .key = key});
+        return key;
+    }
     return m_run
         .recordStep("select signalbox.deliver_step($1, $2, $3, $4, nullif($5, ''), $6)", m_run.step(), delivery.channel,
                     delivery.message, unlessNull(delivery.data))
@@ -93,6 +121,12 @@ std::string Context::deliver(const std::string& step, const Delivery& delivery) 
 
 CallResult Context::call(const std::string& step, const Delivery& request, OnFailure onFailure) {
     const Json* done = m_run.enterStep(step, "call");
+    if (!done && m_run.gathers() && !m_run.mayHaveBeenWoken())
+        m_run.endWith({.kind = ActionKind::Call,
+                       .name = request.channel,
+                       .value = request.data,
+                       .message = unlessEmpty(request.message),
+                       .flag = onFailure == OnFailure::Continue});
     const Json result =
         done ? *done
              : m_run.recordOrSuspend("select signalbox.call_step($1, $2, $3, $4, nullif($5, ''), $6, $7)", m_run.step(),
@@ -105,6 +139,8 @@ CallResult Context::call(const std::string& step, const Delivery& request, OnFai
 
 Child Context::invoke(const std::string& step, const std::string& task, const Json& input) {
     const Json* done = m_run.enterStep(step, "invoke");
+    if (!done && m_run.gathers() && !m_run.mayHaveBeenWoken())
+        m_run.endWith({.kind = ActionKind::Invoke, .name = task, .value = input});
     const Json result =
         done ? *done
              : m_run.recordOrSuspend("select signalbox.invoke_step($1, $2, $3, $4, $5)", m_run.step(), task, input);
@@ -127,8 +163,7 @@ Round Context::repeat(const std::string& step, std::int64_t times, const std::fu
         round.isLast = round.isLast || round.number >= times;
         Json state{{"round", round.number}, {"done", round.isLast}};
         state.set("state", round.state);
-        round.state =
-            m_run.recordStep("select signalbox.finish_round($1, $2, $3, $4, $5)", loop, state, steps)["state"];
+        m_run.gather({.kind = ActionKind::Round, .value = std::move(state), .steps = std::move(steps), .step = loop});
     }
     m_run.leaveStep();
     return round;

@@ -13,6 +13,7 @@ namespace signalbox {
 namespace {
 
 constexpr int maxLostLeases = 10;
+constexpr std::size_t mostGatheredBytes = std::size_t{128} * 1024;
 
 Duration retryDelay(const RetryPolicy& retry, int failuresBefore) {
     thread_local std::minstd_rand random(std::random_device{}());
@@ -36,9 +37,10 @@ std::optional<std::string> storableResult(const Json& result) {
 } // namespace
 
 ExecutionRun::ExecutionRun(Shared& shared, const Job& job)
-    : m_shared(shared), m_job(job), m_failures(static_cast<int>(job.details()["failures"].integer())) {}
+    : m_shared(shared), m_job(job), m_failures(static_cast<int>(job.details()["failures"].integer())),
+      m_gathers(!job.details()["one_by_one"].boolean()) {}
 
-std::optional<Completion> ExecutionRun::run(const std::function<const Task&()>& findTask) {
+std::optional<Pass> ExecutionRun::run(const std::function<const Task&()>& findTask) {
     const RetryPolicy* retry = nullptr;
     std::string error;
     try {
@@ -54,11 +56,10 @@ std::optional<Completion> ExecutionRun::run(const std::function<const Task&()>& 
             armCancels(context, cancels.json());
         const Json result = task->run(context);
         // The task may have swallowed a suspension with catch (...).
-        if (m_left)
-            return std::nullopt;
-        return Completion{m_job, storableResult(result)};
+        if (!m_left)
+            return completedWith(result);
     } catch (const Suspension&) {
-        return std::nullopt;
+        // It has recorded itself, or has its ending.
     } catch (const PermanentFailure& failure) {
         error = failure.what();
         retry = nullptr;
@@ -69,10 +70,71 @@ std::optional<Completion> ExecutionRun::run(const std::function<const Task&()>& 
     }
     if (!m_left)
         recordFailure(error, retry);
-    return std::nullopt;
+    return m_hasEnding ? std::optional(Pass{m_job, std::move(m_actions), {}}) : std::nullopt;
+}
+
+Pass ExecutionRun::completedWith(const Json& result) {
+    std::optional<std::string> text = storableResult(result);
+    if (m_actions.empty())
+        return {m_job, {}, std::move(text)};
+    append({.kind = ActionKind::Complete, .value = result});
+    return {m_job, std::move(m_actions), {}};
+}
+
+bool ExecutionRun::mayHaveBeenWoken() {
+    return !m_hasTakenStep && !details()["steps"].isNull();
+}
+
+void ExecutionRun::append(StepAction action) {
+    if (!action.step)
+        action.step = m_step;
+    if (action.kind == ActionKind::Emit)
+        action.run = m_runOfEmits += std::exchange(m_lastEmitted, action.name.value()) == action.name ? 0 : 1;
+    Json entry = toJson(action);
+    entry.append("execution_id", m_job.id.text());
+    entry.append("token", m_job.token);
+    m_actions.append(m_actions.empty() ? "" : ",").append(entry.dump());
+}
+
+void ExecutionRun::gather(StepAction action) {
+    append(std::move(action));
+    if (!m_gathers || m_actions.size() > mostGatheredBytes)
+        flush();
+    finishStep({});
+}
+
+void ExecutionRun::endWith(StepAction action) {
+    append(std::move(action));
+    if (m_gathers)
+        m_hasEnding = true;
+    else
+        flush();
+    leave();
+}
+
+void ExecutionRun::flush() {
+    if (m_actions.empty())
+        return;
+    const bool hasActed = std::exchange(m_stepHasActed, false);
+    try {
+        fenced("select signalbox.record_actions($1, $2, $3)", {'[' + std::exchange(m_actions, {}) + ']'});
+    } catch (const Error&) {
+        if (!m_gathers)
+            throw;
+        suspendWith("select signalbox.release_jobs(array[$1::uuid], array[$2::bigint], true, true)");
+    }
+    m_stepHasActed = hasActed;
 }
 
 void ExecutionRun::recordFailure(const std::string& error, const RetryPolicy* retry) {
+    try {
+        flush();
+    } catch (const Suspension&) {
+        // A step before the failure has been refused, and is taken again first.
+        return;
+    } catch (const Error& unrecorded) {
+        return log::error("cannot record the steps of execution {}: {}", m_job.id.text(), unrecorded.what());
+    }
     std::optional<Duration> delay;
     if (retry && m_failures + 1 < retry->attempts)
         delay = retryDelay(*retry, m_failures);
@@ -159,6 +221,7 @@ const Json* ExecutionRun::enterStep(const std::string& name, std::string_view ki
 Json ExecutionRun::finishStep(Json result) {
     m_step.reset();
     m_stepHasActed = false;
+    m_hasTakenStep = true;
     m_failures = 0;
     return result;
 }
@@ -205,7 +268,7 @@ void ExecutionRun::armCancels(const Context& context, const Json& cancels) {
     } catch (const InvalidInput& mistake) {
         throw PermanentFailure(mistake.what());
     }
-    suspendWith("select signalbox.arm_cancels($1, $2, $3)", filled);
+    endWith({.kind = ActionKind::Arm, .value = std::move(filled)});
 }
 
 void ExecutionRun::leave() {
@@ -224,6 +287,7 @@ void ExecutionRun::defer(const std::optional<std::string>& reason) {
 }
 
 Result ExecutionRun::fenced(std::string_view sql, std::vector<Parameter> parameters) {
+    flush();
     parameters.insert(parameters.begin(), {toParameter(m_job.id), toParameter(m_job.token)});
     std::optional<Result> result;
     persist([&] { result = m_shared.client.database().connection()->execute(sql, parameters); });

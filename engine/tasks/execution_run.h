@@ -4,6 +4,7 @@
 #include "signalbox/services/troubles.h"
 #include "signalbox/tasks/job.h"
 #include "signalbox/tasks/memory_budget.h"
+#include "signalbox/tasks/step_action.h"
 #include "signalbox/tasks/task.h"
 
 #include <atomic>
@@ -11,7 +12,8 @@
 
 namespace signalbox {
 
-/// One pass of a task over one job: what Context works through.
+/// One pass of a task over one job: what Context works through. Steps that touch only the database are gathered, and
+/// recorded with those of other executions when the pass ends, or before anything else is done for this one.
 class ExecutionRun {
 public:
     /// What all runs of one worker have in common.
@@ -26,8 +28,8 @@ public:
 
     ExecutionRun(Shared& shared, const Job& job);
 
-    /// Runs the task and records a failure. Returns the result if the execution completed; the caller records that.
-    std::optional<Completion> run(const std::function<const Task&()>& findTask);
+    /// Runs the task and records a failure. Returns what else there is to record, which the caller does.
+    std::optional<Pass> run(const std::function<const Task&()>& findTask);
 
     const Job& job() const { return m_job; }
     Row details();
@@ -47,6 +49,16 @@ public:
 
     /// Runs one round of the loop that is the step under way, and returns the steps that it entered.
     std::vector<std::string> runRound(std::int64_t number, std::int64_t times, const std::function<void()>& body);
+
+    /// False for an execution whose gathered steps have been refused.
+    bool gathers() const { return m_gathers; }
+    /// Whether the step under way may be one that an earlier pass began and was woken for.
+    bool mayHaveBeenWoken();
+    /// Finishes the step under way with an action that is recorded later.
+    void gather(StepAction action);
+    [[noreturn]] void endWith(StepAction action);
+    /// Records what has been gathered.
+    void flush();
 
     /// These run a statement whose first parameters are the execution's id and the fencing token.
     template <typename... Arguments>
@@ -71,6 +83,8 @@ private:
     /// No std::exception, so that a task's own handlers let it pass.
     struct Suspension {};
 
+    void append(StepAction action);
+    Pass completedWith(const Json& result);
     Json finishStep(Json result);
     [[noreturn]] void armCancels(const Context& context, const Json& cancels);
     [[noreturn]] void leave();
@@ -85,7 +99,15 @@ private:
     Shared& m_shared;
     const Job& m_job;
     int m_failures;
+    bool m_gathers;
     bool m_left = false;
+    bool m_hasTakenStep = false;
+    /// As in `Pass`, and whether their last ends it.
+    std::string m_actions;
+    bool m_hasEnding = false;
+    /// See signalbox.emit_for_steps.
+    std::string m_lastEmitted;
+    int m_runOfEmits = 0;
     std::optional<std::string> m_step;
     /// Whether the step under way has run code that should not run twice.
     bool m_stepHasActed = false;

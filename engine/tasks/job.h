@@ -11,9 +11,14 @@ struct JobLease {
     std::shared_ptr<void> suspicion = {};
 };
 
-struct Completion : JobLease {
-    /// As JSON text, which takes far less room than its values.
+/// What one pass of a task has left to be recorded. It is JSON text, which takes far less room than its values.
+struct Pass : JobLease {
+    /// Objects with commas between them, of which the last ends the pass. Empty if it has only completed.
+    std::string actions;
+    /// If it has only completed.
     std::optional<std::string> result;
+
+    std::size_t bytes() const { return actions.size() + (result ? result->size() : 0); }
 };
 
 /// An execution that this worker holds a lease on.

@@ -35,7 +35,7 @@ int JobPool::appetiteLocked() const {
     const auto prefetch = static_cast<int>(std::min<double>(maxPrefetch, threads * prefetchSeconds / m_secondsPerJob));
     const int room = threads + prefetch - m_runningCount - static_cast<int>(m_queued.size());
     // A few large claims cost less than many small ones.
-    return room <= prefetch / 2 || m_completions.completed.size() >= maxUnrecorded ? 0 : room;
+    return room <= prefetch / 2 || m_passes.ended.size() >= maxUnrecorded ? 0 : room;
 }
 
 int JobPool::appetite() {
@@ -67,11 +67,11 @@ JobKeys JobPool::takeQueued(Duration patience) {
     return keys;
 }
 
-JobPool::Completions JobPool::takeCompletions() {
+JobPool::Passes JobPool::takePasses() {
     const std::lock_guard lock(m_mutex);
-    if (m_completions.bytes >= maxUnrecordedBytes)
+    if (m_passes.bytes >= maxUnrecordedBytes)
         m_jobQueued.notify_all();
-    return std::exchange(m_completions, {});
+    return std::exchange(m_passes, {});
 }
 
 JobKeys JobPool::unrecorded() {
@@ -79,8 +79,8 @@ JobKeys JobPool::unrecorded() {
     JobKeys keys;
     for (const Job& job : m_queued)
         keys.add(job);
-    for (const Completion& completion : m_completions.completed)
-        keys.add(completion);
+    for (const Pass& pass : m_passes.ended)
+        keys.add(pass);
     for (const Job* job : m_running) {
         if (job)
             keys.add(*job);
@@ -90,14 +90,14 @@ JobKeys JobPool::unrecorded() {
 
 bool JobPool::isEmpty() {
     const std::lock_guard lock(m_mutex);
-    return m_queued.empty() && m_runningCount == 0 && m_completions.completed.empty() && !m_completions.othersEnded;
+    return m_queued.empty() && m_runningCount == 0 && m_passes.ended.empty() && !m_passes.othersEnded;
 }
 
 void JobPool::serve(std::size_t thread) {
     std::unique_lock lock(m_mutex);
     while (true) {
-        m_jobQueued.wait(
-            lock, [this] { return m_closing || (!m_queued.empty() && m_completions.bytes < maxUnrecordedBytes); });
+        m_jobQueued.wait(lock,
+                         [this] { return m_closing || (!m_queued.empty() && m_passes.bytes < maxUnrecordedBytes); });
         if (m_closing)
             return;
         const Job job = std::move(m_queued.front());
@@ -109,19 +109,19 @@ void JobPool::serve(std::size_t thread) {
         lock.unlock();
 
         const auto start = std::chrono::steady_clock::now();
-        std::optional<Completion> completion = m_runner(job);
+        std::optional<Pass> pass = m_runner(job);
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
 
         lock.lock();
         m_running[thread] = nullptr;
         --m_runningCount;
         m_secondsPerJob += (took.count() - m_secondsPerJob) / 4;
-        const bool firstToReport = m_completions.completed.empty() && !m_completions.othersEnded;
-        if (completion) {
-            m_completions.bytes += completion->result ? completion->result->size() : 0;
-            m_completions.completed.push_back(std::move(*completion));
+        const bool firstToReport = m_passes.ended.empty() && !m_passes.othersEnded;
+        if (pass) {
+            m_passes.bytes += pass->bytes();
+            m_passes.ended.push_back(std::move(*pass));
         } else {
-            m_completions.othersEnded = true;
+            m_passes.othersEnded = true;
         }
         if (firstToReport)
             m_onEnded();

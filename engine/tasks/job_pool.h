@@ -10,14 +10,14 @@
 
 namespace signalbox {
 
-/// The threads that run jobs, and the account of every job that the worker holds: queued, running or completed.
+/// The threads that run jobs, and the account of every job that the worker holds: queued, running or ended.
 class JobPool {
 public:
-    /// Returns something if the execution completed.
-    using Runner = std::function<std::optional<Completion>(const Job&)>;
+    /// Returns what is left to be recorded, if anything.
+    using Runner = std::function<std::optional<Pass>(const Job&)>;
 
-    struct Completions {
-        std::vector<Completion> completed;
+    struct Passes {
+        std::vector<Pass> ended;
         std::size_t bytes = 0;
         /// Whether any job ended another way. Such a job has recorded that itself.
         bool othersEnded = false;
@@ -32,8 +32,8 @@ public:
     void add(std::vector<Job> jobs);
     /// Removes the queued jobs if they have waited for `patience`, so that another worker can have them.
     JobKeys takeQueued(Duration patience);
-    Completions takeCompletions();
-    /// Those queued, running or completed.
+    Passes takePasses();
+    /// Those queued, running or ended.
     JobKeys unrecorded();
     bool isEmpty();
 
@@ -50,7 +50,7 @@ private:
     std::deque<Job> m_queued;
     std::vector<const Job*> m_running;
     int m_runningCount = 0;
-    Completions m_completions;
+    Passes m_passes;
     double m_secondsPerJob = 1;
     std::chrono::steady_clock::time_point m_lastAdded;
     bool m_hungerReported = false;

@@ -83,7 +83,7 @@ private:
     JobPool m_pool;
 };
 
-/// Records completions in batches, and renews the leases of all that the worker holds.
+/// Records passes in batches, and renews the leases of all that the worker holds.
 class JobRecorder : public Service {
 public:
     JobRecorder(WorkerContext context, Duration lease) : m_context(std::move(context)), m_lease(lease) {}
@@ -95,17 +95,21 @@ public:
         JobPool& pool = m_claimer->pool();
         renewLeases(pool);
         // They are kept until the database has them.
-        if (m_unrecorded.completed.empty())
-            m_unrecorded = pool.takeCompletions();
+        if (m_unrecorded.ended.empty())
+            m_unrecorded = pool.takePasses();
         if (!m_putOff.empty() && std::chrono::steady_clock::now() >= m_retryAt)
-            std::ranges::move(std::exchange(m_putOff, {}), std::back_inserter(m_unrecorded.completed));
-        if (m_unrecorded.completed.empty() && !m_unrecorded.othersEnded)
+            std::ranges::move(std::exchange(m_putOff, {}), std::back_inserter(m_unrecorded.ended));
+        if (m_unrecorded.ended.empty() && !m_unrecorded.othersEnded)
             return pool.isEmpty() && (m_putOff.empty() || m_claimer->hasStopped()) ? Round::Idle : Round::Busy;
 
-        inShrinkingBatches<Completion>(
-            m_unrecorded.completed, [this](auto batch) { record(batch); },
-            [this](const Completion& culprit, const Error& error) { failAlone(culprit, error); });
-        if (std::exchange(m_unrecorded, {}).othersEnded)
+        const auto withActions = std::ranges::stable_partition(m_unrecorded.ended, &std::string::empty, &Pass::actions);
+        inShrinkingBatches<Pass>(
+            {m_unrecorded.ended.begin(), withActions.begin()}, [this](auto batch) { complete(batch); },
+            [this](const Pass& culprit, const Error& error) { failAlone(culprit, error); });
+        record({withActions.begin(), withActions.end()});
+        const bool leadsToMore = !withActions.empty() || m_unrecorded.othersEnded;
+        m_unrecorded = {};
+        if (leadsToMore)
             m_context.wakeAll();
         else
             m_claimer->wake();
@@ -121,22 +125,54 @@ public:
     void sleep(Duration longest) override { Service::sleep(std::min(longest, m_lease / 6)); }
 
 private:
-    void record(std::span<const Completion> batch) {
+    static JobKeys keysOf(std::span<const Pass> batch) {
         JobKeys keys;
+        for (const Pass& pass : batch)
+            keys.add(pass);
+        return keys;
+    }
+
+    void complete(std::span<const Pass> batch) {
+        const JobKeys keys = keysOf(batch);
         std::vector<std::optional<std::string>> results;
-        for (const Completion& completion : batch) {
-            keys.add(completion);
-            results.push_back(completion.result);
+        std::ranges::transform(batch, std::back_inserter(results), &Pass::result);
+        putOffHeld(batch, m_context.database.query("select signalbox.complete_jobs($1, $2, $3)", keys.ids, keys.tokens,
+                                                   results));
+    }
+
+    /// What the database refuses is halved until the culprit is among a few, which then take their steps one by one.
+    void record(std::span<const Pass> batch) {
+        constexpr std::size_t few = 32;
+        if (batch.empty())
+            return;
+        const JobKeys keys = keysOf(batch);
+        std::string actions;
+        for (const Pass& pass : batch)
+            actions.append(actions.empty() ? "[" : ",").append(pass.actions);
+        try {
+            return putOffHeld(batch, m_context.database.query("select signalbox.record_passes($1, $2, $3)", keys.ids,
+                                                              keys.tokens, actions += ']'));
+        } catch (const DatabaseUnavailable&) {
+            throw;
+        } catch (const Error& refusal) {
+            // Each half would wait for that lock again.
+            if (batch.size() <= few || isLockConflict(refusal)) {
+                m_context.database.query("select signalbox.release_jobs($1, $2, true, true)", keys.ids, keys.tokens);
+                return;
+            }
         }
-        for (const Row held :
-             m_context.database.query("select signalbox.complete_jobs($1, $2, $3)", keys.ids, keys.tokens, results)) {
-            if (const auto found = std::ranges::find(batch, held[0].id<ExecutionId>(), &Completion::id);
-                found != batch.end())
+        record(batch.first(batch.size() / 2));
+        record(batch.subspan(batch.size() / 2));
+    }
+
+    void putOffHeld(std::span<const Pass> batch, const Result& heldIds) {
+        for (const Row held : heldIds) {
+            if (const auto found = std::ranges::find(batch, held[0].id<ExecutionId>(), &Pass::id); found != batch.end())
                 putOff(*found, "it waits for a lock" + m_context.troubles->lockHolders());
         }
     }
 
-    void failAlone(const Completion& culprit, const Error& error) {
+    void failAlone(const Pass& culprit, const Error& error) {
         // That would be no fault of the result.
         if (isTimeout(error))
             return putOff(culprit, error.what());
@@ -152,11 +188,10 @@ private:
         }
     }
 
-    void putOff(const Completion& completion, const std::string& why) {
-        m_context.troubles->warn("completion put off",
-                                 "execution " + completion.id.text() + " is not recorded yet: " + why);
-        if (std::ranges::find(m_putOff, completion.id, &Completion::id) == m_putOff.end())
-            m_putOff.push_back(completion);
+    void putOff(const Pass& pass, const std::string& why) {
+        m_context.troubles->warn("pass put off", "execution " + pass.id.text() + " is not recorded yet: " + why);
+        if (std::ranges::find(m_putOff, pass.id, &Pass::id) == m_putOff.end())
+            m_putOff.push_back(pass);
         m_retryAt = std::chrono::steady_clock::now() + std::chrono::seconds(1);
     }
 
@@ -165,9 +200,9 @@ private:
         if (now - m_lastRenewal < m_lease / 3)
             return;
         JobKeys held = pool.unrecorded();
-        for (const auto* completions : {&m_unrecorded.completed, &m_putOff}) {
-            for (const Completion& completion : *completions)
-                held.add(completion);
+        for (const auto* passes : {&m_unrecorded.ended, &m_putOff}) {
+            for (const Pass& pass : *passes)
+                held.add(pass);
         }
         if (!held.ids.empty())
             m_context.database.query("select signalbox.renew_jobs($1, $2, $3)", held.ids, held.tokens, m_lease);
@@ -177,8 +212,8 @@ private:
     WorkerContext m_context;
     Duration m_lease;
     JobClaimer* m_claimer = nullptr;
-    JobPool::Completions m_unrecorded;
-    std::vector<Completion> m_putOff;
+    JobPool::Passes m_unrecorded;
+    std::vector<Pass> m_putOff;
     std::chrono::steady_clock::time_point m_retryAt;
     std::chrono::steady_clock::time_point m_lastRenewal;
 };

@@ -1,7 +1,7 @@
 -- Records where a loop stands after a round, and archives that round's steps, so that a run need not read the rounds
--- before it. Returns p_state.
+-- before it.
 create or replace function signalbox.finish_round(p_execution_id uuid, p_token bigint, p_loop text, p_state jsonb, p_steps text[])
-returns jsonb
+returns void
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
@@ -19,6 +19,5 @@ begin
            coalesce(min(seq), nextval('signalbox.step_order'))
     from archived
     on conflict on constraint step_is_recorded_once do update set finished_at = v_now, result = p_state;
-    return p_state;
 end
 $$;

@@ -8,7 +8,8 @@
 create or replace function signalbox.claim_jobs(
     p_worker text, p_queues text[], p_tasks text[], p_limit integer, p_lease interval, p_suspect boolean default true)
 returns table (execution_id uuid, token bigint, task text, failures smallint, lost_leases smallint, version_id integer,
-               event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text, cancel_on jsonb)
+               event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text, cancel_on jsonb,
+               one_by_one boolean)
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_bitmapscan = off
 set lock_timeout = '1s' as $$
 #variable_conflict use_column
@@ -20,6 +21,7 @@ declare
     v_claimed integer;
     v_source  record;
     v_alone   boolean;
+    v_seed    bigint := random() * 1e15;
 begin
     perform signalbox.note_clock(), signalbox.follow_up_executions();
     v_now := signalbox.now();
@@ -27,9 +29,10 @@ begin
         select *, row_number() over (partition by queue order by priority desc, run_at, task_id) = 1 as opens_queue,
                dense_rank() over (order by turn desc, queue desc) as queues_left
         from (select q.name as queue, q.turn, t.id as task_id, t.name as task, t.priority, t.cancel_on, oldest.run_at, oldest.is_suspect
-              from (select name, random() as turn from signalbox.queues
-                    where not paused and name <> 'internal' and (p_queues is null or name = any (p_queues)) offset 0) q
-              join signalbox.tasks t on t.origin = 'file' or t.name = any (p_tasks)
+              from signalbox.job_sources() s
+              cross join lateral (select name, hashtextextended(name, v_seed) as turn from signalbox.queues
+                                  where name = s.queue and not paused and (p_queues is null or name = any (p_queues)) offset 0) q
+              cross join lateral (select * from signalbox.tasks where id = s.task_id and (origin = 'file' or name = any (p_tasks)) offset 0) t
               cross join lateral (
                   select run_at, lost_leases + (token is not null)::integer >= 2 as is_suspect from signalbox.jobs j
                   where j.queue = q.name and j.task_id = t.id and j.run_at <= v_now and (j.lease_until > v_now) is not true
@@ -54,12 +57,12 @@ begin
                 where queue = v_source.queue and task_id = v_source.task_id and run_at <= v_now
                   and (lease_until > v_now) is not true and (v_alone or lost_leases + (token is not null)::integer < 2)
                 order by run_at limit case when v_alone then 1 else v_share end for update skip locked))
-            returning j.execution_id, j.failures, j.lost_leases, j.started, j.to_arm
+            returning j.execution_id, j.failures, j.lost_leases, j.started, j.to_arm, j.one_by_one
         )
         select c.execution_id, v_token, v_source.task::text, c.failures, c.lost_leases, d.version_id, d.event_id,
                d.event_name::text, case when small then d.emitted_at end,
                case when small then d.input end, case when small then d.metadata end, case when small then d.steps end,
-               case when c.to_arm then coalesce(v_source.cancel_on, '[]') end
+               case when c.to_arm then coalesce(v_source.cancel_on, '[]') end, c.one_by_one
         from claimed c, signalbox.job_details(c.execution_id, c.started, 16384) d,
              lateral (select octet_length(d.input) + coalesce(octet_length(d.metadata), 0)
                              + coalesce(octet_length(d.steps), 0) <= 16384 as small) size;

@@ -12,9 +12,7 @@ begin
     if pg_column_size(p_result) >= 512 then
         perform signalbox.check_payload(p_result, 'the result');
     end if;
-    -- Each step has the task's full number of attempts.
-    update signalbox.jobs set failures = 0, lost_leases = 0, blocked_since = null
-    where execution_id = p_execution_id and (failures + lost_leases > 0 or blocked_since is not null);
+    perform signalbox.renew_attempts(p_execution_id);
     insert into signalbox.execution_steps (execution_id, started_at, finished_at, step, kind, result)
     values (p_execution_id, v_now - p_took, v_now, p_step, p_kind, p_result)
     on conflict do nothing;

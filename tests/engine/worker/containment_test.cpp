@@ -143,25 +143,29 @@ private slots:
                         "10 workers in a row died");
     }
 
-    void aCircleIsWarnedOfAndStoppedWhileAnotherQueueGoesOn() {
+    void aFloodedQueueHoldsUpNoOther() {
         const TestDatabase database;
-        const auto report =
-            applyText(database, "workflows:\n  other: {queue: other, steps: [{id: s, emit: done}]}\n"
-                                "  storm: {event: e, steps: [{id: a, emit: e}, {id: b, emit: e}, {id: c, emit: e}]}");
+        applyText(database, "workflows: {flood: {event: e, steps: [{id: s, emit: done}]}, other: {queue: other, steps: "
+                            "[{id: s, emit: done}]}}");
+        database.query("select count(*) from signalbox.emit_events('e', array_fill('{}'::jsonb, '{20000}'))");
+        database.query("select signalbox.dispatch_events(20000)");
+        const ExecutionId other = Client(database).invoke("other", {});
+        drainWithoutSending(database);
+        QVERIFY(
+            database.count(
+                "execution_outcomes where finished_at > (select finished_at from signalbox.executions where id = $1)",
+                other) > 10'000);
+    }
+
+    void aCircleIsWarnedOfAndStopped() {
+        const TestDatabase database;
+        const auto report = applyText(
+            database, "workflows:\n  storm: {event: e, steps: [{id: a, emit: e}, {id: b, emit: e}, {id: c, emit: e}]}");
         QCOMPARE(report.warnings.size(), 1U);
         VERIFY_CONTAINS(report.warnings[0].c_str(),
-                        "test.yaml:3: what the workflow storm emits leads back to its own event");
+                        "test.yaml:2: what the workflow storm emits leads back to its own event");
         Client(database).emit("e", {});
-        Worker worker(database);
-        worker.start();
-        QVERIFY(eventually([&] { return database.count("jobs") > 2000; }));
-        const ExecutionId other = Client(database).invoke("other", {});
-        QVERIFY(eventually([&] { return stateOf(database, other) == "completed"; }));
-        QVERIFY(database.count("executions x, signalbox.executions o where o.id = $1 and x.created_at < o.created_at"
-                               " and (x.finished_at < o.finished_at) is not true",
-                               other) > 100);
-        worker.stop();
-        worker.drain();
+        drainWithoutSending(database);
         QCOMPARE(database.count("events where name = 'e'"), 1 + 3 + 10000);
         VERIFY_CONTAINS(database.text("select error from signalbox.executions where state = 'failed' limit 1"),
                         "10000 events have followed from");
