@@ -47,6 +47,8 @@ void compareEmits(const Bench& bench);
 void compareBatches(const Bench& bench);
 void compareDrain(const Bench& bench);
 void compareResume(const Bench& bench);
+void compareWorkflow(const Bench& bench);
+void measureIdleChannels(const Bench& bench);
 void compareLatency(const Bench& bench);
 void compareWebhooks(const Bench& bench);
 void measureMatch(const Bench& bench);

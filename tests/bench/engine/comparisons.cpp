@@ -1,55 +1,10 @@
-#include "tests/bench/engine/bench.h"
+#include "tests/bench/engine/comparison.h"
 #include "tests/bench/engine/counting_receiver.h"
 
 #include <semaphore>
 
 namespace signalbox::bench {
 namespace {
-
-using Measure = std::function<double(const TestDatabase&)>;
-
-struct Comparison {
-    std::string title;
-    /// How many times as good as the best peer Signalbox is meant to be.
-    double target;
-    Measure own;
-    std::vector<std::pair<std::string, Measure>> peers;
-    bool isLatency = false;
-};
-
-std::vector<std::pair<std::string, Measure>> peersAt(const Bench& bench, const std::vector<std::string>& names,
-                                                     const std::string& workload, const Json& settings) {
-    std::vector<std::pair<std::string, Measure>> peers;
-    for (const std::string& name : names)
-        peers.emplace_back(
-            name, [=](const TestDatabase& database) { return bench.runPeer(database, name, workload, settings); });
-    return peers;
-}
-
-// The contenders take turns, so that a slow minute of the machine falls on all of them.
-void compare(const Bench& bench, const Comparison& comparison) {
-    const auto shown = [&](double figure) {
-        return comparison.isLatency ? fmt::format("{:.2f} ms", figure) : fmt::format("{:.0f}/s", figure);
-    };
-    std::vector<double> own;
-    std::map<std::string, std::vector<double>> peers;
-    for (int run = 0; run < bench.runs; ++run) {
-        own.push_back(bench.onNewDatabase(comparison.own));
-        for (const auto& [name, measure] : comparison.peers) {
-            if (bench.withPeers)
-                peers[name].push_back(bench.onNewDatabase(measure));
-        }
-    }
-    std::string line = fmt::format("{}: Signalbox {}", comparison.title, shown(medianOf(own)));
-    std::vector<double> ratios;
-    for (const auto& [name, samples] : peers) {
-        line += fmt::format(", {} {}", name, shown(medianOf(samples)));
-        ratios.push_back(comparison.isLatency ? medianOf(samples) / medianOf(own) : medianOf(own) / medianOf(samples));
-    }
-    if (!ratios.empty())
-        line += fmt::format("; ratio {:.2f} (target {})", std::ranges::min(ratios), comparison.target);
-    fmt::print("{}\n", line);
-}
 
 void waitUntil(const std::function<bool()>& condition) {
     while (!condition())

@@ -7,6 +7,7 @@ using namespace signalbox::bench;
 
 int main(int argc, char** argv) try {
     const std::vector<std::pair<QString, void (*)(const Bench&)>> parts{
+        {"workflow", compareWorkflow},   {"idle", measureIdleChannels},
         {"emit", compareEmits},          {"batch", compareBatches},
         {"drain", compareDrain},         {"resume", compareResume},
         {"latency", compareLatency},     {"webhooks", compareWebhooks},

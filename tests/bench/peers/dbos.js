@@ -8,10 +8,30 @@ const waiter = DBOS.registerWorkflow(async () => {
   return payment.total;
 }, {name: 'waiter'});
 
+const order = DBOS.registerWorkflow(async (invoiceId) => {
+  const payment = await DBOS.recv('paid', 3600);
+  await DBOS.setEvent('released', {invoiceId, total: payment.total});
+  received.add();
+}, {name: 'order'});
+
+const allFinished = async () => {
+  await received.all;
+  while (await number("select count(*) from dbos.workflow_status where status <> 'SUCCESS'")) await sleep(5);
+};
+
 DBOS.setConfig({name: 'bench', systemDatabaseUrl: settings.url, systemDatabasePoolSize: 20, logLevel: 'error', runAdminServer: false});
 await DBOS.launch();
 
 await report({
+  async orders() {
+    const result = await rate(async () => {
+      await inParallel(settings.count, 16, (n) => DBOS.startWorkflow(order, {workflowID: `inv-${n}`})(`inv-${n}`));
+      await inParallel(settings.count, 16, (n) => DBOS.send(`inv-${n}`, payload(n), 'paid'));
+      await allFinished();
+    });
+    await expectCount('select count(*) from dbos.workflow_events', settings.count);
+    return result;
+  },
   async resume() {
     await inParallel(settings.count, 16, (n) => DBOS.startWorkflow(waiter, {workflowID: `inv-${n}`})());
     // A workflow that waits has recorded its deadline.
@@ -19,8 +39,7 @@ await report({
     await settle();
     const result = await rate(async () => {
       await inParallel(settings.count, 16, (n) => DBOS.send(`inv-${n}`, payload(n), 'paid'));
-      await received.all;
-      while (await number("select count(*) from dbos.workflow_status where status <> 'SUCCESS'")) await sleep(5);
+      await allFinished();
     });
     await expectCount("select count(*) from dbos.workflow_status where status = 'SUCCESS'", settings.count);
     return result;
