@@ -131,7 +131,7 @@ void BadWeek::clockAhead() {
 
 void BadWeek::openTransactions() {
     for (const Row function : m_database.query("select name from signalbox.public_api where kind = 'function'"
-                                               " and name <> 'apply_definitions' order by name")) {
+                                               " and name not like '%_definitions' order by name")) {
         const std::string name = function[0].text();
         m_trouble = "an open transaction around " + name;
         // The last one is paid.

@@ -125,9 +125,10 @@ private:
             with shown as (
                 select channel || ' ' || status as what, effects as n from signalbox.get_effect_metrics()
                 union all
-                select metric || ' ' || case when metric in ('emitted', 'dedupe_hits') then subject else '' end, value
+                select metric || ' ' || case when metric in ('emitted', 'dedupe_hits') then subject else '' end, sum(value)
                 from signalbox.counters
                 where metric in ('waits', 'emitted', 'dedupe_hits') and subject <> 'reading.taken' or metric like 'executions.%'
+                group by 1
             ), recount as (
                 select channel || ' ' || status as what, count(*) as n from signalbox.effects group by 1
                 union all select 'waits ', count(*) from signalbox.waits

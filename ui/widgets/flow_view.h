@@ -3,6 +3,7 @@
 #include "models/status/flow_layout.h"
 
 #include <QGraphicsView>
+#include <QPainterPath>
 
 namespace signalbox::console {
 
