@@ -2,9 +2,9 @@
 #include "signalbox/channels/standard_webhooks.h"
 #include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/yaml/yaml_node.h"
 #include "tests/support/test_database.h"
 #include "tests/support/test_main.h"
-#include "signalbox/yaml/yaml_node.h"
 
 #include <QTest>
 

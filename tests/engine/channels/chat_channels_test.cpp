@@ -62,7 +62,8 @@ private slots:
         row("telegram", 200, "{\"ok\": true, \"result\": {}}", "delivered");
         row("telegram", 200, "<html>", "unclear");
         row("telegram", 200, "{\"ok\": false, \"error_code\": 400}", "rejected");
-        row("telegram", 403, "{\"ok\": false, \"description\": \"bot was blocked\"}", "rejected paused", "bot was blocked");
+        row("telegram", 403, "{\"ok\": false, \"description\": \"bot was blocked\"}", "rejected paused",
+            "bot was blocked");
         row("telegram", 429, "{\"ok\": false, \"parameters\": {\"retry_after\": 7}}", "not_sent 00:00:07");
         row("telegram", 502, "", "unclear");
         for (const char* kind : {"slack", "discord", "telegram"})

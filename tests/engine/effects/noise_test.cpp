@@ -88,7 +88,9 @@ private slots:
         rig.drain();
         QCOMPARE(rig.receiver.count(), 2);
 
-        QVERIFY(rig.actions().resolve({keyOf(events[1]), keyOf(events[2])}, Resolution::Resend, "not there").skipped.empty());
+        QVERIFY(rig.actions()
+                    .resolve({keyOf(events[1]), keyOf(events[2])}, Resolution::Resend, "not there")
+                    .skipped.empty());
         rig.drain();
         QCOMPARE(rig.statuses() + ' ' + rig.received("message"), "delivered delivered delivered 3:123 3:123 3:123");
         QCOMPARE(rig.receiver.requests()[0].header("webhook-id"), rig.receiver.requests()[2].header("webhook-id"));

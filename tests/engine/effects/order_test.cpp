@@ -32,7 +32,7 @@ private slots:
         rig.define(ordered("retry: [1ms, 1ms, 1ms, 1ms, 1ms, 1ms, 1ms, 1ms, 1ms, 1ms]"));
         std::map<std::string, std::vector<std::int64_t>> accepted;
         std::mt19937 random(7);
- rig.receiver.setScript([&](const ReceivedRequest& request) {
+        rig.receiver.setScript([&](const ReceivedRequest& request) {
             if (random() % 5 == 0)
                 return Answer{429};
             const Json data = Json::parse(request.body)["data"];

@@ -47,8 +47,10 @@ private slots:
         row("{'format':'ipv4'}", "'10.0.0.1'", "'10.0.0.256'", "must be in the format ipv4");
         row("{'uniqueItems':true}", "[1,'1']", "[1,2,1.0]",
             "must have no repeated items, but item 2 repeats an earlier one");
-        row("{'anyOf':[{'type':'null'},{'required':['a']}]}", "null", "{}", "/a is required in the closest of the alternatives");
-        row("{'anyOf':[{'type':'null'},{'type':'string'}]}", "null", "{}", "fits none of the alternatives that the schema allows");
+        row("{'anyOf':[{'type':'null'},{'required':['a']}]}", "null", "{}",
+            "/a is required in the closest of the alternatives");
+        row("{'anyOf':[{'type':'null'},{'type':'string'}]}", "null", "{}",
+            "fits none of the alternatives that the schema allows");
         row("{'if':{'required':['a']},'then':{'required':['b']}}", "{}", "{'a':1}", "/b is required");
         row("{'dependencies':{'a':['b']}}", "{'b':1}", "{'a':1}", "/b is required");
         row("{'propertyNames':{'pattern':'^a'}}", "{'ab':1}", "{'b':1}",
