@@ -66,15 +66,17 @@ std::string nameOfMember() {
     return name;
 }
 
-template <typename Event, typename Wanted>
-concept Filterable = boost::mp11::mp_contains<std::remove_cv_t<decltype(Event::filterable)>, Wanted>::value;
-
 /// A number of another kind is refused where it could not be a value of the field.
 template <typename Given, typename Value>
 concept Fits = std::same_as<Given, Value> ||
                (std::same_as<Value, std::string>&& std::convertible_to<const Given&, std::string_view>) ||
                ((Integer<Value> || std::floating_point<Value>)&&Integer<Given>) ||
                (std::floating_point<Value> && std::floating_point<Given>);
+
+/// One concept for both questions: clang would ask one without `Given` while `filterable` is still being declared.
+template <typename Given, typename Wanted>
+concept Filters = Fits<Given, typename Wanted::Value> &&
+    boost::mp11::mp_contains<std::remove_cv_t<decltype(Wanted::Event::filterable)>, Wanted>::value;
 
 } // namespace detail
 
@@ -89,41 +91,38 @@ struct Field {
     static FilterableField definition() { return {alias(), std::vector<std::string>{step<first>(), step<rest>()...}}; }
 
     /// Any of these.
-    template <detail::Fits<Value>... Given>
-    requires detail::Filterable<Event, Field> &&(sizeof...(Given) > 0) static Filter<Event> is(const Given&... values) {
+    template <detail::Filters<Field>... Given>
+    requires(sizeof...(Given) > 0) static Filter<Event> is(const Given&... values) {
         return with(Json::array(std::vector<Json>{typed::write(values)...}));
     }
 
-    template <detail::Fits<Value> Given>
-    requires detail::Filterable<Event, Field>
-    static Filter<Event> isNot(const Given& value) { return meeting("not", typed::write(value)); }
+    template <detail::Filters<Field> Given>
+    static Filter<Event> isNot(const Given& value) {
+        return meeting("not", typed::write(value));
+    }
 
-    template <detail::Fits<Value> Given>
-    requires detail::Filterable<Event, Field> &&
-        (!Enum<Value> && !std::same_as<Value, bool>)static Filter<Event> atLeast(const Given& value) {
+    template <detail::Filters<Field> Given>
+    requires(!Enum<Value> && !std::same_as<Value, bool>) static Filter<Event> atLeast(const Given& value) {
         return meeting("gte", typed::write(value));
     }
 
-    template <detail::Fits<Value> Given>
-    requires detail::Filterable<Event, Field> &&
-        (!Enum<Value> && !std::same_as<Value, bool>)static Filter<Event> atMost(const Given& value) {
+    template <detail::Filters<Field> Given>
+    requires(!Enum<Value> && !std::same_as<Value, bool>) static Filter<Event> atMost(const Given& value) {
         return meeting("lte", typed::write(value));
     }
 
-    template <detail::Fits<Value> Given>
-    requires detail::Filterable<Event, Field> &&
-        (!Enum<Value> && !std::same_as<Value, bool>)static Filter<Event> over(const Given& value) {
+    template <detail::Filters<Field> Given>
+    requires(!Enum<Value> && !std::same_as<Value, bool>) static Filter<Event> over(const Given& value) {
         return meeting("gt", typed::write(value));
     }
 
-    template <detail::Fits<Value> Given>
-    requires detail::Filterable<Event, Field> &&
-        (!Enum<Value> && !std::same_as<Value, bool>)static Filter<Event> under(const Given& value) {
+    template <detail::Filters<Field> Given>
+    requires(!Enum<Value> && !std::same_as<Value, bool>) static Filter<Event> under(const Given& value) {
         return meeting("lt", typed::write(value));
     }
 
-    template <detail::Fits<std::string> Given>
-    requires detail::Filterable<Event, Field> && std::same_as<Value, std::string>
+    template <detail::Filters<Field> Given>
+    requires std::same_as<Value, std::string>
     static Filter<Event> startsWith(const Given& prefix) { return meeting("prefix", typed::write(prefix)); }
 
 private:
