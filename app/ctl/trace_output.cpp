@@ -60,12 +60,15 @@ void printSection(const Trace::Section& section) {
         print("  " + section.note);
     for (const Trace::Fact& fact : section.facts)
         print(fmt::format("  {:<15} {}", fact.label, valueOfFact(fact)));
+    const int timeWidth =
+        std::ranges::any_of(section.steps, [](const Trace::Step& step) { return step.at.has_value(); }) ? 26 : 0;
     for (const Trace::Step& step : section.steps) {
         const std::string id = idBehind(step.link);
         const std::string time = step.at ? formatTimestamp(*step.at).substr(0, 23) + 'Z' : "";
-        print(fmt::format("  {:<24}  {}{}", time, withStatus(step.title, step.status), id.empty() ? "" : "  " + id));
+        print(fmt::format("  {:<{}}{}{}", time, timeWidth, withStatus(step.title, step.status),
+                          id.empty() ? "" : "  " + id));
         for (const std::string& line : step.lines)
-            print(fmt::format("{:30}{}", "", line));
+            print(fmt::format("    {:{}}{}", "", timeWidth, line));
     }
     if (section.code.empty())
         return;

@@ -7,7 +7,7 @@
 namespace signalbox {
 namespace {
 
-constexpr std::size_t mostRemarks = 20;
+constexpr std::size_t mostRefusalsTold = 20;
 
 Target targetOfDelivery(const QuarantineRow& row) {
     return {std::to_string(row.id), "from " + row.source};
@@ -22,7 +22,7 @@ Report admitEach(const Quarantine& quarantine, const Targets& targets, const std
     std::int64_t unfit = 0;
     const auto passOver = [&](std::int64_t id, const Error& why) {
         ++unfit;
-        if (remarks.size() < mostRemarks)
+        if (remarks.size() < mostRefusalsTold)
             remarks.push_back("Delivery " + std::to_string(id) + ": " + why.what());
     };
     const auto admit = [&](const Targets::Batch& batch) {

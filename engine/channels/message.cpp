@@ -1,6 +1,7 @@
 #include "signalbox/channels/message.h"
 
 #include "signalbox/core/digests.h"
+#include "signalbox/core/errors.h"
 #include "signalbox/core/template.h"
 
 namespace signalbox {
@@ -52,7 +53,18 @@ Json Message::scope() const {
 std::optional<std::string> Message::ownText() const {
     if (m_text || !m_template)
         return m_text;
-    return renderText(*m_template, eventsScope(m_template->find("events") != std::string::npos));
+    try {
+        return renderText(*m_template, eventsScope(m_template->find("events") != std::string::npos));
+    } catch (const InvalidInput& error) {
+        if (m_members.items().size() < 2)
+            throw;
+        // One odd event must not keep the rest of its digest from arriving.
+        return "(The message cannot be filled in: " + std::string(error.what()) + ") " + plainText();
+    }
+}
+
+std::string Message::plainText() const {
+    return (m_members.isNull() ? "" : std::to_string(m_members.items().size()) + " × ") + m_type + ' ' + data();
 }
 
 std::string Message::text() const {
@@ -60,7 +72,7 @@ std::string Message::text() const {
     // The chat services refuse a blank message.
     if (own && own->find_first_not_of(" \t\r\n") != std::string::npos)
         return *own;
-    return (m_members.isNull() ? "" : std::to_string(m_members.items().size()) + " × ") + m_type + ' ' + data();
+    return plainText();
 }
 
 std::string Message::json() const {

@@ -35,6 +35,7 @@ private:
     /// `event`, and `count` and `events` if they are asked for.
     Json eventsScope(bool withList) const;
     std::optional<std::string> ownText() const;
+    std::string plainText() const;
     const std::string& data() const { return m_data ? *m_data : m_payload; }
 
     std::string m_effectKey;

@@ -83,23 +83,6 @@ std::size_t groupOf(const DefinitionChange& change) {
     return change.action == Action::Remove ? 0 : change.action == Action::Add ? 2 : 1;
 }
 
-bool isSameEntry(const Json* one, const Json* other) {
-    return one && other ? *one == *other : one == other;
-}
-
-/// Gives `into` the edit of one member, if there is one. Returns whether that replaces another.
-bool rebaseMember(const std::string& key, const Json& base, const Json& edited, Json& into) {
-    const Json* mine = edited.find(key);
-    if (isSameEntry(mine, base.find(key)) || isSameEntry(mine, into.find(key)))
-        return false;
-    const bool overwrites = !isSameEntry(base.find(key), into.find(key));
-    if (mine)
-        into.set(key, *mine);
-    else
-        into.erase(key);
-    return overwrites;
-}
-
 } // namespace
 
 std::string DefinitionChange::line() const {
@@ -142,26 +125,6 @@ std::string countChanges(const std::vector<DefinitionChange>& changes) {
             parts.push_back(std::to_string(count) + nouns.at(group) + (count == 1 ? "" : "s"));
     }
     return joined(parts);
-}
-
-Rebased rebase(const Json& base, const Json& edited, const Json& latest) {
-    Rebased result{latest, {}};
-    for (const auto& [section, kind] : definitionSections) {
-        Json entries = latest[section];
-        for (const Json* side : {&base[section], &edited[section]}) {
-            for (const std::string& name : side->keys()) {
-                if (rebaseMember(name, base[section], edited[section], entries))
-                    result.overwritten.push_back(kind + (' ' + name));
-            }
-        }
-        if (entries.members().empty())
-            result.document.erase(section);
-        else
-            result.document.set(section, std::move(entries));
-    }
-    if (rebaseMember("retention", base, edited, result.document))
-        result.overwritten.emplace_back("retention");
-    return result;
 }
 
 } // namespace signalbox

@@ -30,12 +30,4 @@ std::vector<std::string> valueLines(const DefinitionChange& change);
 /// "4 removals, 1 change, 100 additions". Empty for none.
 std::string countChanges(const std::vector<DefinitionChange>& changes);
 
-struct Rebased {
-    Json document;
-    /// Those that `latest` has changed in another way, such as "route large-payments". The edit has won there.
-    std::vector<std::string> overwritten;
-};
-/// `edited` began as `base`. Returns `latest` with the same entries changed.
-Rebased rebase(const Json& base, const Json& edited, const Json& latest);
-
 } // namespace signalbox

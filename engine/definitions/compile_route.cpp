@@ -3,6 +3,7 @@
 #include "signalbox/database/parameters.h"
 #include "signalbox/definitions/compilation.h"
 #include "signalbox/definitions/literal_text.h"
+#include <algorithm>
 
 namespace signalbox {
 namespace {
@@ -38,6 +39,26 @@ Json compileThrottle(YamlNode& throttle, const ScopeShape& scope) {
     return {{"period", spanOfNoise(throttle.required("period"))}, {"by", groupingOf(throttle, scope)}};
 }
 
+/// A digest is addressed by its first event, so the others must agree with that in all that goes into the address.
+void requireOneDestination(const YamlNode& target, const Json& channel, YamlNode& digest, const Json& eventNames) {
+    std::vector<std::string> shared;
+    if (eventNames.items().size() == 1 && !eventNames.items()[0].text().ends_with('*'))
+        shared.emplace_back("event.name");
+    if (YamlNode* by = digest.find("by"))
+        std::ranges::copy(templatePaths(by->text()), std::back_inserter(shared));
+    for (const char* setting : {"url", "headers", "to", "cc", "bcc"}) {
+        mapStrings(channel["settings"][setting], [&](const std::string& source) {
+            for (const std::string& path : templatePaths(source)) {
+                if (path.starts_with("event.") && std::ranges::count(shared, path) == 0)
+                    target.complain("the " + std::string(setting) + " of " + target.value.text() +
+                                    " differs from event to event, and a digest is one send: add {{" + path +
+                                    "}} to the digest's \"by\"");
+            }
+            return Json();
+        });
+    }
+}
+
 Json compileTargets(YamlNode& route, YamlNode& document, const Json& eventNames, const KnownNames& known) {
     Json channels;
     for (YamlNode* channel : route.required("to").items()) {
@@ -45,6 +66,8 @@ Json compileTargets(YamlNode& route, YamlNode& document, const Json& eventNames,
         const Json& settings = known.channels[channel->text()]["settings"];
         if (route.find("digest") && settings.find("order_by"))
             channel->complain("a digest mixes keys, so it cannot go to " + channel->text() + ", which has order_by");
+        if (YamlNode* digest = route.find("digest"))
+            requireOneDestination(*channel, known.channels[channel->text()], *digest, eventNames);
         if (!settings.isNull())
             checkChannelTemplates(document.required("channels").required(channel->text()), eventNames, known);
     }

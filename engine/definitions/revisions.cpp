@@ -42,12 +42,23 @@ void warnOfLaterRevisions(const Database& database, const DefinitionsFile& file,
     int exported = 0;
     if (report.changes.empty() || std::sscanf(file.bytes.c_str(), "# Revision %9d of", &exported) != 1)
         return;
-    for (const Row other : database.query("select applied_by, max(revision) from signalbox.definition_revisions"
-                                          " where revision > $1 and applied_by <> $2 group by 1 order by 2",
-                                          exported, options.by))
+    for (const Row other :
+         database.query("select applied_by, max(revision) from signalbox.definition_revisions"
+                        " where revision > $1 and (applied_by, origin) is distinct from ($2, $3) group by 1 order by 2",
+                        exported, options.by, file.name))
         report.warnings.push_back(fmt::format("{}:1: this is an export of revision {}, and {} has applied revision {} "
                                               "since. What it lacks of that is undone",
                                               file.name, exported, other[0].view(), other[1].view()));
+}
+
+ApplyReport changesOfProject(const Database& database, const Project& project, const DefinitionsFiles& files,
+                             const ApplyOptions& options) {
+    project.requireValid();
+    const StoredDefinitions current = currentDefinitions(database);
+    ApplyReport report{changesBetween(current.document, project.document()), project.warnings(), current.revision};
+    for (const DefinitionsFile& file : files)
+        warnOfLaterRevisions(database, file, options, report);
+    return report;
 }
 
 Result storedRevision(const Database& database, std::optional<int> revision) {
@@ -63,13 +74,13 @@ Result storedRevision(const Database& database, std::optional<int> revision) {
 
 } // namespace
 
+ApplyReport planFiles(const Database& database, const DefinitionsFiles& files, const ApplyOptions& options) {
+    return changesOfProject(database, Project(files, Project::outsideEvents(database)), files, options);
+}
+
 ApplyReport applyFiles(const Database& database, const DefinitionsFiles& files, const ApplyOptions& options) {
     Project project(files, Project::outsideEvents(database));
-    project.requireValid();
-    const StoredDefinitions current = currentDefinitions(database);
-    ApplyReport report{changesBetween(current.document, project.document()), project.warnings(), current.revision};
-    for (const DefinitionsFile& file : files)
-        warnOfLaterRevisions(database, file, options, report);
+    ApplyReport report = changesOfProject(database, project, files, options);
     try {
         store(database, project, report, options);
     } catch (const InvalidInput& error) {

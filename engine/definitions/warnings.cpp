@@ -1,5 +1,6 @@
 #include "signalbox/definitions/warnings.h"
 
+#include "signalbox/core/spelling.h"
 #include "signalbox/core/text.h"
 
 #include <algorithm>
@@ -28,6 +29,12 @@ std::vector<std::string> namesThatOccur(const Compilation& compilation) {
     return names;
 }
 
+std::string adviceOn(const std::string& undefined, const Compilation& compilation) {
+    const auto closest = closestName(undefined, compilation.compiled["events"].keys());
+    return closest ? "; did you mean " + inQuotes(*closest) + '?'
+                   : "; if the name is right, an empty one under events says so";
+}
+
 // Any name may be emitted, so a misspelt one cannot be refused. Without a word it would just never match.
 void warnOfUnknownEvents(YamlNode& node, const std::vector<std::string>& occurring, const Compilation& compilation) {
     if (node.key == "filter" || node.key == "payload" || node.key == "data" || node.key == "headers" ||
@@ -42,8 +49,7 @@ void warnOfUnknownEvents(YamlNode& node, const std::vector<std::string>& occurri
         if (item->value.isString() && name != "*" &&
             !compilation.compiled["sources"].find(splitAt(name, '.').front()) &&
             std::ranges::none_of(occurring, [&](const std::string& known) { return nameFits(name, known); }))
-            item->warn("the event " + inQuotes(name) + " has no definition" +
-                       suggestion(name, compilation.compiled["events"].keys()));
+            item->warn("the event " + inQuotes(name) + " has no definition" + adviceOn(name, compilation));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "signalbox/project/listeners.h"
 #include "signalbox/queries/words.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace signalbox {

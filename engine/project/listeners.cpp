@@ -16,20 +16,25 @@ std::string proposedName(const Json& section, const std::string& present) {
     return present;
 }
 
-std::string neededOfEvent(const Json& workflow) {
-    std::string needs;
-    for (Json step : workflow["workflow"]["steps"].items()) {
+/// In a payload, data or input a lone placeholder may be null, and in text it may not.
+Json neededOfEvent(const Json& workflow) {
+    Json needs = Json::array();
+    for (const Json& step : workflow["workflow"]["steps"].items()) {
         if (step.find("if") || step.find("unless"))
             continue;
-        step.erase("steps");
-        mapStrings(step, [&](const std::string& text) {
-            // A section may test a value that is not there.
-            if (text.find("{{#") != std::string::npos || text.find("{{^") != std::string::npos)
+        for (const Json::Member& part : step.members()) {
+            const bool keepsTypes = part.key == "payload" || part.key == "data" || part.key == "input";
+            mapStrings(part.key == "steps" ? Json() : part.value, [&](const std::string& text) {
+                // A section may test a value that is not there.
+                if (text.find("{{#") != std::string::npos || text.find("{{^") != std::string::npos)
+                    return Json();
+                for (const std::string& path : templatePaths(text)) {
+                    if (path.starts_with("event."))
+                        needs.push((keepsTypes && lonePlaceholder(text) ? "{{" : "in text: {{") + path + "}}");
+                }
                 return Json();
-            for (const std::string& path : templatePaths(text))
-                needs += path.starts_with("event.") ? "{{" + path + "}}" : "";
-            return Json();
-        });
+            });
+        }
     }
     return needs;
 }
@@ -115,8 +120,8 @@ std::vector<int> Listeners::telling() const {
 
 void Listeners::fill(const Way& way, const Message& message) const {
     if (!way.toChannel) {
-        if (const std::string& needs = m_needs.at(way.target); !needs.empty())
-            renderText(needs, message.scope());
+        if (const Json& needs = m_needs.at(way.target); !needs.items().empty())
+            renderValue(needs, message.scope());
         return;
     }
     const Channel& channel = m_channels.at(way.target);

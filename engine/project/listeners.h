@@ -50,8 +50,8 @@ private:
     std::vector<std::string> m_predicates;
     std::vector<std::vector<Way>> m_ways;
     std::map<std::string, Channel> m_channels;
-    /// By workflow: a template of all that its first steps take from the event whatever happens.
-    std::map<std::string, std::string> m_needs;
+    /// By workflow: templates for all that its steps take from the event whatever happens.
+    std::map<std::string, Json> m_needs;
 };
 
 } // namespace signalbox

@@ -4,7 +4,6 @@
 #include "signalbox/queries/words.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace signalbox {
 namespace {
@@ -29,8 +28,8 @@ Reconciliation::Reconciliation(std::shared_ptr<const LogSearch> search, std::opt
         if (period || group.first != LogGroup::DeliveredButMissing)
             m_groups[group.first];
     }
-    for (const Candidate& candidate : m_search->candidates | std::views::reverse)
-        sort(candidate);
+    std::for_each(m_search->candidates.rbegin(), m_search->candidates.rend(),
+                  [this](const Candidate& candidate) { sort(candidate); });
 }
 
 void Reconciliation::sort(const Candidate& candidate) {

@@ -102,12 +102,13 @@ public:
         if (m_unrecorded.ended.empty() && !m_unrecorded.othersEnded)
             return pool.isEmpty() && (m_putOff.empty() || m_claimer->hasStopped()) ? Round::Idle : Round::Busy;
 
-        const auto withActions = std::ranges::stable_partition(m_unrecorded.ended, &std::string::empty, &Pass::actions);
+        const auto firstWithActions = std::stable_partition(m_unrecorded.ended.begin(), m_unrecorded.ended.end(),
+                                                            [](const Pass& pass) { return pass.actions.empty(); });
         inShrinkingBatches<Pass>(
-            {m_unrecorded.ended.begin(), withActions.begin()}, [this](auto batch) { complete(batch); },
+            {m_unrecorded.ended.begin(), firstWithActions}, [this](auto batch) { complete(batch); },
             [this](const Pass& culprit, const Error& error) { failAlone(culprit, error); });
-        record({withActions.begin(), withActions.end()});
-        const bool leadsToMore = !withActions.empty() || m_unrecorded.othersEnded;
+        record({firstWithActions, m_unrecorded.ended.end()});
+        const bool leadsToMore = firstWithActions != m_unrecorded.ended.end() || m_unrecorded.othersEnded;
         m_unrecorded = {};
         if (leadsToMore)
             m_context.wakeAll();
@@ -167,8 +168,10 @@ private:
 
     void putOffHeld(std::span<const Pass> batch, const Result& heldIds) {
         for (const Row held : heldIds) {
-            if (const auto found = std::ranges::find(batch, held[0].id<ExecutionId>(), &Pass::id); found != batch.end())
-                putOff(*found, "it waits for a lock" + m_context.troubles->lockHolders());
+            for (const Pass& pass : batch) {
+                if (pass.id.text() == held[0].view())
+                    putOff(pass, "it waits for a lock" + m_context.troubles->lockHolders());
+            }
         }
     }
 
@@ -190,9 +193,11 @@ private:
 
     void putOff(const Pass& pass, const std::string& why) {
         m_context.troubles->warn("pass put off", "execution " + pass.id.text() + " is not recorded yet: " + why);
-        if (std::ranges::find(m_putOff, pass.id, &Pass::id) == m_putOff.end())
+        if (m_putOff.empty())
+            m_retryAt = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+        if (std::ranges::none_of(m_putOff,
+                                 [&](const Pass& other) { return other.id == pass.id && other.token == pass.token; }))
             m_putOff.push_back(pass);
-        m_retryAt = std::chrono::steady_clock::now() + std::chrono::seconds(1);
     }
 
     void renewLeases(JobPool& pool) {

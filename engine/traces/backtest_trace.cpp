@@ -1,5 +1,6 @@
 #include "signalbox/queries/words.h"
 #include "signalbox/traces/change_traces.h"
+#include <algorithm>
 
 namespace signalbox {
 namespace {
@@ -21,7 +22,8 @@ void addTarget(Trace& trace, const std::string& name, const Backtest::Target& ta
     say(Tone::Info, target.added.count, "more");
     if (target.unfilled.count > 0)
         trace.findings.push_back({Tone::Bad, words::count(target.unfilled.count, "event") + " would have failed at " +
-                                                 name + ": " + target.unfilled.samples.front().text + '.'});
+                                                 name + (target.unfilled.count > 1 ? ". The latest: " : ": ") +
+                                                 target.unfilled.samples.front().text + '.'});
     Trace::Section section{(isChannel ? "Channel " : "Workflow ") + name,
                            words::count(target.added.count) + " added, " + words::count(target.removed.count) +
                                " removed, " + words::count(target.unchanged.count) + " unchanged." +

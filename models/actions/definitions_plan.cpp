@@ -2,6 +2,7 @@
 
 #include "models/common/wording.h"
 #include "signalbox/definitions/changes.h"
+#include "signalbox/definitions/rebase.h"
 #include "signalbox/definitions/revisions.h"
 
 #include <QRegularExpression>
@@ -25,11 +26,8 @@ DefinitionsPlan DefinitionsPlan::of(const Operator& actor, DefinitionsFiles file
         return {std::move(files), changes};
     } catch (const PermissionDenied&) {
         // Who may not apply may still see what would change, and try it.
-        const Project project(files, Project::outsideEvents(actor.forReading()));
-        project.requireValid();
-        const StoredDefinitions latest = currentDefinitions(actor.forReading());
-        return {std::move(files),
-                {changesBetween(latest.document, project.document()), project.warnings(), latest.revision}};
+        const ApplyReport changes = planFiles(actor.forReading(), files, {.by = actor.name()});
+        return {std::move(files), changes};
     }
 }
 

@@ -8,26 +8,11 @@
 /// Turns what the user entered in a form into entries of the definitions file. Mistakes throw InvalidInput.
 namespace signalbox::console {
 
-/// One row of a filter form. `operation` is "is", "absent", an operator of the filter language, or "yaml" for entries
-/// as in the file.
-struct Condition {
-    QString field = {};
-    QString operation = {};
-    /// For "is", several with commas between them.
-    QString value = {};
-
-    bool operator==(const Condition&) const = default;
-};
-
-/// `fields` is `event_definitions.fields`, whose types decide whether 007 is a string or a number.
-Json filterOf(const QList<Condition>& conditions, const Json& fields);
-/// The reverse, to fill a form.
-QList<Condition> conditionsOf(const Json& filter);
-/// What a payload has in one of `fields`, as it would be typed.
-QString valueOfField(const Json& payload, const Json& field);
 /// A template that names an event and shows the first values of such a payload.
 QString messageAbout(const Json& payload);
 QStringList commaSeparated(const QString& text);
+/// `name` is that of the field that it was typed into.
+Json yamlIn(const std::string& name, const QString& text);
 
 Json settingValueOf(const SettingDescription& setting, const QString& text);
 /// The reverse, to fill a form.

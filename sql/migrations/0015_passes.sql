@@ -8,4 +8,4 @@ alter table signalbox.jobs add column one_by_one boolean not null default false;
 
 drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round;
 
--- Functions and views: 8f61ca0281ec3914cf58dbe6381b8522ea5dc0ea9efa3a48c4c2d64b750e3a61
+-- Functions and views: 07be0a278b6087a383a50803a67d9f22d9481678b9c4ff64df94d1990e24ea0c

@@ -4,6 +4,7 @@
 #include "tests/support/program.h"
 #include "tests/support/troubled_receiver.h"
 
+#include <QClipboard>
 #include <QMimeData>
 #include <QPushButton>
 

@@ -82,6 +82,7 @@ private:
              {std::pair("Last hour", 1), std::pair("Last 24 hours", 24), std::pair("Last 7 days", 168)})
             m_period->addItem(text, hours);
         m_period->setCurrentIndex(1);
+        m_period->setEnabled(false);
         m_progress->setTextVisible(false);
         m_progress->setAccessibleName("Progress of the backtest");
         auto* both = new QWidget;

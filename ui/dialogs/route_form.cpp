@@ -56,12 +56,9 @@ public:
         m_message->setMaxLength(1 << 20);
         addChannel({});
         connect(m_event, &QComboBox::editTextChanged, this, &RouteForm::takeEvent);
-        m_loader.load(
-            [](Reader& reader) {
-                return std::tuple(readRows(reader, EventDefinitionsQuery{}), readNames(reader, NameKind::Event),
-                                  readNames(reader, NameKind::OpenChannel));
-            },
-            [this](const auto& found) { takeNames(std::get<0>(found), std::get<1>(found), std::get<2>(found)); });
+        connect(&m_loader, &Loader::failed, this, &ActionDialog::fail);
+        connect(&shell.session, &Session::refreshDue, this, &RouteForm::loadNames);
+        loadNames();
     }
 
     void startFrom(const QString& event, const std::optional<EventId>& example) {
@@ -74,6 +71,17 @@ private:
     QStringList events() const { return commaSeparated(m_event->currentText()); }
 
     bool hasLoaded() const override { return m_hasNames; }
+
+    void loadNames() {
+        if (m_hasNames || m_loader.isBusy())
+            return;
+        m_loader.load(
+            [](Reader& reader) {
+                return std::tuple(readRows(reader, EventDefinitionsQuery{}), readNames(reader, NameKind::Event),
+                                  readNames(reader, NameKind::OpenChannel));
+            },
+            [this](const auto& found) { takeNames(std::get<0>(found), std::get<1>(found), std::get<2>(found)); });
+    }
 
     void addNoiseField() {
         m_noise->addItem("Each at once");

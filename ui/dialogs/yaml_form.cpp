@@ -1,6 +1,6 @@
+#include "models/forms/definition_draft.h"
 #include "signalbox/project/proposal.h"
 #include "signalbox/sources/source_kind.h"
-#include "signalbox/yaml/yaml_node.h"
 #include "ui/dialogs/definition_form.h"
 #include "ui/dialogs/recipes.h"
 #include "ui/widgets/json_highlighter.h"
@@ -58,12 +58,8 @@ private:
     }
 
     Json entry() const override {
-        try {
-            const Json written = readYaml(m_yaml->toPlainText().toStdString()).toJson();
-            return written.isNull() ? Json::object() : written;
-        } catch (const LineError& error) {
-            throw InvalidInput("line " + std::to_string(error.place.line) + ": " + error.what());
-        }
+        const Json written = yamlIn("the definition", m_yaml->toPlainText());
+        return written.isNull() ? Json::object() : written;
     }
 
     void offerRecipes() {

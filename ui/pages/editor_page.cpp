@@ -15,15 +15,9 @@ struct LiveDefinitions {
     RevisionRow latest;
     Json outsideEvents = Json::object();
 
-    static LiveDefinitions read(Reader& reader) {
-        LiveDefinitions live{readRow(reader, LatestRevisionQuery{})
-                                 .value_or(RevisionRow{.appliedAt = {}, .appliedBy = {}, .document = {"{}"}})};
-        for (const EventDefinitionRow& event : readRows(reader, EventDefinitionsQuery{})) {
-            if (event.origin != Origin::File)
-                live.outsideEvents.set(event.name,
-                                       {{"fields", event.fields.parsed()}, {"schema", event.schema.parsed()}});
-        }
-        return live;
+    static LiveDefinitions read(Reader& reader, const Database& database) {
+        const RevisionRow none{.appliedAt = {}, .appliedBy = {}, .document = {"{}"}};
+        return {readRow(reader, LatestRevisionQuery{}).value_or(none), Project::outsideEvents(database)};
     }
 };
 
@@ -42,7 +36,7 @@ public:
         body()->addWidget(card, 1);
         card->body()->setContentsMargins(1, theme::gap, 1, 0);
         card->body()->addWidget(m_editor, 1);
-        addActionBar(*card->body());
+        addActions(card->addActionBar());
         setFocusProxy(m_editor);
         m_editor->setReadOnly(true);
 
@@ -64,12 +58,7 @@ private:
         return std::ranges::count(m_editor->diagnostics(), areWarnings, &Diagnostic::isWarning);
     }
 
-    void addActionBar(QBoxLayout& card) {
-        auto* bar = new QFrame;
-        bar->setObjectName("actionBar");
-        card.addWidget(bar);
-        QBoxLayout* row = makeRow(bar, theme::gap);
-        row->addSpacing(theme::tight);
+    void addActions(QBoxLayout* row) {
         row->addWidget(m_state, 1);
         addCommand(row, {.text = "Next mistake",
                          .shortcut = "F8",
@@ -96,16 +85,18 @@ private:
     }
 
     void refreshAfterAction() override {
-        m_loader.load(LiveDefinitions::read, [this](const LiveDefinitions& live) {
-            showError({});
-            m_latest = live.latest;
-            m_editor->setOutsideEvents(live.outsideEvents);
-            const bool isBehind = !m_base || m_base->revision != m_latest.revision;
-            if (m_wasApplied || (isBehind && !isEdited()))
-                startFromLatest();
-            showState();
-            goToWanted();
-        });
+        m_loader.load([database = session().actor().forReading()](
+                          Reader& reader) { return LiveDefinitions::read(reader, database); },
+                      [this](const LiveDefinitions& live) {
+                          showError({});
+                          m_latest = live.latest;
+                          m_editor->setOutsideEvents(live.outsideEvents);
+                          const bool isBehind = !m_base || m_base->revision != m_latest.revision;
+                          if (m_wasApplied || (isBehind && !isEdited()))
+                              startFromLatest();
+                          showState();
+                          goToWanted();
+                      });
     }
 
     /// As an edit, so that undo brings back what was typed.
@@ -185,12 +176,14 @@ private:
 
     void hideEvent(QHideEvent* /*event*/) override { keepDraft(); }
 
-    void keepDraft() const {
+    /// Another console may have left a draft, which is not this one's to remove.
+    void keepDraft() {
         if (isEdited())
             QSettings().setValue(m_draftKey,
                                  QVariantList{m_base->revision, toQString(m_base->document.dump()), m_editor->text()});
-        else if (m_base)
+        else if (m_hasDraft)
             QSettings().remove(m_draftKey);
+        m_hasDraft = isEdited();
     }
 
     void restoreDraft() {
@@ -201,6 +194,7 @@ private:
         m_baseText = toQString(toYaml(m_base->document));
         m_editor->setReadOnly(false);
         m_editor->setText(draft[2].toString());
+        m_hasDraft = true;
     }
 
     YamlEditor* m_editor;
@@ -216,6 +210,7 @@ private:
     QString m_baseText;
     EditorPlace m_wanted;
     bool m_wasApplied = false;
+    bool m_hasDraft = false;
 };
 
 } // namespace

@@ -33,7 +33,8 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     m_details->hide();
     makeColumn(m_table->viewport())->addWidget(m_empty);
     m_empty->hide();
-    buildActionBar(*card->body());
+    m_actions = card->addActionBar();
+    buildActionBar();
     setFocusProxy(m_table);
 
     addCommand(nullptr,
@@ -56,12 +57,7 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     });
 }
 
-void ListFrame::buildActionBar(QBoxLayout& card) {
-    auto* bar = new QFrame;
-    bar->setObjectName("actionBar");
-    card.addWidget(bar);
-    m_actions = makeRow(bar, theme::gap);
-    m_actions->setContentsMargins(theme::roomy, theme::gap, theme::gap, theme::gap);
+void ListFrame::buildActionBar() {
     m_allMatching = new QCheckBox("All that match");
     m_allMatching->setShortcut(QKeySequence("Ctrl+Shift+A"));
     setPlainToolTip(m_allMatching, "Act on every row that the filters let through, loaded or not (Ctrl+Shift+A)");

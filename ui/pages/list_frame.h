@@ -62,7 +62,7 @@ protected:
     bool isForAllMatching() const;
 
 private:
-    void buildActionBar(QBoxLayout& card);
+    void buildActionBar();
     QString filtersKey() const;
     void applyFilters();
     void showStatus();

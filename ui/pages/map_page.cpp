@@ -59,7 +59,7 @@ public:
         m_details->hide();
         m_empty->say("Nothing flows yet", "Events, routes, workflows and channels appear here once there are some.");
         m_empty->hide();
-        addActionBar(*card->body());
+        addActions(card->addActionBar());
 
         connect(m_choice, &QComboBox::activated, this, [this] { follow(m_choice->currentData().toString()); });
         connect(m_view, &FlowView::nodeChosen, this, &MapPage::follow);
@@ -74,13 +74,7 @@ public:
 private:
     FlowMap::Node focused() const { return m_map.nodes.value(m_focus); }
 
-    void addActionBar(QBoxLayout& card) {
-        auto* bar = new QFrame;
-        bar->setObjectName("actionBar");
-        card.addWidget(bar);
-        QBoxLayout* row = makeRow(bar, theme::gap);
-        row->addStrut(30);
-        row->addSpacing(theme::tight);
+    void addActions(QBoxLayout* row) {
         row->addWidget(m_summary, 1);
         const auto offer = [&](Command command, std::function<bool()> applies) {
             command.applies = std::move(applies);

@@ -7,7 +7,7 @@
 #include "ui/widgets/banner.h"
 
 #include <QSaveFile>
-#include <ranges>
+#include <algorithm>
 
 namespace signalbox::console {
 namespace {
@@ -48,8 +48,9 @@ private:
     void showRefusals(std::vector<SourceRow> sources) {
         std::erase_if(sources, [](const SourceRow& source) { return source.refused == 0; });
         std::ranges::sort(sources, std::greater(), &SourceRow::lastRefusedAt);
+        sources.resize(std::min<std::size_t>(sources.size(), 3));
         QStringList parts;
-        for (const SourceRow& source : sources | std::views::take(3))
+        for (const SourceRow& source : sources)
             parts.append(formatCount(source.refused) + " at " + toQString(source.name) + ", last " +
                          session().clock().brief(toQDateTime(source.lastRefusedAt)));
         const bool isRecent =

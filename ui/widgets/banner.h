@@ -7,13 +7,12 @@
 
 namespace signalbox::console {
 
-/// A sentence on a coloured ground with an icon, and room for buttons. It is hidden while it has nothing to say.
+/// A sentence on a coloured ground with an icon. It is hidden while it has nothing to say.
 class Banner : public QWidget {
 public:
     Banner();
     void say(Tone tone, const QString& text);
     QString text() const { return m_text->text(); }
-    void addButton(QPushButton* button) { layout()->addWidget(button); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

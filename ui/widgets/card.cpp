@@ -16,4 +16,14 @@ Card::Card(const QString& title) : m_body(makeColumn(this, 0, 0)) {
     m_body->addLayout(m_header);
 }
 
+QBoxLayout* Card::addActionBar() {
+    auto* bar = new QFrame;
+    bar->setObjectName("actionBar");
+    m_body->addWidget(bar);
+    QBoxLayout* row = makeRow(bar);
+    row->setContentsMargins(theme::roomy, theme::gap, theme::gap, theme::gap);
+    row->addStrut(30);
+    return row;
+}
+
 } // namespace signalbox::console

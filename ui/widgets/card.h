@@ -12,6 +12,8 @@ public:
     explicit Card(const QString& title = {});
     QBoxLayout* header() const { return m_header; }
     QBoxLayout* body() const { return m_body; }
+    /// A row for buttons at its foot, below what is in it so far.
+    QBoxLayout* addActionBar();
 
 private:
     QBoxLayout* m_header = nullptr;

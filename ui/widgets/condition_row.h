@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/forms/definition_draft.h"
+#include "models/forms/filter_draft.h"
 
 #include <QWidget>
 

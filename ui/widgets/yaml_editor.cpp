@@ -193,8 +193,8 @@ void YamlEditor::complete(bool isAskedFor) {
 void YamlEditor::keyPressEvent(QKeyEvent* event) {
     if (event->keyCombination() == (Qt::ControlModifier | Qt::Key_Space))
         complete(true);
-    else if (event->key() == Qt::Key_Escape && !isListActive())
-        QWidget::focusNextPrevChild(true); // Tab indents, so this is the way out.
+    else if (event->key() == Qt::Key_Escape && !isListActive()) // Tab indents, so this is the way out.
+        QWidget::focusNextPrevChild(true); // NOLINT(bugprone-parent-virtual-call): the parent keeps the focus.
     else
         QsciScintilla::keyPressEvent(event);
 }

@@ -19,6 +19,8 @@ std::string commandThatFits(const ProblemRow& problem) {
         return "signalboxctl reconcile " + shellWord(problem.subject) + " LOG";
     if (problem.kind == ProblemKind::Quarantine)
         return "signalboxctl quarantine admit" + rows;
+    if (problem.kind == ProblemKind::Failed && problem.remedy().ends_with("replay"))
+        return "signalboxctl replay --status failed --channel " + shellWord(problem.subject);
     if (problem.kind == ProblemKind::Failed)
         return "signalboxctl retry effects" + rows;
     return "signalboxctl retry executions" + rows + (problem.outdated ? " --latest" : "");

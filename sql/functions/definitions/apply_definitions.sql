@@ -16,8 +16,11 @@ declare
 begin
     perform signalbox.lock_to_define(true);
     select * into v_latest from signalbox.definition_revisions order by revision desc limit 1;
-    if coalesce(v_latest.revision, 0) <> p_based_on then
-        raise '% changed the definitions meanwhile: look at the changes again', v_latest.applied_by using errcode = 'SB409';
+    if p_based_on > coalesce(v_latest.revision, 0) then
+        raise 'there is no revision %: the latest is %', p_based_on, coalesce(v_latest.revision, 0) using errcode = 'SB409';
+    elsif p_based_on <> coalesce(v_latest.revision, 0) then
+        raise '% changed the definitions meanwhile, in revision %: look at the changes again', v_latest.applied_by, v_latest.revision
+            using errcode = 'SB409';
     end if;
 
     begin

@@ -6,6 +6,7 @@ declare
     v_wanted signalbox.definition_revisions;
     v_latest signalbox.definition_revisions;
     v_rename jsonb;
+    v_path   text[];
 begin
     select * into v_wanted from signalbox.definition_revisions where revision = p_revision;
     if not found then
@@ -18,7 +19,9 @@ begin
             using errcode = 'SB409';
     end if;
     for v_rename in select * from jsonb_array_elements(signalbox.undone_renames(v_wanted.compiled)) loop
-        v_wanted.compiled := jsonb_set(v_wanted.compiled, array[v_rename ->> 'section', v_rename ->> 'name', 'renamed_from'], v_rename -> 'now');
+        v_path := array[v_rename ->> 'section', v_rename ->> 'name', 'renamed_from'];
+        v_wanted.compiled := jsonb_set(v_wanted.compiled, v_path, v_rename -> 'now');
+        v_wanted.document := jsonb_set(v_wanted.document::jsonb, v_path, v_rename -> 'now');
     end loop;
     perform signalbox.apply_definitions(v_wanted.document, v_wanted.compiled, v_latest.revision, '[]',
                                         'rollback to revision ' || p_revision, p_by, p_note);

@@ -1,5 +1,5 @@
 -- Queues planned effects, except those that go into a digest. A muted one is discarded. A throttled one is suppressed,
--- unless it is the first of its key's period or has no key.
+-- unless it is the first of its key's period or has no key. A first one that has failed or was discarded holds no later one back.
 create or replace function signalbox.queue_planned_effects(p_planned signalbox.planned_effect[]) returns void
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
@@ -12,7 +12,8 @@ begin
     order by channel_id, route, noise_key, seq
     on conflict (channel_id, route, key) do update set (began_at, ends_at, sent_key) = (v_now, excluded.ends_at, excluded.sent_key)
     -- By today's period, and not from a time that has yet to come: the clock has then gone back.
-    where t.began_at + (excluded.ends_at - v_now) <= v_now or t.ends_at <= v_now or t.began_at > v_now + interval '1 second';
+    where t.began_at + (excluded.ends_at - v_now) <= v_now or t.ends_at <= v_now or t.began_at > v_now + interval '1 second'
+       or (select status in ('failed', 'discarded') from signalbox.effect_ledger where effect_key = t.sent_key);
     if found then
         delete from signalbox.throttle_periods
         where ctid = any (array(select ctid from signalbox.throttle_periods where ends_at < v_now
@@ -26,7 +27,7 @@ begin
            case held.by when 'mute' then 'discarded' when 'throttle' then 'duplicate_suppressed' else 'pending' end,
            t.sent_key, case when held.by is not null then v_now end, held.by,
            case held.by when 'mute' then p.muted when 'throttle' then
-               format('the route %s sent one%s at %s, and holds back the others until %s', p.route,
+               format('the route %s let one through%s at %s, and holds back the others until %s', p.route,
                       ' for "' || nullif(p.noise_key, '') || '"', to_char(t.began_at at time zone 'UTC', 'YYYY-MM-DD HH24:MI:SS'),
                       to_char(t.ends_at at time zone 'UTC', 'YYYY-MM-DD HH24:MI:SS "UTC"')) end
     from unnest(p_planned) p

@@ -5,19 +5,22 @@ create or replace function signalbox.record_passes(p_ids uuid[], p_tokens bigint
 language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '200ms' as $$
 declare
     v_actions signalbox.step_action[] := array(select jsonb_populate_recordset(null::signalbox.step_action, p_actions));
-    v_held    uuid[];
+    v_ids     uuid[];
+    v_tokens  bigint[];
+    v_locked  uuid[];
 begin
-    v_held := array(
-        select j.execution_id from unnest(p_ids, p_tokens) given(id, token),
-               lateral (select execution_id from signalbox.jobs where execution_id = given.id and token = given.token for update skip locked) j
-        where j.execution_id not in (select execution_id from signalbox.execution_notes where what = 'cancel'));
-    if cardinality(v_held) < cardinality(p_ids) then
-        v_actions := array(select a from unnest(v_actions) a where a.execution_id in (select unnest(v_held)));
-        return query
-        select j.execution_id from unnest(p_ids, p_tokens) given(id, token),
-               lateral (select execution_id from signalbox.jobs where execution_id = given.id and token = given.token offset 0) j
-        where given.id not in (select unnest(v_held));
+    with current as materialized (
+        select given.*, (select true from signalbox.jobs where execution_id = given.id and token = given.token for update skip locked) as is_held
+        from unnest(p_ids, p_tokens) given(id, token)
+        where id not in (select execution_id from signalbox.execution_notes where what = 'cancel')
+    )
+    select array_agg(id) filter (where is_held), array_agg(token) filter (where is_held),
+           array_agg(id) filter (where case when is_held is null then token = (select token from signalbox.jobs where execution_id = id) end)
+    into v_ids, v_tokens, v_locked from current;
+    if cardinality(v_ids) is distinct from cardinality(p_ids) then
+        v_actions := array(select a from unnest(v_actions) a where ((a.execution_id, a.token) in (select * from unnest(v_ids, v_tokens))) is true);
     end if;
+    return query select unnest(v_locked);
     perform signalbox.take_actions(v_actions);
 end
 $$;

@@ -34,7 +34,7 @@ begin
     end if;
     if 'sleep' = any (v_kinds) then
         update signalbox.jobs j
-        set run_at = v_now + a.span, failures = 0, lost_leases = 0, blocked_since = null,
+        set run_at = v_now + a.span, failures = 0, lost_leases = 0, blocked_since = null, one_by_one = false,
             started = true, token = null, worker = null, lease_until = null
         from unnest(p_actions) a where a.kind = 'sleep' and j.execution_id = any (array[a.execution_id]);
     end if;

@@ -134,3 +134,4 @@ workflows: {w: {event: disk.full, steps: [{id: a, emit: e, payload: '{{event.pay
 
 SIGNALBOX_TEST(BacktestTest);
 #include "backtest_test.moc"
+#include <set>

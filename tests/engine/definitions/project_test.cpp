@@ -7,6 +7,7 @@
 #include "tests/support/program.h"
 #include "tests/support/random_json.h"
 
+#include <QDirIterator>
 #include <random>
 
 using namespace signalbox;
@@ -237,7 +238,7 @@ private slots:
         QTest::newRow("channels: {a: {kind: slack, url: '${env:U}', body: x}}") << "\"body\" (valid: ";
         QTest::newRow(
             "{events: {invoice.paid: {}}, workflows: {w: {event: invoice.sent, steps: [{id: a, sleep: 1s}]}}}")
-            << "has no definition (valid: ";
+            << "has no definition; if the name is right";
     }
 
     void filesAsPeopleWriteThem() {

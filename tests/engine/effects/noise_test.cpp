@@ -143,13 +143,48 @@ private slots:
         QCOMPARE(rig.received("data.n"), "1 3 5 6 7");
         QCOMPARE(rig.withStatus("duplicate_suppressed"), 2);
         VERIFY_CONTAINS(traceText(rig, EventFilter{.event = held}),
-                        "A throttle kept it from hook: the route r sent one for \"a\"");
+                        "A throttle kept it from hook: the route r let one through for \"a\"");
         QCOMPARE(replayEvents(rig, {held}).at(0).reason, "a throttle held it back");
 
         rig.advanceClock(-24h);
         add(rig, "a", 8);
         rig.drain();
         QVERIFY(rig.received("data.n").endsWith("7 8"));
+    }
+
+    void aFirstEventThatFailsSilencesNoLaterOne() {
+        RoutedRig rig;
+        rig.define(throttle());
+        rig.receiver.answerAlways({422});
+        add(rig, "a", 1);
+        rig.drain();
+        rig.receiver.answerAlways({200});
+        add(rig, "a", 2);
+        add(rig, "a", 3);
+        rig.drain();
+        QCOMPARE(rig.statuses(), "failed delivered duplicate_suppressed");
+    }
+
+    void oneOddEventKeepsNoDigestFromArriving() {
+        RoutedRig rig;
+        rig.define(digest("max: 2"));
+        add(rig, "a", 1);
+        rig.happen("e", "{\"host\": \"a\"}");
+        rig.drain();
+        QCOMPARE(rig.statuses(), "delivered delivered");
+        VERIFY_CONTAINS(rig.received("message"), QRegularExpression("cannot be filled in.*payload.n.*2 × e"));
+    }
+
+    void aDigestGoesWhereAllItsEventsWould() {
+        const RoutedRig rig;
+        const auto refusalBy = [&](const QString& by) {
+            return rig.refusalOf("channels: {hook: {kind: webhook, url: 'URL/{{event.payload.team}}', headers: {K: "
+                                 "'{{delivery.id}}'}}}\n"
+                                 "routes: {r: {event: e, to: hook, digest: {window: 1m, by: '{{event.payload." +
+                                 by + "}}'}}}");
+        };
+        VERIFY_CONTAINS(refusalBy("host"), "add {{event.payload.team}} to the digest's \"by\"");
+        QCOMPARE(refusalBy("team"), "");
     }
 
     void aPlainRouteGoesBeforeOneThatHoldsBack() {

@@ -77,22 +77,30 @@ private slots:
         applyText(database, "workflows: {w: {steps: [{id: s, sleep: 1s}]}}");
         const ExecutionId id = Client(database).invoke("w");
         const std::int64_t token = database.number("select token from signalbox.claim_jobs('w', null, '{}', 1, '1h')");
-        const auto emitting = [&](const char* step) {
-            return Json{{"execution_id", id.text()},
-                        {"kind", "emit"},
-                        {"step", step},
-                        {"name", "e"},
-                        {"key", EventId::generate().text()}};
+        const auto passUnder = [&](std::int64_t itsToken, const char* step, bool sleeps) {
+            std::vector<Json> actions(1, {{"execution_id", id.text()},
+                                          {"token", itsToken},
+                                          {"kind", "emit"},
+                                          {"step", step},
+                                          {"name", step},
+                                          {"key", EventId::generate().text()}});
+            if (sleeps)
+                actions.push_back({{"execution_id", id.text()},
+                                   {"token", itsToken},
+                                   {"kind", "sleep"},
+                                   {"step", "nap"},
+                                   {"span", "1h"}});
+            return actions;
         };
-        const Json first = Json::array(std::vector<Json>(1, emitting("a")));
-        const Json rest = Json::array(
-            {emitting("b"), Json{{"execution_id", id.text()}, {"kind", "sleep"}, {"step", "c"}, {"span", "1h"}}});
+        const Json first = Json::array(passUnder(token, "first", false));
+        std::vector<Json> both = passUnder(token - 1, "stale", true);
+        std::ranges::copy(passUnder(token, "fresh", true), std::back_inserter(both));
         for (int time = 0; time < 2; ++time)
             database.query("select signalbox.record_actions($1, $2, $3)", id, token, first);
-        for (const auto& [given, events] : {std::pair(token - 1, 1), std::pair(token, 2), std::pair(token, 2)}) {
-            database.query("select signalbox.record_passes($1, $2, $3)", std::vector{id}, std::vector{given}, rest);
-            QCOMPARE(database.count("events"), events);
-        }
+        for (int time = 0; time < 2; ++time)
+            database.query("select signalbox.record_passes($1, $2, $3)", std::vector{id, id},
+                           std::vector{token - 1, token}, Json::array(both));
+        QCOMPARE(database.text("select string_agg(name, ' ' order by seq) from signalbox.events"), "first fresh");
     }
 
     void filtersCompileAlikeAloneAndTogether() {
