@@ -9,9 +9,9 @@ using Measure = std::function<double(const TestDatabase&)>;
 struct Comparison {
     std::string title;
     /// How many times as good as the best peer Signalbox is meant to be.
-    double target;
+    double target = 0;
     Measure own;
-    std::vector<std::pair<std::string, Measure>> peers;
+    std::vector<std::pair<std::string, Measure>> peers = {};
     bool isLatency = false;
     /// What PostgreSQL alone needs for the work, and the percentage of its rate that Signalbox is meant to reach.
     Measure floor = {};

@@ -22,6 +22,28 @@ void emitMany(const Database& database, const char* name, int count) {
         name, count);
 }
 
+constexpr int orderCount = 40'000;
+
+struct OrderSeconds {
+    double emitting = 0;
+    double working = 0;
+};
+
+/// The payments come once all orders wait.
+OrderSeconds runOrders(const TestDatabase& database) {
+    defineOrders(database);
+    OrderSeconds seconds;
+    seconds.emitting = secondsOf([&] { emitMany(database, "order.placed", orderCount); });
+    settle(database);
+    seconds.working = secondsOf([&] { Worker(database).drain(); });
+    expectCount(database, "waits", orderCount);
+    seconds.emitting += secondsOf([&] { emitMany(database, "invoice.paid", orderCount); });
+    seconds.working += secondsOf([&] { Worker(database).drain(); });
+    expectCount(database, "events where name = 'order.released'", orderCount);
+    expectCount(database, "executions where state = 'completed'", orderCount);
+    return seconds;
+}
+
 double busyChannelRate(const TestDatabase& database, int idleChannels) {
     constexpr int count = 20'000;
     const CountingReceiver receiver;
@@ -38,27 +60,18 @@ double busyChannelRate(const TestDatabase& database, int idleChannels) {
 
 } // namespace
 
+// The floor has its events before it starts, and DBOS has no way to: each is met on its own terms.
 void compareWorkflow(const Bench& bench) {
-    static constexpr int count = 40'000;
-    const auto own = [](const TestDatabase& database) {
-        defineOrders(database);
-        emitMany(database, "order.placed", count);
-        settle(database);
-        // The payments come once all orders wait, and emitting them is not counted.
-        double seconds = secondsOf([&] { Worker(database).drain(); });
-        expectCount(database, "waits", count);
-        emitMany(database, "invoice.paid", count);
-        seconds += secondsOf([&] { Worker(database).drain(); });
-        expectCount(database, "events where name = 'order.released'", count);
-        expectCount(database, "executions where state = 'completed'", count);
-        return count / seconds;
-    };
     compare(bench, {.title = "the order workflow, 40,000 times",
-                    .target = 25,
-                    .own = own,
-                    .peers = peersAt(bench, {"dbos"}, "orders", {{"count", 4000}}),
-                    .floor = [](const TestDatabase& database) { return floorRate(database, "orders.sql", count); },
+                    .own = [](const TestDatabase& database) { return orderCount / runOrders(database).working; },
+                    .floor = [](const TestDatabase& database) { return floorRate(database, "orders.sql", orderCount); },
                     .targetOfFloor = 40});
+    const auto withEmits = [](const TestDatabase& database) {
+        const OrderSeconds seconds = runOrders(database);
+        return orderCount / (seconds.emitting + seconds.working);
+    };
+    compare(bench, {"the same with emitting its events", 25, withEmits,
+                    peersAt(bench, {"dbos"}, "orders", {{"count", 4000}})});
 }
 
 void measureIdleChannels(const Bench& bench) {
