@@ -68,7 +68,7 @@ std::optional<Event> Context::waitForAny(const std::string& step, const Choice& 
         const bool isSingle = choice.events.size() == 1;
         m_run.endWith({.kind = isSingle ? ActionKind::Wait : ActionKind::Choice,
                        .name = choice.events[0].event,
-                       .value = isSingle ? all.items()[0]["filter"] : all,
+                       .value = isSingle ? &all.items()[0]["filter"] : &all,
                        .span = toParameter(choice.timeout),
                        .flag = choice.onlyLater});
     }
@@ -89,7 +89,7 @@ EventId Context::emitEvent(const std::string& step, const std::string& event, co
         EventId id = EventId::generate();
         m_run.gather({.kind = ActionKind::Emit,
                       .name = event,
-                      .value = payload,
+                      .value = &payload,
                       .metadata = options.metadata,
                       .key = id.text()});
         return id;
@@ -108,7 +108,7 @@ std::string Context::deliver(const std::string& step, const Delivery& delivery) 
                           delivery.channel + ':' + job["task"].text() + '/' + m_run.step();
         m_run.gather({.kind = ActionKind::Deliver,
                       .name = delivery.channel,
-                      .value = delivery.data,
+                      .value = &delivery.data,
                       .message = unlessEmpty(delivery.message),
                       .key = key});
         return key;
@@ -124,7 +124,7 @@ CallResult Context::call(const std::string& step, const Delivery& request, OnFai
     if (!done && m_run.gathers() && !m_run.mayHaveBeenWoken())
         m_run.endWith({.kind = ActionKind::Call,
                        .name = request.channel,
-                       .value = request.data,
+                       .value = &request.data,
                        .message = unlessEmpty(request.message),
                        .flag = onFailure == OnFailure::Continue});
     const Json result =
@@ -140,7 +140,7 @@ CallResult Context::call(const std::string& step, const Delivery& request, OnFai
 Child Context::invoke(const std::string& step, const std::string& task, const Json& input) {
     const Json* done = m_run.enterStep(step, "invoke");
     if (!done && m_run.gathers() && !m_run.mayHaveBeenWoken())
-        m_run.endWith({.kind = ActionKind::Invoke, .name = task, .value = input});
+        m_run.endWith({.kind = ActionKind::Invoke, .name = task, .value = &input});
     const Json result =
         done ? *done
              : m_run.recordOrSuspend("select signalbox.invoke_step($1, $2, $3, $4, $5)", m_run.step(), task, input);
@@ -163,7 +163,7 @@ Round Context::repeat(const std::string& step, std::int64_t times, const std::fu
         round.isLast = round.isLast || round.number >= times;
         Json state{{"round", round.number}, {"done", round.isLast}};
         state.set("state", round.state);
-        m_run.gather({.kind = ActionKind::Round, .value = std::move(state), .steps = std::move(steps), .step = loop});
+        m_run.gather({.kind = ActionKind::Round, .value = &state, .steps = std::move(steps), .step = loop});
     }
     m_run.leaveStep();
     return round;

@@ -77,7 +77,7 @@ Pass ExecutionRun::completedWith(const Json& result) {
     std::optional<std::string> text = storableResult(result);
     if (m_actions.empty())
         return {m_job, {}, std::move(text)};
-    append({.kind = ActionKind::Complete, .value = result});
+    append({.kind = ActionKind::Complete, .value = &result});
     return {m_job, std::move(m_actions), {}};
 }
 
@@ -94,6 +94,8 @@ void ExecutionRun::append(StepAction action) {
     entry.append("execution_id", m_job.id.text());
     entry.append("token", m_job.token);
     m_actions.append(m_actions.empty() ? "" : ",").append(entry.dump());
+    if (action.value)
+        m_actions.insert(m_actions.size() - 1, ",\"value\":" + action.value->dump());
 }
 
 void ExecutionRun::gather(StepAction action) {
@@ -268,7 +270,7 @@ void ExecutionRun::armCancels(const Context& context, const Json& cancels) {
     } catch (const InvalidInput& mistake) {
         throw PermanentFailure(mistake.what());
     }
-    endWith({.kind = ActionKind::Arm, .value = std::move(filled)});
+    endWith({.kind = ActionKind::Arm, .value = &filled});
 }
 
 void ExecutionRun::leave() {

@@ -11,7 +11,8 @@ BOOST_DEFINE_ENUM_CLASS(ActionKind, Emit, Deliver, Round, Wait, Choice, Sleep, A
 struct StepAction {
     ActionKind kind{};
     std::optional<std::string> name = {};
-    std::optional<Json> value = {};
+    /// Not copied, and not described below: a large one takes many times the room of its text.
+    const Json* value = nullptr;
     std::optional<Json> metadata = {};
     std::optional<std::string> message = {};
     std::optional<std::string> key = {};
@@ -22,6 +23,6 @@ struct StepAction {
     std::optional<std::string> step = {};
     std::optional<int> run = {};
 };
-BOOST_DESCRIBE_STRUCT(StepAction, (), (kind, name, value, metadata, message, key, span, flag, steps, step, run))
+BOOST_DESCRIBE_STRUCT(StepAction, (), (kind, name, metadata, message, key, span, flag, steps, step, run))
 
 } // namespace signalbox

@@ -125,7 +125,7 @@ routes: {r: {event: e, filter: {code: [007, 1.10, NO, True]}, to: [b]}}
         const std::string next =
             "channels: {c: {kind: in_app, renamed_from: a}}\nroutes: {r: {event: e, to: [c]}, s: {event: f, to: [c]}}";
         const ApplyReport preview = applyText(database, next, {.dryRun = true});
-        QCOMPARE(linesOf(preview), "~ channel c (renamed from a); - channel b; ~ route r (to); + route s");
+        QCOMPARE(linesOf(preview), "- channel b; ~ channel c (renamed from a); ~ route r (to); + route s");
         QCOMPARE(database.count("channels where name = 'c'"), 0);
 
         QCOMPARE(linesOf(applyText(database, next, {.by = "ana"})), linesOf(preview));

@@ -136,8 +136,12 @@ private slots:
             std::string noise = " ";
             for (std::size_t length = below(40); length > 0; --length)
                 noise += alphabet[below(alphabet.size())];
-            for (const FileRecord& record : recordsOf(noise))
-                QVERIFY(record.problem.empty() == record.payload.isObject());
+            try {
+                for (const FileRecord& record : recordsOf(noise))
+                    QVERIFY(record.problem.empty() == record.payload.isObject());
+            } catch (const InvalidInput& refusal) {
+                VERIFY_CONTAINS(QString(refusal.what()), "this is CSV");
+            }
         }
     }
 

@@ -130,8 +130,10 @@ private slots:
         Worker worker(database);
         worker.start();
         QVERIFY(eventually([&] { return database.count("workers") == 1; }));
-        const LeftOpen lunch(
-            database, "lock table signalbox.migrations, signalbox.workers, signalbox.queues, signalbox.channels");
+        // All at once or none: to wait for the next while holding the first could deadlock with the worker.
+        const LeftOpen lunch(database, "do $$ begin loop begin lock table signalbox.migrations, signalbox.workers,"
+                                       " signalbox.queues, signalbox.channels nowait; return;"
+                                       " exception when lock_not_available then end; end loop; end $$");
         database.waitUntilBlocked(3);
         worker.stop();
         QCOMPARE(database.count("events"), 0);
