@@ -3,6 +3,7 @@
 #include "tests/support/engine_helpers.h"
 
 #include <random>
+#include <set>
 
 using namespace signalbox;
 using namespace signalbox::test;
@@ -134,4 +135,3 @@ workflows: {w: {event: disk.full, steps: [{id: a, emit: e, payload: '{{event.pay
 
 SIGNALBOX_TEST(BacktestTest);
 #include "backtest_test.moc"
-#include <set>
