@@ -19,7 +19,9 @@ const allFinished = async () => {
   while (await number("select count(*) from dbos.workflow_status where status <> 'SUCCESS'")) await sleep(5);
 };
 
-DBOS.setConfig({name: 'bench', systemDatabaseUrl: settings.url, systemDatabasePoolSize: 20, logLevel: 'error', runAdminServer: false});
+// DBOS insists on a user and a host before the path. The socket in the query still wins.
+const systemDatabaseUrl = settings.url.replace(':///', '://signalbox@localhost/');
+DBOS.setConfig({name: 'bench', systemDatabaseUrl, systemDatabasePoolSize: 20, logLevel: 'error', runAdminServer: false});
 await DBOS.launch();
 
 await report({
