@@ -26,7 +26,7 @@ create index effects_in_order on signalbox.effect_ledger (channel_id, order_key,
 where order_key is not null and status in ('pending', 'ambiguous', 'failed');
 create index digest_members on signalbox.effect_ledger (digest_id, id) where digest_id is not null;
 -- Any claim or decision raises the token, and so closes a digest.
-create index open_digests on signalbox.effect_ledger (channel_id, route, digest_key, due_at) where digest_key is not null and token = 0;
+create index open_digests on signalbox.effect_ledger (route, digest_key, due_at) where digest_key is not null and token = 0;
 
 -- A replay may give the effect another message, and then leaves the old one with its attempts.
 alter table signalbox.effect_attempts

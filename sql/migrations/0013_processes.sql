@@ -13,7 +13,8 @@ alter table signalbox.jobs add column to_arm boolean not null default false;
 -- whoever locks the first has the group. The rows of a cancel_on have negative branches.
 alter table signalbox.event_subscriptions add column branch smallint not null default 0, add column group_ids bigint[];
 drop index signalbox.execution_has_one_wait;
-create unique index execution_has_one_wait on signalbox.event_subscriptions (execution_id, branch) where kind = 'wait';
+-- Not by kind: a query that names the kind may be planned as a scan of all of waits_by_deadline.
+create unique index execution_has_one_wait on signalbox.event_subscriptions (execution_id, branch) where execution_id is not null;
 
 -- The order of steps that have the same time.
 create sequence signalbox.step_order;

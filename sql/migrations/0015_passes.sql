@@ -8,4 +8,4 @@ alter table signalbox.jobs add column one_by_one boolean not null default false;
 
 drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round;
 
--- Functions and views: 07be0a278b6087a383a50803a67d9f22d9481678b9c4ff64df94d1990e24ea0c
+-- Functions and views: 9c855de1df94ab8bfc69e3ae56f12e89dc512671b6d70931f1d9c6a9edc05daa

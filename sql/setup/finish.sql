@@ -22,4 +22,4 @@ select signalbox.add_failed_effects(array(
        signalbox.add_failed_executions(array(select execution_id from signalbox.execution_outcomes where state = 'failed'))
 where not exists (select from signalbox.open_failures);
 
-select signalbox.grant_roles();
+select signalbox.pin_plans(), signalbox.grant_roles();

@@ -1,7 +1,7 @@
 -- Whatever was scheduled at a time that has not come was scheduled by a clock that ran ahead. A sleep or a timeout
 -- starts again from now, so that it is never cut short. All else is due at once.
 create or replace function signalbox.restart_timers(p_clock_stepped boolean) returns void
-language plpgsql volatile set jit = off as $$
+language plpgsql volatile as $$
 declare
     v_now   timestamptz := signalbox.now();
     -- What others schedule while this runs is later than v_now, too.

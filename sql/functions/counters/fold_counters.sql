@@ -1,8 +1,7 @@
 -- Moves counter deltas into the totals and the histories, and samples backlog and lag. A history has
 -- 5-second buckets for two hours and 5-minute buckets for two days. One caller at a time does the work.
 create or replace function signalbox.fold_counters() returns void
-language plpgsql volatile set jit = off
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
 begin

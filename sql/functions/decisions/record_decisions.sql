@@ -4,7 +4,7 @@ create or replace function signalbox.record_decisions(
     p_by text, p_action text, p_decision text, p_keys text[], p_note text,
     p_evidence text default null, p_source text default null, p_details jsonb default null)
 returns text
-language plpgsql volatile set enable_seqscan = off set jit = off as $$
+language plpgsql volatile as $$
 declare
     v_by text := signalbox.audit(
         p_by, p_action, case cardinality(p_keys) when 1 then p_keys[1] else cardinality(p_keys) || ' effects' end, p_note,

@@ -1,8 +1,7 @@
 -- An unclear attempt is retried only while the receiver still knows its id. This makes the others ambiguous, and
 -- returns how many they are. No claim takes them meanwhile.
 create or replace function signalbox.doubt_forgotten_effects() returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
     v_ids bigint[];

@@ -1,7 +1,7 @@
 -- Gives up on effects that are still unsent when they expire, and returns how many they are. One that may have arrived
 -- is ambiguous and not discarded. No claim takes them meanwhile.
 create or replace function signalbox.expire_effects() returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now     timestamptz := signalbox.now();
     v_count   integer;

@@ -5,8 +5,7 @@
 create or replace function signalbox.reclaim_expired_leases(p_new_worker text)
 returns table (action text, token bigint, effect_key text, event_id uuid, channel text, status text, attempts integer,
                owner text, reason text)
-language plpgsql volatile set enable_seqscan = off set enable_bitmapscan = off set jit = off
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
     v_now       timestamptz := signalbox.now();

@@ -1,7 +1,7 @@
 -- For each key that is to be checked, makes its first effect due, unless another of the key is on its way, ambiguous or
 -- failed: that one has a finite due_at, and so comes first in the index. One caller at a time does the work.
 create or replace function signalbox.release_in_order() returns void
-language plpgsql volatile set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 begin
     if (select seq from signalbox.order_checks order by seq limit 1) is null
        or not pg_try_advisory_xact_lock(x'5369676e616c0004'::bigint) then

@@ -2,8 +2,7 @@
 -- One that is locked just now is left for the next time.
 create or replace function signalbox.renew_effect_leases(p_worker text, p_ids bigint[], p_tokens bigint[])
 returns setof bigint
-language sql volatile set enable_seqscan = off
-set lock_timeout = '1s' as $$
+language sql volatile set lock_timeout = '1s' as $$
     with held as materialized (
         select f.id, held.n from unnest(p_ids, p_tokens) with ordinality held(id, token, n),
                lateral (select id from signalbox.effect_ledger

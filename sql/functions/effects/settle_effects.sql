@@ -5,10 +5,7 @@
 -- delivers into the database. A call's attempt also has its whole_reply as JSON text, or a reply_problem.
 -- Lock order: effects, then channel states by id.
 create or replace function signalbox.settle_effects(p_worker text, p_attempts jsonb) returns integer
-language plpgsql volatile
-set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
-set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now     timestamptz := signalbox.now();
     v_settled integer := 0;

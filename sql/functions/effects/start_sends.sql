@@ -10,10 +10,7 @@ create or replace function signalbox.start_sends(p_worker text, p_generation big
 returns table (channel_id integer, effect_id bigint, token bigint, due_at timestamptz, wait_ms integer, held boolean,
                effect_key text, event_id uuid, type text, happened_at timestamptz, payload jsonb, metadata jsonb,
                data jsonb, template text, message text, members jsonb, pinned_settings jsonb, is_call boolean)
-language plpgsql volatile
-set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
-set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
     v_now     timestamptz;

@@ -3,8 +3,7 @@ create or replace function signalbox.emit_events(
     p_event_key text, p_payloads jsonb[], p_dedupe_keys text[] default null,
     p_ids uuid[] default null, p_metadata jsonb default null)
 returns setof uuid
-language plpgsql volatile security definer
-set search_path = pg_catalog, pg_temp set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 declare
     v_count   integer := cardinality(p_payloads);
     v_now     timestamptz := signalbox.now();

@@ -4,7 +4,7 @@
 create or replace function signalbox.record_repeats(
     p_name text, p_ids uuid[], p_dedupe_keys text[], p_payloads jsonb[], p_ids_are_the_callers boolean)
 returns uuid[]
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_ids   uuid[];
     v_clash text;

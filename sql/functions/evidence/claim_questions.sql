@@ -3,8 +3,7 @@
 -- `delivered` has up to two ids that certainly arrived: one from before these effects, and the latest old enough.
 create or replace function signalbox.claim_questions(p_busy integer[])
 returns table (channel_id integer, channel text, settings jsonb, questions jsonb, delivered jsonb)
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
     v_now     timestamptz := signalbox.now();

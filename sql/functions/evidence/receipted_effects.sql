@@ -1,7 +1,7 @@
 -- The effects that these events are receipts for. A receipt names one by its delivery id, also inside a Message-ID, or by
 -- its key, and may list several.
 create or replace function signalbox.receipted_effects(p_event_ids uuid[]) returns table (event_id uuid, effect_id bigint)
-language sql stable set enable_seqscan = off set jit = off as $$
+language sql stable as $$
     select e.id, f.id
     from (select id, name, payload from signalbox.event_log where id = any (p_event_ids) offset 0) e
     join signalbox.channels c on c.settings #>> '{receipt,event}' = e.name and c.settings ? 'receipt' and not c.removed

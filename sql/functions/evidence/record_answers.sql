@@ -4,8 +4,7 @@
 -- by this more than three times. Returns how many it settled.
 create or replace function signalbox.record_answers(p_channel_id integer, p_verify jsonb, p_answers jsonb, p_broken text)
 returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_channel signalbox.channel_verifications;
     v_group   record;

@@ -1,8 +1,7 @@
 -- Makes delivered the effects that have a receipt and are neither being sent nor locked. What a person has settled, or
 -- has told to be sent again, stays so. Returns how many it settled.
 create or replace function signalbox.settle_by_receipts() returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_receipt record;
     v_settled integer := 0;

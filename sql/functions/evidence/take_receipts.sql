@@ -1,6 +1,6 @@
 -- Keeps those of these events that are receipts for effects which are not settled, and settles what can be.
 create or replace function signalbox.take_receipts(p_event_ids uuid[]) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 begin
     if not exists (select from signalbox.channels where settings ? 'receipt' and not removed) then
         return;

@@ -1,7 +1,7 @@
 -- The one judge of health: everything that is wrong, the worst first. `level` is failing or attention. Without a row
 -- all is well.
 create or replace function signalbox.findings() returns setof signalbox.finding
-language plpgsql stable set jit = off as $$
+language plpgsql stable as $$
 declare
     v_has_workers boolean := exists (select from signalbox.live_workers);
 begin

@@ -2,7 +2,7 @@
 -- `holds_up` is what certainly waits for one. PostgreSQL tells the age only of the schema owner's sessions, unless that
 -- role is in pg_read_all_stats; the others are listed whatever their age.
 create or replace function signalbox.lock_holders() returns table (holder text, since timestamptz, holds_up text)
-language sql stable security definer set search_path = pg_catalog, pg_temp set jit = off as $$
+language sql stable security definer set search_path = pg_catalog, pg_temp as $$
     select case when l.pid is null then 'a prepared transaction'
                 else format('process %s (%s)', l.pid,
                             concat_ws(', ', concat_ws(' in ', a.usename, nullif(a.application_name, '')), a.state)) end,

@@ -4,7 +4,7 @@
 create or replace function signalbox.expired_events(
     p_position jsonb, p_limit integer, p_only uuid[],
     out key_event_ids uuid[], out event_ids uuid[], out reasons text[], out next_position jsonb)
-language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql stable as $$
 declare
     v_now       timestamptz := least((p_position ->> 'now')::timestamptz, signalbox.statement_time());
     v_wanted    jsonb := p_position -> 'wanted';

@@ -2,7 +2,7 @@
 create or replace function signalbox.expired_executions(
     p_queue text, p_position jsonb, p_limit integer, p_only uuid[],
     out execution_ids uuid[], out reasons text[], out next_position jsonb)
-language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql stable as $$
 declare
     v_now       timestamptz := signalbox.statement_time();
     v_retention interval := (select retention from signalbox.catalog);

@@ -1,7 +1,7 @@
 -- Locks what a batch would remove, so that nobody revives it meanwhile. Returns the events and invoked executions of
 -- which it got every part. The others are in someone's hands, and stay until the next run.
 create or replace function signalbox.lock_history(p_event_ids uuid[], p_execution_ids uuid[], p_effect_ids bigint[]) returns uuid[]
-language sql volatile set enable_seqscan = off set jit = off as $$
+language sql volatile as $$
     select array(
         (select * from (select id from signalbox.event_log where id = any (p_event_ids) for update skip locked) free
          union all

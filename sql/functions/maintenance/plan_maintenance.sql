@@ -5,7 +5,7 @@ create or replace function signalbox.plan_maintenance(
     p_queue text, p_position jsonb, p_limit integer default 1000, p_only uuid[] default null,
     out key_event_ids uuid[], out event_ids uuid[], out execution_ids uuid[],
     out effect_ids bigint[], out counts jsonb, out held jsonb, out next_position jsonb)
-language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql stable as $$
 declare
     v_reasons text[];
 begin

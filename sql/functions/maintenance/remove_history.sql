@@ -1,6 +1,6 @@
 -- Deletes events, executions and effects with all that hangs on them. The caller has locked them.
 create or replace function signalbox.remove_history(p_event_ids uuid[], p_execution_ids uuid[], p_effect_ids bigint[]) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_hashjoin = off set enable_mergejoin = off as $$
+language plpgsql volatile as $$
 declare
     v_batches bigint[];
 begin

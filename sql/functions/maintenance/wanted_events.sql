@@ -1,7 +1,7 @@
 -- From which position on events may still be taken by a wait: {"event name": {seq, task}}, with "" for every name.
 -- A workflow's waits are known. A C++ task's are not, unless it lists them.
 create or replace function signalbox.wanted_events() returns jsonb
-language sql stable set jit = off as $$
+language sql stable as $$
     with steps as materialized (
         select v.task_id, v.id as version_id, s.n, s.step ->> 'id' as step, s.step ? 'in_loop' as in_loop,
                case when s.step -> 'only_later' is distinct from 'true' then s.step ->> 'wait_for' end as name

@@ -1,7 +1,7 @@
 -- Takes about p_limit of the oldest events, or of those named p_name, off the internal queue and fans them out.
 -- Returns how many. If the batch fails, each event is tried by itself and only those that fail again are set aside.
 create or replace function signalbox.dispatch_events(p_limit integer default 1000, p_name text default null) returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_ids   uuid[];
     v_id    uuid;

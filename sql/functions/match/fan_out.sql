@@ -1,7 +1,7 @@
 -- Does all that follows from these events: effects, executions, resumed waits and receipts. p_kinds limits it to some
 -- kinds of subscription. For waits it needs the matcher lock.
 create or replace function signalbox.fan_out(p_event_ids uuid[], p_kinds text[] default '{route,task,wait}') returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_probes  signalbox.event_probe[] := signalbox.probe_events(p_event_ids);
     v_matches signalbox.event_match[];

@@ -1,7 +1,7 @@
 -- For a lane whose head cannot be worked even alone: sets that event aside, pauses that schedule, or fails that wait's
 -- execution. An operator can retry each. Returns which it was, or null if the lane has moved on.
 create or replace function signalbox.give_up_matching(p_kind text, p_name text, p_head text, p_error text) returns text
-language plpgsql volatile set jit = off set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now   timestamptz := signalbox.now();
     v_event uuid;
@@ -25,7 +25,7 @@ begin
     for v_wait in
         select * from signalbox.unsubscribe(array(
             select id from signalbox.event_subscriptions
-            where kind = 'wait' and execution_id = (select execution_id from signalbox.event_subscriptions where id = p_head::bigint)))
+            where execution_id = (select execution_id from signalbox.event_subscriptions where id = p_head::bigint)))
         where id = p_head::bigint and (select true from signalbox.execution_outcomes o where o.execution_id = unsubscribe.execution_id) is null
     loop
         delete from signalbox.jobs where execution_id = v_wait.execution_id;

@@ -4,7 +4,7 @@
 create or replace function signalbox.match_probes(
     p_probes signalbox.event_probe[], p_only bigint[] default null, p_kinds text[] default '{route,task,wait}')
 returns signalbox.event_match[]
-language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql stable as $$
 begin
     return array(
         select m.match

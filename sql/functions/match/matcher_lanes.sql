@@ -1,7 +1,7 @@
 -- The matcher's due work, in parts that can go on without each other: the events of each name, the look-back and
 -- the timeouts. `head` tells what is first in each.
 create or replace function signalbox.matcher_lanes() returns table (kind text, name text, head text)
-language sql stable set jit = off set lock_timeout = '1s' as $$
+language sql stable set lock_timeout = '1s' as $$
     select 'dispatch', name, min(batch + taken)::text from signalbox.internal_queue
     where not (select paused from signalbox.queues where name = 'internal') group by name
     union all

@@ -2,7 +2,7 @@
 -- With p_unused, also for the other shapes.
 create or replace function signalbox.probe_events(p_event_ids uuid[], p_shape_id integer default null, p_unused boolean default false)
 returns signalbox.event_probe[]
-language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql stable as $$
 begin
     return array(
         with batch as materialized (

@@ -3,7 +3,7 @@
 create or replace function signalbox.queue_route_effects(
     p_matches signalbox.event_match[], p_is_replay boolean, p_only_channel text default null)
 returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_now     timestamptz := signalbox.now();
     v_planned signalbox.planned_effect[];

@@ -1,7 +1,7 @@
 -- One round of a worker's matcher: schedules, and dispatch, look-back and timeouts, about p_limit of each.
 -- Returns how much it did, or null if something is due but the matcher lock stayed taken for a second.
 create or replace function signalbox.run_matcher(p_limit integer default 1000) returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now        timestamptz := signalbox.now();
     v_events     boolean;

@@ -1,6 +1,6 @@
 -- run_matcher for one of matcher_lanes.
 create or replace function signalbox.run_matcher_lane(p_kind text, p_name text, p_limit integer) returns integer
-language plpgsql volatile set jit = off set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_done integer;
 begin

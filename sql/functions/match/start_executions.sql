@@ -1,6 +1,6 @@
 -- Starts an execution for each matched task trigger, unless the event has one of that task already.
 create or replace function signalbox.start_executions(p_matches signalbox.event_match[]) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_now timestamptz := signalbox.now();
     v_ids uuid[] := signalbox.new_ids(v_now, cardinality(p_matches));

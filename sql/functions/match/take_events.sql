@@ -1,6 +1,6 @@
 -- Takes whole batches off the head of the internal queue, about p_limit events, and returns those in order.
 create or replace function signalbox.take_events(p_limit integer) returns uuid[]
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_now timestamptz := signalbox.now();
     v_ids uuid[];

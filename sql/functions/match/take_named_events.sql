@@ -1,6 +1,6 @@
 -- Takes the oldest p_limit events of one name off the internal queue, also out of a batch, and returns them in order.
 create or replace function signalbox.take_named_events(p_name text, p_limit integer) returns uuid[]
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_now   timestamptz := signalbox.now();
     v_ids   uuid[] := '{}';

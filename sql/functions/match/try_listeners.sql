@@ -5,7 +5,7 @@ create or replace function signalbox.try_listeners(
     p_patterns text[], p_predicates jsonpath[], p_telling integer[], p_names text[], p_since timestamptz, p_at timestamptz, p_seq bigint)
 returns table (seq bigint, taken text, event_id uuid, type text, happened_at timestamptz, payload text, metadata text,
                effect_key text, data text, template text, message text, members text)
-language plpgsql stable set jit = off as $$
+language plpgsql stable as $$
 declare
     v_event record;
     v_bytes bigint := 0;

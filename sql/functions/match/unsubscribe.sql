@@ -1,6 +1,6 @@
 -- Deletes subscriptions with their constraints, and returns those that were still there. The caller has locked the waits.
 create or replace function signalbox.unsubscribe(p_ids bigint[]) returns setof signalbox.event_subscriptions
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_hashjoin = off set enable_mergejoin = off set enable_nestloop = on as $$
+language plpgsql volatile as $$
 begin
     return query
     with removed as (
@@ -8,7 +8,7 @@ begin
     ), constraints_removed as (
         delete from signalbox.event_subscription_constraints c
         using removed r
-        where c.probe = any (r.probes) and c.subscription_id = r.id
+        where c.probe = any (r.probes) and c.subscription_id = any (array[r.id])
     )
     select * from removed;
 end

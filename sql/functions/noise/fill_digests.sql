@@ -1,7 +1,7 @@
 -- Puts planned effects of one channel, route and key into the open digest, and opens the next whenever one is full: at
 -- `max` events or 1 MiB. A digest that someone else has locked counts as closed.
 create or replace function signalbox.fill_digests(p_planned signalbox.planned_effect[]) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     c_most_bytes constant integer := 1048576;
     v_now    timestamptz := signalbox.now();
@@ -15,9 +15,10 @@ declare
     v_added  integer;
     v_full   boolean;
 begin
+    -- `+ 0` and `|| ''` leave open_digests as the only index that fits: the channel's own would read all its history.
     select id, digest_size as size, digest_bytes as bytes into v_digest from signalbox.effect_ledger
-    where channel_id = v_first.channel_id and route = v_first.route and digest_key = v_key and token = 0 and due_at > v_now
-      and status || '' = 'pending' and template is not distinct from v_first.template
+    where route = v_first.route and digest_key = v_key and token = 0 and due_at > v_now
+      and channel_id + 0 = v_first.channel_id and status || '' = 'pending' and template is not distinct from v_first.template
     order by due_at limit 1 for no key update skip locked;
 
     while v_next <= cardinality(p_planned) loop

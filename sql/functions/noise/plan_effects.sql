@@ -2,7 +2,7 @@
 -- person's word, so no mute or throttle stands in its way.
 create or replace function signalbox.plan_effects(p_matches signalbox.event_match[], p_is_replay boolean, p_only_channel text)
 returns signalbox.planned_effect[]
-language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql stable as $$
 begin
     return array(
         with policies as materialized (

@@ -1,7 +1,7 @@
 -- Queues planned effects, except those that go into a digest. A muted one is discarded. A throttled one is suppressed,
 -- unless it is the first of its key's period or has no key. A first one that has failed or was discarded holds no later one back.
 create or replace function signalbox.queue_planned_effects(p_planned signalbox.planned_effect[]) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_now timestamptz := signalbox.now();
 begin

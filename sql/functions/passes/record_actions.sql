@@ -1,6 +1,6 @@
 -- Records what one execution has done so far. After a lost reply it can be repeated.
 create or replace function signalbox.record_actions(p_execution_id uuid, p_token bigint, p_actions jsonb) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 begin
     perform signalbox.hold_job(p_execution_id, p_token), signalbox.renew_attempts(p_execution_id);
     perform signalbox.take_actions(array(

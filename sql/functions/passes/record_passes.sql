@@ -2,7 +2,7 @@
 -- token has changed or that are about to be cancelled, so a repeat changes nothing. Returns those that another
 -- transaction holds, which the caller offers again later.
 create or replace function signalbox.record_passes(p_ids uuid[], p_tokens bigint[], p_actions jsonb) returns setof uuid
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '200ms' as $$
+language plpgsql volatile set lock_timeout = '200ms' as $$
 declare
     v_actions signalbox.step_action[] := array(select jsonb_populate_recordset(null::signalbox.step_action, p_actions));
     v_ids     uuid[];

@@ -1,7 +1,7 @@
 -- Operator: says that these problems are known. Each comes back with its next failure. Returns how many there were.
 create or replace function signalbox.acknowledge_problems(p_ids uuid[], p_by text default null, p_note text default null)
 returns integer
-language plpgsql volatile security definer set search_path = pg_catalog, pg_temp set jit = off as $$
+language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 declare
     v_ids    text[];
     v_causes jsonb;

@@ -1,6 +1,6 @@
 -- Files ambiguous and failed effects. The cause is the last reply, if that is what ended them, and else their reason.
 create or replace function signalbox.add_failed_effects(p_ids bigint[]) returns void
-language sql volatile set enable_seqscan = off set jit = off as $$
+language sql volatile as $$
     select signalbox.add_failures(array(
         select jsonb_populate_record(null::signalbox.open_failures, jsonb_build_object(
             'at', coalesce(f.settled_at, f.created_at), 'effect_id', f.id, 'subject_id', f.channel_id, 'kind', f.status, 'code', a.code,

@@ -1,6 +1,6 @@
 -- Files failed executions by their errors.
 create or replace function signalbox.add_failed_executions(p_ids uuid[]) returns void
-language sql volatile set enable_seqscan = off set jit = off as $$
+language sql volatile as $$
     select signalbox.add_failures(array(
         select jsonb_populate_record(null::signalbox.open_failures, jsonb_build_object(
             'at', o.finished_at, 'execution_id', o.execution_id, 'subject_id', o.task_id, 'kind', 'execution',

@@ -1,7 +1,7 @@
 -- Files effects or executions under their problems. A channel or task has at most 20 problems of a kind and one more
 -- for each code, so that replies which never repeat still read as few causes.
 create or replace function signalbox.add_failures(p_failures signalbox.open_failures[]) returns void
-language plpgsql volatile set jit = off set enable_seqscan = on as $$
+language plpgsql volatile as $$
 begin
     with given as materialized (
         select *, format('problem.%s.%s', kind, subject_id) as metric,

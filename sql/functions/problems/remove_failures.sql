@@ -1,6 +1,6 @@
 -- Takes effects and executions out of their problems.
 create or replace function signalbox.remove_failures(p_effect_ids bigint[], p_execution_ids uuid[]) returns void
-language sql volatile set enable_seqscan = off set jit = off as $$
+language sql volatile as $$
     with effects as (
         delete from signalbox.open_failures where effect_id = any (p_effect_ids) returning kind, subject_id, problem_id
     ), executions as (

@@ -1,7 +1,7 @@
 -- Makes executions live, in this order. Those of a task with `concurrency` stand in line, and one whose key has no value
 -- shares the empty key. A cancel_on is armed first, so that it also reaches those in line.
 create or replace function signalbox.add_jobs(p_ids uuid[], p_started boolean) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_now timestamptz := signalbox.now();
 begin

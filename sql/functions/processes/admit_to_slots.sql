@@ -1,7 +1,7 @@
 -- For each key that is to be checked, lets as many out of its line as it has free slots. Returns those.
 -- Needs the lock of follow_up_executions, so that no two fill the same slot.
 create or replace function signalbox.admit_to_slots() returns uuid[]
-language plpgsql volatile set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_admitted uuid[];
 begin

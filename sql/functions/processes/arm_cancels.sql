@@ -1,7 +1,7 @@
 -- Subscribes a job to its task's cancel_on, given as an array of {event, filter} with the placeholders filled in. It is
 -- parked until those have looked back to its start, so that no step runs after an event that came before it.
 create or replace function signalbox.arm_cancels(p_execution_id uuid, p_token bigint, p_cancels jsonb) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 begin
     perform signalbox.hold_job(p_execution_id, p_token);
     with armed as (

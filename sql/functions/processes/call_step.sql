@@ -3,7 +3,7 @@
 create or replace function signalbox.call_step(
     p_execution_id uuid, p_token bigint, p_step text, p_channel text, p_message text, p_data jsonb, p_continues boolean)
 returns jsonb
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_result jsonb;
     v_effect signalbox.effect_ledger;

@@ -1,7 +1,7 @@
 -- Cancels the executions of these notes, unless someone has locked them, and leaves notes for their children.
 -- Returns the executions that have ended, now or before.
 create or replace function signalbox.carry_out_cancels(p_notes signalbox.execution_notes[]) returns uuid[]
-language plpgsql volatile set enable_seqscan = off set jit = off as $$
+language plpgsql volatile as $$
 declare
     v_wanted    uuid[] := array(select distinct execution_id from unnest(p_notes));
     v_cancelled uuid[];
@@ -15,7 +15,7 @@ begin
     select array(select execution_id from removed) || array(select execution_id from signalbox.unsubscribe(array(
         select unnest(coalesce(group_ids, array[id]))
         from (select id, group_ids from signalbox.event_subscriptions
-              where kind = 'wait' and execution_id = any (v_wanted) and branch = 0 for update skip locked) free)) where branch = 0)
+              where execution_id = any (v_wanted) and branch = 0 for update skip locked) free)) where branch = 0)
     into v_cancelled;
 
     with first as materialized (

@@ -1,6 +1,6 @@
 -- Removes the cancel_on of those of these executions that have ended. Returns those of which someone holds a part.
 create or replace function signalbox.disarm_executions(p_ids uuid[]) returns uuid[]
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_ended uuid[] := array(select execution_id from signalbox.execution_outcomes where execution_id = any (p_ids));
 begin
@@ -10,8 +10,8 @@ begin
     -- The outcome again, in the snapshot that finds the rows: a retry may have armed it anew.
     perform signalbox.unsubscribe(array(
         select id from signalbox.event_subscriptions s
-        where kind = 'wait' and execution_id = any (v_ended)
+        where execution_id = any (v_ended)
           and (select true from signalbox.execution_outcomes where execution_id = s.execution_id) for update skip locked));
-    return array(select execution_id from signalbox.event_subscriptions where kind = 'wait' and execution_id = any (v_ended));
+    return array(select execution_id from signalbox.event_subscriptions where execution_id = any (v_ended));
 end
 $$;

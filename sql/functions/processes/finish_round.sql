@@ -2,7 +2,7 @@
 -- before it.
 create or replace function signalbox.finish_round(p_execution_id uuid, p_token bigint, p_loop text, p_state jsonb, p_steps text[])
 returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
 begin

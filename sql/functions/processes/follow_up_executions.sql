@@ -1,7 +1,7 @@
 -- Acts on the notes and slot checks that others have left. It waits for no lock: a note whose execution is held stays for
 -- the next call. One caller at a time does the work.
 create or replace function signalbox.follow_up_executions() returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_after bigint := 0;
     v_notes signalbox.execution_notes[];

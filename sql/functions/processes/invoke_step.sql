@@ -2,7 +2,7 @@
 -- {id, result}. It raises if the child has failed or was cancelled.
 create or replace function signalbox.invoke_step(p_execution_id uuid, p_token bigint, p_step text, p_task text, p_input jsonb)
 returns jsonb
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now     timestamptz := signalbox.now();
     v_result  jsonb;

@@ -1,7 +1,7 @@
 -- Records executions as cancelled whose job or waits the caller has removed, and discards their calls that are still unsent.
 -- Returns their children that are live, which the caller has to cancel too.
 create or replace function signalbox.record_cancels(p_ids uuid[], p_reasons text[]) returns table (child_id uuid, reason text)
-language plpgsql volatile set enable_seqscan = off set jit = off as $$
+language plpgsql volatile as $$
 #variable_conflict use_column
 declare
     v_now timestamptz := signalbox.now();

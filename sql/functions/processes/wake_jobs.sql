@@ -1,7 +1,7 @@
 -- Makes parked jobs due, unless they still stand in line or their cancel_on has yet to look back. Waking one too early
 -- does no harm: its step parks it again. Returns those that someone has locked, perhaps to park them.
 create or replace function signalbox.wake_jobs(p_ids uuid[]) returns uuid[]
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_now  timestamptz := signalbox.now();
     v_free uuid[] := array(select execution_id from signalbox.jobs where execution_id = any (p_ids) for update skip locked);
@@ -10,7 +10,7 @@ begin
     where execution_id = any (v_free) and not isfinite(run_at)
       and (select in_line from signalbox.slots where execution_id = j.execution_id) is not true
       and (select true from signalbox.event_subscriptions s
-           where kind = 'wait' and execution_id = j.execution_id
+           where execution_id = j.execution_id
              and (select true from signalbox.new_waits where subscription_id = s.id) limit 1) is null;
     return array(select execution_id from signalbox.jobs
                  where execution_id = any (array(select unnest(p_ids) except select unnest(v_free))));

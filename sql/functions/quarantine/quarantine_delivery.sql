@@ -2,7 +2,7 @@
 -- Returns null if its source has 10,000 deliveries or 1 GiB there already.
 create or replace function signalbox.quarantine_delivery(p_source text, p_identity text, p_reason text, p_headers jsonb, p_body bytea)
 returns bigint
-language plpgsql volatile set lock_timeout = '5s' set jit = off as $$
+language plpgsql volatile set lock_timeout = '5s' as $$
 declare
     v_fingerprint uuid := signalbox.key_hash(p_identity);
     v_cause       text := signalbox.mask(p_reason);

@@ -3,7 +3,7 @@
 -- A row without is about a task: started, already_run or continued. With p_channel there are only the rows of that channel.
 create or replace function signalbox.plan_replay(p_event_ids uuid[], p_channel text default null)
 returns table (event_id uuid, outcome text, target text, effect_key text, reason text, execution_id uuid, route text, template text)
-language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql stable as $$
 #variable_conflict use_column
 declare
     v_unknown uuid;

@@ -4,7 +4,7 @@ create or replace function signalbox.replay_events(
     p_event_ids uuid[], p_by text default null, p_note text default null, p_replay_id uuid default null,
     p_channel text default null)
 returns table (event_id uuid, outcome text, target text, effect_key text, reason text)
-language plpgsql volatile security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 #variable_conflict use_column
 declare
     v_now     timestamptz := signalbox.now();

@@ -1,7 +1,7 @@
 -- Makes pending the failed effects that a replay has locked, or their digests. They get today's message, since a mistake
 -- in the old one may be why they failed; a digest only if its route still makes digests.
 create or replace function signalbox.requeue_replayed(p_plan signalbox.replay_item[]) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_now  timestamptz := signalbox.now();
     v_keys text[];

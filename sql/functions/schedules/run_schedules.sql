@@ -1,7 +1,7 @@
 -- Emits the ticks that are due, and returns how many schedules had any. The lock on a schedule's row makes each tick happen
 -- once. Of those that were missed, `last` emits the latest, `all` the latest 1,000, and `skip` none that is two minutes old.
 create or replace function signalbox.run_schedules() returns integer
-language plpgsql volatile set jit = off as $$
+language plpgsql volatile as $$
 declare
     v_now      timestamptz := signalbox.now();
     v_schedule signalbox.schedule_states;

@@ -1,7 +1,7 @@
 -- A schedule's ticks after p_after and up to p_until: the first p_limit of them, or with p_latest the last, in that order.
 create or replace function signalbox.ticks(p_settings jsonb, p_after timestamptz, p_until timestamptz, p_limit integer, p_latest boolean)
 returns setof timestamptz
-language plpgsql stable set jit = off as $$
+language plpgsql stable as $$
 declare
     v_zone  text := p_settings ->> 'timezone';
     v_from  timestamp := p_after at time zone v_zone;

@@ -10,8 +10,7 @@ create or replace function signalbox.claim_jobs(
 returns table (execution_id uuid, token bigint, task text, failures smallint, lost_leases smallint, version_id integer,
                event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text, cancel_on jsonb,
                one_by_one boolean)
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_bitmapscan = off
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
     v_now     timestamptz;

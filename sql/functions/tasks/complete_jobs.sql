@@ -1,8 +1,7 @@
 -- Records executions as completed, passing over those whose token has changed. Returns those that another transaction
 -- holds, which the caller offers again later.
 create or replace function signalbox.complete_jobs(p_ids uuid[], p_tokens bigint[], p_results jsonb[]) returns setof uuid
-language plpgsql volatile set lock_timeout = '50ms'
-set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_hashjoin = off set enable_mergejoin = off as $$
+language plpgsql volatile set lock_timeout = '50ms' as $$
 declare
     v_now  timestamptz := signalbox.now();
     v_held uuid[] := '{}';

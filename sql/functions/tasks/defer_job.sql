@@ -1,7 +1,7 @@
 -- Gives up an execution whose step cannot go on just now, at no cost to its attempts. With p_reason it waits for a
 -- lock: it is put off for longer the longer that lasts, and its trace says so once.
 create or replace function signalbox.defer_job(p_execution_id uuid, p_token bigint, p_step text, p_reason text) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set lock_timeout = '50ms' as $$
+language plpgsql volatile set lock_timeout = '50ms' as $$
 declare
     v_now timestamptz := signalbox.now();
 begin

@@ -2,8 +2,7 @@
 create or replace function signalbox.deliver_step(
     p_execution_id uuid, p_token bigint, p_step text, p_channel text, p_message text, p_data jsonb)
 returns jsonb
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 begin
     perform signalbox.hold_job(p_execution_id, p_token);
     return coalesce(signalbox.step_result(p_execution_id, p_step), signalbox.record_step(p_execution_id, p_token, p_step, 'deliver',

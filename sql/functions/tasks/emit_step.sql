@@ -3,8 +3,7 @@
 create or replace function signalbox.emit_step(
     p_execution_id uuid, p_token bigint, p_step text, p_name text, p_payload jsonb, p_dedupe_key text, p_metadata jsonb)
 returns jsonb
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_done       jsonb;
     v_execution  record;

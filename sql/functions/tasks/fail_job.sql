@@ -1,8 +1,7 @@
 -- Records a failed attempt. The execution runs again after p_retry_in, or is failed if that is null.
 create or replace function signalbox.fail_job(p_execution_id uuid, p_token bigint, p_step text, p_error text, p_retry_in interval)
 returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
 begin

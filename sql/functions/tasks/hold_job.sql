@@ -1,7 +1,7 @@
 -- The fence: locks a running execution for this transaction, or raises if p_token is no longer its token or it
 -- is about to be cancelled.
 create or replace function signalbox.hold_job(p_execution_id uuid, p_token bigint) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 begin
     perform from signalbox.jobs where execution_id = p_execution_id and token = p_token
         and not exists (select from signalbox.execution_notes where what = 'cancel' and execution_id = p_execution_id) for update;

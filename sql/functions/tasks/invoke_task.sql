@@ -6,7 +6,7 @@ create or replace function signalbox.invoke_task(
     p_task text, p_input jsonb default '{}', p_id uuid default null, p_dedupe_key text default null,
     p_metadata jsonb default null, p_queue text default null, p_by text default null, p_note text default null)
 returns uuid
-language plpgsql volatile security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
 declare
     v_now   timestamptz := signalbox.now();
     v_id    uuid := coalesce(p_id, signalbox.new_id(v_now));

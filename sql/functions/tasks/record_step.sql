@@ -3,8 +3,7 @@
 create or replace function signalbox.record_step(
     p_execution_id uuid, p_token bigint, p_step text, p_kind text, p_result jsonb, p_took interval default '0')
 returns jsonb
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_now timestamptz := signalbox.now();
 begin

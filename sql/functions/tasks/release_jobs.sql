@@ -4,8 +4,7 @@
 -- One that another transaction holds is left to its lease.
 create or replace function signalbox.release_jobs(p_ids uuid[], p_tokens bigint[], p_started boolean, p_one_by_one boolean default false)
 returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 begin
     update signalbox.jobs set token = null, worker = null, lease_until = null, started = started or p_started,
         one_by_one = one_by_one or p_one_by_one

@@ -1,7 +1,6 @@
 -- Extends the leases that a worker still holds. One that is locked just now is left for the next time.
 create or replace function signalbox.renew_jobs(p_ids uuid[], p_tokens bigint[], p_lease interval) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_until timestamptz := signalbox.now() + p_lease;
 begin

@@ -1,7 +1,7 @@
 -- Makes failed and cancelled executions ready again, and returns those. What their unfinished steps ended on gets another
 -- try too: children, and calls that certainly did not arrive. Needs keep_definitions.
 create or replace function signalbox.reopen_executions(p_ids uuid[]) returns uuid[]
-language plpgsql volatile set jit = off as $$
+language plpgsql volatile as $$
 declare
     v_ids uuid[];
 begin
@@ -14,7 +14,7 @@ begin
     end if;
 
     delete from signalbox.execution_notes where what = 'cancel' and execution_id = any (v_ids);
-    perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where kind = 'wait' and execution_id = any (v_ids)));
+    perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where execution_id = any (v_ids)));
     perform signalbox.add_jobs(v_ids, true);
     perform signalbox.decide(null, 'retry_effects', 'retry', signalbox.lock_effects(array(
         select effect_key from signalbox.effect_ledger

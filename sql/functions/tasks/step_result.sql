@@ -1,6 +1,6 @@
 -- The recorded result of a step, or null.
 create or replace function signalbox.step_result(p_execution_id uuid, p_step text) returns jsonb
-language plpgsql stable set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql stable as $$
 begin
     return (select result from signalbox.execution_steps where execution_id = p_execution_id and step = p_step);
 end

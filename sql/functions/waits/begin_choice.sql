@@ -2,7 +2,7 @@
 create or replace function signalbox.begin_choice(
     p_execution_id uuid, p_token bigint, p_step text, p_choices jsonb, p_timeout interval, p_only_later boolean)
 returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_first signalbox.event_subscriptions;
     v_ids   bigint[];
@@ -10,7 +10,7 @@ begin
     perform signalbox.check_emit(choice ->> 'event', choice -> 'filter', null, null), signalbox.require_listed(p_execution_id, choice ->> 'event')
     from jsonb_array_elements(p_choices) choice;
     perform signalbox.begin_wait(p_execution_id, p_token, p_step, p_choices -> 0 ->> 'event', p_choices -> 0 -> 'filter', p_timeout, p_only_later);
-    select * into v_first from signalbox.event_subscriptions where kind = 'wait' and execution_id = p_execution_id and branch = 0;
+    select * into v_first from signalbox.event_subscriptions where execution_id = p_execution_id and branch = 0;
     v_ids := v_first.id || array(select nextval(pg_get_serial_sequence('signalbox.event_subscriptions', 'id'))
                                  from generate_series(2, jsonb_array_length(p_choices)));
 

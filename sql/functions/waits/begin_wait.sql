@@ -2,8 +2,7 @@
 create or replace function signalbox.begin_wait(
     p_execution_id uuid, p_token bigint, p_step text, p_event_name text, p_filter jsonb, p_timeout interval, p_only_later boolean)
 returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
-set lock_timeout = '1s' as $$
+language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_wait signalbox.step_action;
 begin

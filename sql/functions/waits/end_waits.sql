@@ -2,7 +2,7 @@
 -- their executions ready. The others of a group end too. Returns how many executions that were.
 -- The caller has locked them.
 create or replace function signalbox.end_waits(p_wait_ids bigint[], p_event_ids uuid[]) returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan set enable_nestloop = off as $$
+language plpgsql volatile as $$
 declare
     v_now   timestamptz := signalbox.now();
     v_count integer;

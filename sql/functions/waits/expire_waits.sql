@@ -3,7 +3,7 @@
 -- p_backlog gives the time of the oldest queued event by name: a wait that dispatch has yet to reach then stays open.
 create or replace function signalbox.expire_waits(p_until timestamptz, p_limit integer default 1000, p_backlog jsonb default null)
 returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_due      bigint[];
     v_names    text[];

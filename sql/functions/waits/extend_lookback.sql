@@ -2,7 +2,7 @@
 -- further, as dispatch stands still meanwhile. Dispatch keeps it complete from then on, so an event is read once per
 -- shape however many waits look back. Needs the matcher lock.
 create or replace function signalbox.extend_lookback(p_shape signalbox.filter_shapes, p_from bigint, p_limit integer) returns void
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_to    bigint := coalesce(p_shape.lookback_from, nextval('signalbox.event_batches'));
     v_from  bigint := greatest(p_from, (select batch from signalbox.dispatched_batches where batch < v_to

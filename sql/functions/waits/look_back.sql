@@ -2,7 +2,7 @@
 -- their constraints, and dispatch matches them from now on. A wait stays new until the look-back index
 -- reaches back far enough for it. Events that an operator has dispatched again come first. Returns how many it looked at.
 create or replace function signalbox.look_back(p_limit integer default 1000) returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_retried uuid[];
     v_ids     bigint[];

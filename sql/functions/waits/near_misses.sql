@@ -5,14 +5,14 @@
 -- `differences` is an array of {field, wanted, actual}.
 create or replace function signalbox.near_misses(p_execution_id uuid, p_limit integer default 10)
 returns table (event_id uuid, emitted_at timestamptz, differences jsonb)
-language sql stable set jit = off as $$
+language sql stable as $$
     with fields as materialized (
         select s.event_name, s.step, f.key as field, '[]'::jsonb || f.value as entries, f.value as wanted, d.fields -> f.key -> 'path' as path,
                ('strict ' || signalbox.field_predicate(f.key, d.fields -> f.key, f.value))::jsonpath as predicate
         from signalbox.event_subscriptions s
         join signalbox.event_definitions d on d.name = s.event_name
         cross join jsonb_each(s.filter) f
-        where s.kind = 'wait' and s.execution_id = p_execution_id and s.branch = 0
+        where s.execution_id = p_execution_id and s.branch = 0
     ), compared as materialized (
         select e.id, e.emitted_at, e.seq, f.*, (e.payload @@ f.predicate) is true as matches,
                signalbox.field_value(e.payload, f.path) as actual

@@ -1,7 +1,7 @@
 -- resume_matched_waits for the waits that are one of several: the earliest event of any ends them all. A cancel_on that
 -- is matched leaves a note. Needs the matcher lock.
 create or replace function signalbox.resume_choices(p_matches signalbox.event_match[]) returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_waits  bigint[];
     v_events uuid[];

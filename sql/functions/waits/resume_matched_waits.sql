@@ -2,7 +2,7 @@
 -- A wait that an operator's transaction holds becomes new again: if that rolls back, the wait finds the event by
 -- looking back, and takes no later one meanwhile.
 create or replace function signalbox.resume_matched_waits(p_matches signalbox.event_match[]) returns integer
-language plpgsql volatile set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+language plpgsql volatile as $$
 declare
     v_waits  bigint[];
     v_events uuid[];

@@ -9,7 +9,7 @@ declare
     v_name text;
 begin
     v_held := signalbox.hold_waits(array(
-        select id from signalbox.event_subscriptions where kind = 'wait' and execution_id = p_execution_id and step = p_step));
+        select id from signalbox.event_subscriptions where execution_id = p_execution_id and step = p_step));
     select * into v_wait from signalbox.event_subscriptions where id = any (v_held)
     order by event_name is distinct from (select name from signalbox.event_log where id = p_event_id), branch limit 1;
     if not found then

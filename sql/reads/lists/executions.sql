@@ -21,7 +21,7 @@ with candidates as (
          order by execution_id {order} limit :slice)
         union all
         (select execution_id from signalbox.event_subscriptions
-         where 'waiting' = any(:status) and kind = 'wait' and branch = 0 and (:position is null or execution_id {beyond} :position)
+         where 'waiting' = any(:status) and execution_id is not null and branch = 0 and (:position is null or execution_id {beyond} :position)
          order by execution_id {order} limit :slice)
         union all
         (select execution_id from signalbox.jobs

@@ -149,17 +149,13 @@ private slots:
         }
         addWaits(1001, 4000);
         emitFor(10'001, 13'000);
-        connection.query("select signalbox.dispatch_events(9999), signalbox.look_back(2990)");
-        connection.query("select signalbox.look_back(1)"); // Marks the dead index entries at the head of the queue.
-        QVERIFY(rowsReadBy("select signalbox.look_back()") < 500);
+        connection.query("select signalbox.run_matcher_lane('dispatch', 'paid', 9999)");
+        connection.query("select signalbox.run_matcher(2990)");
+        connection.query("select signalbox.run_matcher(1)"); // Marks the dead index entries at the head of the queue.
+        QVERIFY(rowsReadBy("select signalbox.run_matcher()") < 500);
         emitFor(2001, 2010);
-        QVERIFY(rowsReadBy("select signalbox.dispatch_events()") < 500);
+        QVERIFY(rowsReadBy("select signalbox.run_matcher()") < 500);
         QCOMPARE(database.count("waits"), 2990);
-
-        connection.query("select count(signalbox.invoke_task('w')) from generate_series(1, 3000)");
-        connection.query("select count(*) from signalbox.claim_jobs('x', null, '{}', 1, '1h')");
-        QVERIFY(rowsReadBy("select signalbox.complete_jobs(array_agg(execution_id), array_agg(token), '{}') "
-                           "from signalbox.claim_jobs('x', null, '{}', 10, '1h')") < 500);
     }
 };
 

@@ -1,0 +1,131 @@
+#include "tests/support/engine_helpers.h"
+
+#include <QFile>
+
+using namespace signalbox;
+using namespace signalbox::test;
+
+/// Cost is counted in rows read, plans made and expressions compiled, which unlike time do not depend on the machine.
+class PlanTest : public QObject {
+    Q_OBJECT
+
+    static constexpr int rowsOfEachSort = 2000;
+    static constexpr int fewRows = rowsOfEachSort / 2;
+    // PostgreSQL settles on a plan at a statement's sixth run.
+    static constexpr int runsToSettle = 7;
+
+    // An analyze would make every connection plan again.
+    TestServer m_server{{"fsync=off", "autovacuum=off", "shared_preload_libraries=pg_stat_statements",
+                         "pg_stat_statements.track=all", "pg_stat_statements.track_planning=on",
+                         "jit_inline_above_cost=-1", "jit_optimize_above_cost=-1"}};
+    TestDatabase m_database{m_server};
+    Connection m_early{m_database.url()};
+    /// One each, as functions share the plans of those that they call.
+    std::map<std::string, Connection> m_earlyWithoutPin;
+
+    static std::string planFile(const char* name) {
+        QFile file(QString(SIGNALBOX_SOURCE_DIR "/tests/engine/plans/") + name);
+        return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString()
+                                              : throw Error("no file " + std::string(name));
+    }
+
+    std::vector<std::string> functionsWhere(const std::string& condition) const {
+        std::vector<std::string> names;
+        for (const Row row :
+             m_database.query("select proname from pg_proc, cast(coalesce(proconfig, '{}') as text) settings "
+                              "where pronamespace = 'signalbox'::regnamespace and " +
+                              condition + " order by 1"))
+            names.push_back(row[0].text());
+        return names;
+    }
+    std::vector<std::string> pinned() const { return functionsWhere("settings ~ 'enable_|plan_cache_mode'"); }
+    std::vector<std::string> uncompiled() const { return functionsWhere("settings ~ 'jit' and settings !~ 'enable_'"); }
+    std::vector<std::string> hot() const {
+        return functionsWhere(
+            "proname in (select name from plans.calls) and (settings ~ 'enable_' or settings !~ 'jit')");
+    }
+
+    /// Of the last run. The first also reads the dead rows at a queue's head.
+    static std::int64_t rowsRead(Connection& connection, const std::string& function, const char* schema,
+                                 int runs = 2) {
+        std::int64_t rows = 0;
+        for (int run = 0; run < runs; ++run)
+            rows = connection.query("select plans.rows_read($1, $2)", function, schema).value().integer();
+        return rows;
+    }
+
+    QString thoseThatReadMuch(Connection& connection) const {
+        QString found;
+        for (const std::string& function : hot()) {
+            if (const auto rows = rowsRead(connection, function, "signalbox"); rows > fewRows)
+                found += QString("%1 reads %2 rows; ").arg(function.c_str()).arg(rows);
+        }
+        return found;
+    }
+
+    /// The sum of a column of pg_stat_statements over one call, made after `earlierRuns` others.
+    std::int64_t spent(const std::string& column, const std::string& function, const char* schema,
+                       int earlierRuns = 0) const {
+        Connection connection(m_database.url());
+        rowsRead(connection, function, schema, earlierRuns);
+        connection.query("select pg_stat_statements_reset()");
+        rowsRead(connection, function, schema, 1);
+        return connection.query("select sum(" + column + ") from pg_stat_statements").value().integer();
+    }
+
+private slots:
+    void initTestCase() {
+        applyText(m_database, planFile("definitions.yaml"));
+        Connection setup(m_database.url());
+        setup.script(planFile("fill.sql") + planFile("calls.sql") +
+                     "create extension pg_stat_statements; select plans.fill(3),"
+                     " plans.copy_without('scanning', 'enable_seqscan'), plans.copy_without('compiling', 'jit'),"
+                     " plans.copy_without('replanning', 'plan_cache_mode')");
+        setup.script("vacuum analyze");
+        for (const std::string& function : hot())
+            rowsRead(m_early, function, "signalbox", runsToSettle);
+        for (const std::string& function : pinned())
+            rowsRead(m_earlyWithoutPin.try_emplace(function, m_database.url()).first->second, function, "scanning", 1);
+        m_database.query("select plans.fill($1)", rowsOfEachSort);
+    }
+
+    void plansMadeOnEmptyTablesServeFullOnes() { QCOMPARE(thoseThatReadMuch(m_early), QString()); }
+
+    void eachPinIsNeeded() {
+        QVERIFY(!m_earlyWithoutPin.empty());
+        for (auto& [function, connection] : m_earlyWithoutPin)
+            QVERIFY2(rowsRead(connection, function, "scanning") > fewRows, function.c_str());
+    }
+
+    void fullTablesWithTheStatisticsOfEmptyOnes() {
+        Connection connection(m_database.url());
+        QCOMPARE(thoseThatReadMuch(connection), QString());
+    }
+
+    void fullTablesWithTheirOwnStatistics() {
+        m_database.query("analyze");
+        Connection connection(m_database.url());
+        QCOMPARE(thoseThatReadMuch(connection), QString());
+    }
+
+    void pinnedPlansAreMadeOnce() {
+        QVERIFY(spent("plans", "run_matcher", "signalbox", runsToSettle) <
+                spent("plans", "run_matcher", "replanning", runsToSettle));
+    }
+
+    void nothingIsCompiledThatWouldBeOtherwise() {
+        m_database.query("update pg_class set reltuples = reltuples * 1000 "
+                         "where relnamespace = 'signalbox'::regnamespace and reltuples > $1",
+                         fewRows);
+        const bool canCompile = m_database.query("select pg_jit_available()").value().boolean();
+        std::vector<std::string> functions = uncompiled();
+        functions.emplace_back("start_sends");
+        for (const std::string& function : functions) {
+            QVERIFY2(spent("jit_functions", function, "signalbox") == 0, function.c_str());
+            QVERIFY2((spent("jit_functions", function, "compiling") > 0) == canCompile, function.c_str());
+        }
+    }
+};
+
+SIGNALBOX_TEST(PlanTest);
+#include "plan_test.moc"
