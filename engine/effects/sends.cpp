@@ -110,8 +110,9 @@ int Sends::inFlight(int channelId) const {
 
 bool Sends::isWorthACommit() const {
     // Half of a large batch is recorded while the other half is on the wire, so both the database and the network work.
+    // The halves are not quite equal, and the smaller must not wait for the larger.
     constexpr std::size_t largeEnough = 32;
-    if (m_finished.items().size() >= std::max(largeEnough, m_inFlight.size()))
+    if (m_finished.items().size() >= std::max(largeEnough, m_inFlight.size() * 3 / 4))
         return true;
     return std::ranges::any_of(m_finishedChannels, [this](int channelId) { return inFlight(channelId) == 0; });
 }

@@ -8,4 +8,4 @@ alter table signalbox.jobs add column one_by_one boolean not null default false;
 
 drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round;
 
--- Functions and views: 9c855de1df94ab8bfc69e3ae56f12e89dc512671b6d70931f1d9c6a9edc05daa
+-- Functions and views: b76220c44dcafa40b53b5953338fba928a8a531339ee2a684605bd47d0faa994

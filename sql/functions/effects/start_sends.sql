@@ -37,8 +37,10 @@ begin
         select p.id, p.version_id, p.lease, p.idempotent_for, asked.in_flight, p.delivers_into_database, coalesce(asked."from", '-infinity') as due_from,
                p.send_spacing is not null or s.paused_at is not null or s.next_send_at > v_now as is_paced,
                -- A channel in trouble has no more under way than it has failures left before its pause.
-               least(p.concurrency, case when s.failures_in_row > 0 and p.pause_after is not null
-                                         then greatest(p.pause_after - s.failures_in_row, 1) end) - asked.in_flight as slots
+               least(least(p.concurrency, case when s.failures_in_row > 0 and p.pause_after is not null
+                                               then greatest(p.pause_after - s.failures_in_row, 1) end) - asked.in_flight,
+                     -- In halves, so that one is recorded while the other is on the wire.
+                     greatest((p.concurrency + 1) / 2, 32)) as slots
         from (select * from jsonb_to_recordset(p_channels) c(id integer, in_flight integer, "from" timestamptz)
               union all
               select id, 0, null from signalbox.channels_with_work() id where p_others is not null and id = any (p_others)) asked

@@ -113,6 +113,21 @@ private slots:
         QCOMPARE(rig.effect("(owner, attempts, sending_at is null)", unseen), "(,0,t)");
     }
 
+    void aWideChannelIsClaimedInHalves() {
+        const DeliveryRig rig;
+        rig.addWebhook("hook", "http://127.0.0.1:1/", {{"concurrency", 99}});
+        rig.queueMany("hook", 200);
+        const auto claimedBeside = [&](int inFlight) {
+            return rig.number(
+                "select count(effect_id) from signalbox.start_sends('w', (select generation from "
+                "signalbox.catalog), jsonb_build_array(jsonb_build_object('id', 1, 'in_flight', $1::int)), null)",
+                inFlight);
+        };
+        QCOMPARE(claimedBeside(0), 50);
+        QCOMPARE(claimedBeside(50), 49);
+        QCOMPARE(claimedBeside(99), 0);
+    }
+
     void retriesFollowTheScheduleAndThenFail() {
         const DeliveryRig rig;
         Receiver receiver;
