@@ -46,7 +46,8 @@ inline std::string eventName(int n) {
 inline Json eventPayload(int n) {
     if (isInvoice(n))
         return {{"n", n}, {"order", getsPaid(n - 1) ? n - 1 : -1}};
-    return {{"n", n}, {"lot", n % eventsPerCycle}, {"key", n / eventsPerCycle % 40}};
+    // A batch shares its key, so that a key has several events under way whatever the machine's speed.
+    return {{"n", n}, {"lot", n % eventsPerCycle}, {"key", n / eventsPerBatch % 40}};
 }
 
 inline bool isRouted(int n, Destination destination) {
