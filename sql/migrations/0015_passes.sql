@@ -8,4 +8,4 @@ alter table signalbox.jobs add column one_by_one boolean not null default false;
 
 drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round;
 
--- Functions and views: b76220c44dcafa40b53b5953338fba928a8a531339ee2a684605bd47d0faa994
+-- Functions and views: eb8f05d0c972443fbd55e2c3c095ad6597b4a8025649ccfda64b98dc0544c559

@@ -4,11 +4,12 @@ create or replace function signalbox.pin_plans() returns void
 language plpgsql volatile as $$
 declare
     -- These read a few rows of tables that may be empty now and full a second later, and a connection keeps its plans.
+    -- What they call is listed only if something unpinned calls it too, and so could make its plan first.
     c_pinned constant name[] := '{
         record_repeats, invoke_task, run_matcher, run_matcher_lane, unsubscribe, give_up_matching,
         claim_jobs, follow_up_executions, renew_jobs, release_jobs, defer_job, fail_job, complete_jobs,
         record_passes, record_actions, record_step, emit_step, deliver_step, call_step, invoke_step,
-        start_sends, settle_effects, reclaim_expired_leases, doubt_forgotten_effects, expire_effects,
+        start_sends, next_effect_due, settle_effects, reclaim_expired_leases, doubt_forgotten_effects, expire_effects,
         claim_questions, settle_by_receipts, plan_maintenance, remove_history,
         decide, reopen_effects, plan_replay, replay_events, retry_dispatch, cancel_executions, retry_executions, resume_wait, time_out_waits}';
     -- Their estimates are high enough for the server to compile them, which takes longer than running them.
@@ -27,5 +28,7 @@ begin
         -- Planning a small batch again costs more than running it.
         execute format('alter function %s set plan_cache_mode = force_generic_plan', v_function.signature);
     end loop;
+    -- Every send leaves a dead lease in the index, and only a plain index scan learns to skip those.
+    alter function signalbox.reclaim_expired_leases set enable_bitmapscan = off;
 end
 $$;

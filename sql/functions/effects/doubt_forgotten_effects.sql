@@ -10,7 +10,7 @@ begin
         select f.id, p.idempotent_for_text from signalbox.channel_policies p, lateral (
             select id from signalbox.effect_ledger
             where channel_id = p.id and status = 'pending' and unclear_since < v_now - p.idempotent_for and owner is null
-            limit 1000 for no key update skip locked) f
+            order by unclear_since limit 1000 for no key update skip locked) f
     ), doubted as (
         update signalbox.effect_ledger f
         set status = 'ambiguous', token = token + 1, settled_at = v_now,

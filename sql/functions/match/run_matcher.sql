@@ -10,16 +10,17 @@ declare
     v_dispatched integer := 0;
     v_done       integer := 0;
 begin
-    if (select min(next_at) from signalbox.schedule_states) <= v_now then
+    if (select next_at from signalbox.schedule_states order by 1 limit 1) <= v_now then
         perform signalbox.run_schedules();
     end if;
 
     -- Ordered, so that each is an index scan, which learns to skip the dead rows at a queue's head.
-    select (select min(batch) from signalbox.internal_queue) is not null
+    -- A min() that was planned on an empty table would read all of it.
+    select (select batch from signalbox.internal_queue order by 1 limit 1) is not null
                and not (select paused from signalbox.queues where name = 'internal'),
-           (select min(subscription_id) from signalbox.new_waits) is not null
+           (select subscription_id from signalbox.new_waits order by 1 limit 1) is not null
                or (select true from signalbox.dispatch_failures where waits_due order by event_id limit 1) is not null,
-           coalesce((select min(deadline) from signalbox.event_subscriptions where kind = 'wait') <= v_now, false)
+           coalesce((select deadline from signalbox.event_subscriptions where kind = 'wait' order by 1 limit 1) <= v_now, false)
     into v_events, v_new_waits, v_timeouts;
 
     if not (v_events or v_new_waits or v_timeouts) then

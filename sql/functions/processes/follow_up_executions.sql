@@ -8,7 +8,8 @@ declare
     v_ended uuid[];
     v_held  uuid[];
 begin
-    if coalesce((select min(seq) from signalbox.execution_notes), (select min(seq) from signalbox.slot_checks)) is null
+    if coalesce((select seq from signalbox.execution_notes order by 1 limit 1),
+                (select seq from signalbox.slot_checks order by 1 limit 1)) is null
        or not pg_try_advisory_xact_lock(x'5369676e616c0005'::bigint) then
         return;
     end if;
@@ -30,7 +31,7 @@ begin
                                                else execution_id not in (select unnest(v_held)) end));
     end loop;
 
-    if (select min(seq) from signalbox.slot_checks) is not null then
+    if (select seq from signalbox.slot_checks order by 1 limit 1) is not null then
         insert into signalbox.execution_notes (execution_id, what)
         select unnest(signalbox.wake_jobs(signalbox.admit_to_slots())), 'wake';
     end if;

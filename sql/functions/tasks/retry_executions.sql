@@ -13,7 +13,8 @@ begin
     if p_latest then
         -- Another name sets a step aside, and leaves it in the trace.
         update signalbox.execution_steps s set step = format('%s (%s, version %s)', s.step, s.kind, o.version_id)
-        from signalbox.outdated_steps(v_ids) o where s.execution_id = o.execution_id and s.step = o.step and o.is_replaced;
+        from signalbox.outdated_steps(v_ids) o
+        where s.execution_id = any (array[o.execution_id]) and s.step = o.step and o.is_replaced;
         with moved as (
             update signalbox.execution_log x set version_id = t.version_id
             from signalbox.tasks t where x.id = any (v_ids) and t.id = x.task_id and x.version_id <> t.version_id

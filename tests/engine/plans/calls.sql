@@ -36,6 +36,7 @@ insert into plans.calls values
     ('invoke_step', $$select @(jobs[1], tokens[1], 'part', 'keyed', '{}') from plans.aim$$, null),
     ('start_sends', $$select @('worker', generation, '[]', null, 8, array(select id from signalbox.channels)) from signalbox.catalog$$,
      $$select signalbox.dispatch_events(6)$$),
+    ('next_effect_due', $$select @(hook, '-infinity') from plans.aim$$, null),
     ('settle_effects', $$select @('worker', (
          select jsonb_agg(jsonb_build_object('id', id, 'token', 1, 'outcome', outcome, 'error', outcome))
          from unnest(sends, '{delivered,rejected,unclear}'::text[]) a(id, outcome))) from plans.aim$$, null),

@@ -73,23 +73,45 @@ class PlanTest : public QObject {
         return connection.query("select sum(" + column + ") from pg_stat_statements").value().integer();
     }
 
+    static void addFewRows(const TestDatabase& database) {
+        applyText(database, planFile("definitions.yaml"));
+        Connection(database.url()).script(planFile("fill.sql") + planFile("calls.sql") + "select plans.fill(3)");
+    }
+
+    /// The unpinned go first, since they leave their plans in the functions that they share with the others.
+    void settlePlans(Connection& connection) const {
+        for (const auto& functions : {uncompiled(), hot()}) {
+            for (const std::string& function : functions)
+                rowsRead(connection, function, "signalbox", runsToSettle);
+        }
+    }
+
 private slots:
     void initTestCase() {
-        applyText(m_database, planFile("definitions.yaml"));
+        addFewRows(m_database);
         Connection setup(m_database.url());
-        setup.script(planFile("fill.sql") + planFile("calls.sql") +
-                     "create extension pg_stat_statements; select plans.fill(3),"
-                     " plans.copy_without('scanning', 'enable_seqscan'), plans.copy_without('compiling', 'jit'),"
-                     " plans.copy_without('replanning', 'plan_cache_mode')");
+        setup.script("create extension pg_stat_statements; select plans.copy_without('scanning', 'enable_seqscan'),"
+                     " plans.copy_without('compiling', 'jit'), plans.copy_without('replanning', 'plan_cache_mode')");
         setup.script("vacuum analyze");
-        for (const std::string& function : hot())
-            rowsRead(m_early, function, "signalbox", runsToSettle);
+        settlePlans(m_early);
         for (const std::string& function : pinned())
             rowsRead(m_earlyWithoutPin.try_emplace(function, m_database.url()).first->second, function, "scanning", 1);
         m_database.query("select plans.fill($1)", rowsOfEachSort);
     }
 
-    void plansMadeOnEmptyTablesServeFullOnes() { QCOMPARE(thoseThatReadMuch(m_early), QString()); }
+    void plansMadeOnSmallTablesServeFullOnes() { QCOMPARE(thoseThatReadMuch(m_early), QString()); }
+
+    void plansMadeOnEmptyTablesServeFullOnes() {
+        const TestDatabase database(m_server);
+        addFewRows(database); // The statistics stay those of no rows.
+        database.query("select plans.copy_without('mapping', 'enable_bitmapscan')");
+        Connection early(database.url());
+        settlePlans(early);
+        rowsRead(early, "reclaim_expired_leases", "mapping");
+        database.query("select plans.fill($1)", rowsOfEachSort);
+        QVERIFY(rowsRead(early, "reclaim_expired_leases", "mapping") > fewRows);
+        QCOMPARE(thoseThatReadMuch(early), QString());
+    }
 
     void eachPinIsNeeded() {
         QVERIFY(!m_earlyWithoutPin.empty());
@@ -97,7 +119,7 @@ private slots:
             QVERIFY2(rowsRead(connection, function, "scanning") > fewRows, function.c_str());
     }
 
-    void fullTablesWithTheStatisticsOfEmptyOnes() {
+    void fullTablesWithTheStatisticsOfSmallOnes() {
         Connection connection(m_database.url());
         QCOMPARE(thoseThatReadMuch(connection), QString());
     }
