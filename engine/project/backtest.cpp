@@ -6,6 +6,7 @@
 #include "signalbox/queries/words.h"
 
 #include <algorithm>
+#include <future>
 #include <limits>
 
 namespace signalbox {
@@ -56,18 +57,26 @@ public:
             checkedNames.push_back(named.first);
         const std::vector<int> telling = m_listeners.telling();
 
+        // The server matches the next batch while this thread fills the templates of the last.
+        const auto fetchBefore = [&](Timestamp at, std::int64_t seq) {
+            return std::async(std::launch::async, [&, at, seq] {
+                return m_database.query("select * from signalbox.try_listeners($1, $2, $3, $4, $5, $6, $7)",
+                                        m_listeners.patterns(), m_listeners.predicates(), telling, checkedNames, since,
+                                        at, seq);
+            });
+        };
+
         Timestamp at = m_result.until;
-        for (std::int64_t seq = std::numeric_limits<std::int64_t>::max(); !progress.stopRequested();) {
-            const Result events = m_database.query("select * from signalbox.try_listeners($1, $2, $3, $4, $5, $6, $7)",
-                                                   m_listeners.patterns(), m_listeners.predicates(), telling,
-                                                   checkedNames, since, at, seq);
+        for (auto next = fetchBefore(at, std::numeric_limits<std::int64_t>::max()); !progress.stopRequested();) {
+            const Result events = next.get();
             if (events.empty())
                 return std::move(m_result);
+            const Row oldest = events[events.size() - 1];
+            at = oldest["happened_at"].timestamp();
+            next = fetchBefore(at, oldest["seq"].integer());
             for (const Row event : events)
                 judge(event);
             m_result.events += events.size();
-            at = events[events.size() - 1]["happened_at"].timestamp();
-            seq = events[events.size() - 1]["seq"].integer();
             progress.report((m_result.until - at).count() / 1000, whole.count() / 1000,
                             words::count(m_result.events, "event") + " tried");
         }
