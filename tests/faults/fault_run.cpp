@@ -169,6 +169,8 @@ Violations FaultRun::run() {
              });
     waitForAtMost(0, [&] { return m_operator.noteAmbiguous(), 0; });
 
+    // Crashes put autovacuum off, and on old statistics the judges' queries are quadratic.
+    m_database.query("analyze");
     Violations violations = judge(m_database, m_evidence);
     m_processes.judge(m_database, m_options.waitsForExecutions && moving, violations);
     if (!moving)
