@@ -2,7 +2,7 @@
 
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
-#include "signalbox/effects/channel_roster.h"
+#include "signalbox/effects/channel_poll.h"
 #include "signalbox/effects/ledger_upkeep.h"
 #include "signalbox/effects/outcome_recorder.h"
 #include "signalbox/effects/sends.h"
@@ -43,7 +43,7 @@ public:
         return guarded([this] {
             recordFinished();
             m_upkeep.logPauses();
-            m_dueAt = SendClock::time_point::max();
+            m_poll.forgetDueTime();
             return m_sends.anyInFlight() ? Round::Busy : Round::Idle;
         });
     }
@@ -51,14 +51,14 @@ public:
     void sleep(Duration longest) override {
         auto until = SendClock::now() + longest;
         if (!m_failed)
-            until = std::min({until, m_dueAt, m_sends.nextRenewal()});
+            until = std::min({until, m_poll.dueAt(), m_sends.nextRenewal()});
         for (auto now = SendClock::now(); now < until && !m_woken.exchange(false); now = SendClock::now()) {
             m_sends.collect();
             if (!m_failed && !m_sends.finished().isNull())
                 return;
             m_sends.waitUntil(until);
         }
-        m_askedAllAt = {};
+        m_poll.askAllNext();
     }
 
     void wake() override {
@@ -123,47 +123,14 @@ private:
         m_context.troubles->warn(what, what + ": " + storableText(attempt.error, 300));
     }
 
-    struct AskedChannels {
-        Json busy = Json::array();
-        std::optional<std::vector<int>> others = {};
-    };
-
-    /// While one channel is busy, the others are asked every few rounds and not in each.
-    AskedChannels channelsToAsk(SendClock::time_point now) {
-        const bool all =
-            m_sends.finished().isNull() || m_woken.exchange(false) || now >= m_dueAt || now - m_askedAllAt > 20ms;
-        if (all) {
-            m_askedAllAt = now;
-            m_dueAt = SendClock::time_point::max();
-        }
-        if (m_sends.finished().isNull() || now - m_scannedFromStartAt > 200ms) {
-            m_scannedFromStartAt = now;
-            m_scanFrom.clear();
-        }
-        AskedChannels asked;
-        if (all)
-            asked.others.emplace();
-        for (const auto& [id, channel] : m_roster.channels()) {
-            if (!m_sends.hasFinished(id) && (!all || m_sends.inFlight(id) == 0)) {
-                if (asked.others)
-                    asked.others->push_back(id);
-                continue;
-            }
-            Json entry{{"id", id}, {"in_flight", m_sends.inFlight(id)}};
-            if (m_scanFrom.contains(id))
-                entry.set("from", m_scanFrom.at(id));
-            asked.busy.push(std::move(entry));
-        }
-        return asked;
-    }
-
     Round exchange() {
         const auto now = SendClock::now();
-        const AskedChannels asked = channelsToAsk(now);
+        const ChannelPoll::Question asked = m_poll.ask(m_woken.exchange(false));
         const Result rows =
             m_context.database.query("select * from signalbox.start_sends($1, $2, $3, $4, $5, $6)", m_context.workerId,
-                                     m_roster.generation(), asked.busy, unlessNull(m_sends.finished()),
+                                     m_roster.generation(), asked.listed, unlessNull(m_sends.finished()),
                                      m_sends.bytesInFlight() < maxBytesInFlight ? maxLargePerRound : 0, asked.others);
+        m_poll.hear(rows, m_upkeep.databaseTime());
         bool progress = !m_sends.finished().isNull();
         bool held = false;
         forgetFinished();
@@ -174,13 +141,11 @@ private:
                 m_roster.invalidate();
                 progress = true;
             } else if (row["effect_id"].isNull()) {
-                m_dueAt = std::min(m_dueAt, SendClock::now() + Duration(row["wait_ms"].integer()));
                 held = held || row["held"].boolean();
             } else {
                 std::size_t bytes = 0;
                 for (const char* column : {"payload", "metadata", "data", "message", "members"})
                     bytes += row[column].view().size();
-                m_scanFrom[channelId] = row["due_at"].view();
                 m_sends.start({row["effect_id"].integer(), row["token"].integer(), channelId,
                                m_roster.channels().at(channelId), now, bytes, row["is_call"].boolean()},
                               Message(row), row["pinned_settings"].json());
@@ -207,12 +172,9 @@ private:
     OutcomeRecorder m_recorder;
     LedgerUpkeep m_upkeep;
     Sends m_sends;
+    ChannelPoll m_poll{m_roster, m_sends, ScanPacer(m_context.isDraining)};
     std::atomic<bool> m_woken = false;
     bool m_failed = false;
-    std::map<int, std::string> m_scanFrom;
-    SendClock::time_point m_dueAt = SendClock::time_point::max();
-    SendClock::time_point m_askedAllAt;
-    SendClock::time_point m_scannedFromStartAt;
     SendClock::time_point m_renewedAt;
 };
 

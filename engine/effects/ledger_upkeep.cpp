@@ -12,9 +12,10 @@ LedgerUpkeep::Found LedgerUpkeep::run() {
         spareOthers();
         return Found::ClockJump;
     }
-    if (isSparingOthers())
+    if (isSparingOthers() || !m_scans.isDue())
         return Found::Nothing;
 
+    const auto startedAt = Clock::now();
     const Result result = m_context.database.query(
         "select count(*), count(*) filter (where action = 'ambiguous'),"
         " (select signalbox.doubt_forgotten_effects()), (select signalbox.settle_by_receipts()),"
@@ -31,7 +32,9 @@ LedgerUpkeep::Found LedgerUpkeep::run() {
         m_context.troubles->warn("expired", std::to_string(expired) + " effects were still unsent when they expired");
     if (lost + forgotten + expired > 0)
         m_context.wakeAll();
-    return result.value().integer() + forgotten + expired > 0 ? Found::Work : Found::Nothing;
+    const std::int64_t handled = result.value().integer() + forgotten + expired;
+    m_scans.scanned(startedAt, static_cast<int>(handled));
+    return handled > 0 ? Found::Work : Found::Nothing;
 }
 
 bool LedgerUpkeep::clockHasJumped() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/services/scan_pacer.h"
 #include "signalbox/services/service.h"
 
 #include <set>
@@ -16,6 +17,8 @@ public:
     explicit LedgerUpkeep(WorkerContext context) : m_context(std::move(context)) {}
 
     Found run();
+    /// As of the last run.
+    std::optional<Timestamp> databaseTime() const { return m_databaseTime; }
 
     /// After an outage or a jump of the clock, other workers hold leases that only seem to have run out. They get
     /// time to say so.
@@ -31,6 +34,7 @@ private:
     bool clockHasJumped();
 
     WorkerContext m_context;
+    ScanPacer m_scans{m_context.isDraining};
     Clock::time_point m_ranAt;
     Clock::time_point m_sparesOthersUntil;
     std::optional<Timestamp> m_databaseTime;

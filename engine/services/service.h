@@ -18,6 +18,8 @@ struct WorkerContext {
     /// Publishes why this worker cannot send on some channels: {"channel name": "reason"}.
     std::function<void(Json)> reportProblems;
     std::shared_ptr<Troubles> troubles;
+    /// The worker ends once every service is idle.
+    bool isDraining = false;
 };
 
 /// One background job of a worker, on a thread of its own. The worker calls `work` again at once after

@@ -1,5 +1,6 @@
 #include "signalbox/tasks/task_services.h"
 
+#include "signalbox/services/scan_pacer.h"
 #include "signalbox/services/shrinking_batches.h"
 #include "signalbox/tasks/execution_run.h"
 #include "signalbox/tasks/job_pool.h"
@@ -34,11 +35,17 @@ public:
             return Round::Busy;
         }
         const auto queues = m_options.queues.empty() ? std::nullopt : std::optional(m_options.queues);
+        const auto startedAt = ScanPacer::Clock::now();
+        const bool fromStart = m_scans.isDue(startedAt) || !m_scanFrom;
         const Result claim = m_batch.run([&](int limit) {
-            return m_context.database.query("select * from signalbox.claim_jobs($1, $2, $3, $4, $5, $6)",
-                                            m_context.workerId, queues, m_taskNames, std::min(appetite, limit),
-                                            m_options.lease, m_suspect.expired());
+            return m_context.database.query(
+                "select * from signalbox.claim_jobs($1, $2, $3, $4, $5, $6, coalesce($7::timestamptz, '-infinity'))",
+                m_context.workerId, queues, m_taskNames, std::min(appetite, limit), m_options.lease,
+                m_suspect.expired(), fromStart ? std::nullopt : m_scanFrom);
         });
+        if (fromStart)
+            m_scans.scanned(startedAt, claim.size());
+        moveScanStart(claim);
         std::vector<Job> jobs;
         jobs.reserve(static_cast<std::size_t>(claim.size()));
         for (int row = 0; row < claim.size(); ++row) {
@@ -60,6 +67,20 @@ public:
     }
 
 private:
+    /// Queues share a claim, so only an empty one shows that nothing older is left.
+    void moveScanStart(const Result& claim) {
+        if (claim.size() == 0)
+            m_scanFrom = m_lastClaimed;
+        std::string_view previous;
+        for (const Row row : claim) {
+            const auto oldest = row["oldest_run_at"];
+            if (std::exchange(previous, oldest.view()) == oldest.view())
+                continue;
+            m_lastClaimed = oldest.timestamp();
+            m_scanFrom = std::min(m_scanFrom.value_or(Timestamp::max()), *m_lastClaimed);
+        }
+    }
+
     /// A claim does this too, but a cancel must not wait until a thread is free.
     void followUpNowAndThen() {
         if (const auto now = std::chrono::steady_clock::now(); now - m_followedUpAt > std::chrono::milliseconds(250)) {
@@ -77,6 +98,9 @@ private:
     JobOptions m_options;
     std::vector<std::string> m_taskNames;
     BatchSize m_batch{4000};
+    ScanPacer m_scans{m_context.isDraining};
+    std::optional<Timestamp> m_scanFrom;
+    std::optional<Timestamp> m_lastClaimed;
     std::chrono::steady_clock::time_point m_followedUpAt;
     std::weak_ptr<void> m_suspect;
     ExecutionRun::Shared m_shared;

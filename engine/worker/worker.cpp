@@ -89,7 +89,7 @@ void Worker::State::start(bool untilDrained) {
         stopRequest.raise();
     });
     const std::string id = fmt::format("{}:{}:{}", hostName(), getpid(), newUuid().substr(28));
-    WorkerContext context{*share, id, [all = group.get()] { all->wakeAll(); }, {}, troubles};
+    WorkerContext context{*share, id, [all = group.get()] { all->wakeAll(); }, {}, troubles, untilDrained};
     auto heartbeat = std::make_unique<HeartbeatService>(context, tasks.names(), options);
     context.reportProblems = [to = heartbeat.get()](Json problems) { to->setProblems(std::move(problems)); };
     group->add(std::make_unique<MatcherService>(context));

@@ -8,4 +8,4 @@ alter table signalbox.jobs add column one_by_one boolean not null default false;
 
 drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round;
 
--- Functions and views: eb8f05d0c972443fbd55e2c3c095ad6597b4a8025649ccfda64b98dc0544c559
+-- Functions and views: d847b48b293b8d2e5501ab3fed3ca47834b7fd8007c0fb38e92759cfa9faec69

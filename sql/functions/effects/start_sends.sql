@@ -1,10 +1,10 @@
 -- A worker's whole round in one commit: settles p_finished (see settle_effects), then claims what it can start at
 -- once and marks that as sending. p_channels is an array of {id, in_flight, from}; "from" only spares the scan the
--- dead index entries before it, and the worker drops it several times a second. Those of p_others that have work are
--- asked too, as having nothing under way.
+-- dead index entries before it, and the worker drops it whenever a whole scan is affordable. Those of p_others that
+-- have work are asked too, as having nothing under way.
 -- It claims up to p_large effects whose message may be large, and one more for each channel with nothing under way.
--- Returns three sorts of row: an effect to send; a channel without an effect, which has more in wait_ms, and is
--- held if that is due already; and, alone and all null, word that p_generation is outdated.
+-- Returns three sorts of row: an effect to send; a channel without an effect, which has more in wait_ms and none before
+-- due_at, and is held if that is due already; and, alone and all null, word that p_generation is outdated.
 create or replace function signalbox.start_sends(p_worker text, p_generation bigint, p_channels jsonb, p_finished jsonb,
                                                  p_large integer default 16, p_others integer[] default null)
 returns table (channel_id integer, effect_id bigint, token bigint, due_at timestamptz, wait_ms integer, held boolean,
@@ -99,7 +99,7 @@ begin
         v_due_at := signalbox.next_effect_due(v_channel.id, v_channel.due_from);
         if v_due_at is not null then
             return query
-            select v_channel.id, null::bigint, null::bigint, null::timestamptz,
+            select v_channel.id, null::bigint, null::bigint, least(v_due_at, v_now),
                    ceil(date_part('epoch', least(greatest(v_due_at, v_open_at, v_now + case when p_large > 0 then interval '2 ms' else '50 ms' end) - v_now, interval '1 minute')) * 1000)::integer,
                    v_due_at <= v_now and (select paused_at is null from signalbox.channel_states where channel_id = v_channel.id),
                    null::text, null::uuid, null::text, null::timestamptz, null::jsonb, null::jsonb, null::jsonb, null::text, null::text,
