@@ -176,17 +176,19 @@ bool Connection::isPooled() {
     return m_pooled;
 }
 
-bool Connection::waitForNotification(Duration timeout, int wakeDescriptor) {
+std::vector<std::string> Connection::waitForPayloads(Duration timeout, int wakeDescriptor) {
     if (!m_handle)
         throw DatabaseUnavailable("lost the connection to the database");
     const auto takeNotifications = [this] {
-        bool any = false;
-        for (; PGnotify* notification = PQnotifies(m_handle); any = true)
+        std::vector<std::string> payloads;
+        while (PGnotify* notification = PQnotifies(m_handle)) {
+            payloads.emplace_back(notification->extra);
             PQfreemem(notification);
-        return any;
+        }
+        return payloads;
     };
-    if (takeNotifications())
-        return true;
+    if (auto payloads = takeNotifications(); !payloads.empty())
+        return payloads;
     std::array<pollfd, 2> descriptors{{{PQsocket(m_handle), POLLIN, 0}, {wakeDescriptor, POLLIN, 0}}};
     poll(descriptors.data(), descriptors.size(), static_cast<int>(timeout.count()));
     if (descriptors[0].revents != 0 && PQconsumeInput(m_handle) == 0)

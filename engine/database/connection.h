@@ -45,7 +45,11 @@ public:
     bool isPooled();
     /// Waits for a notification on a channel that this connection listens to, for `wakeDescriptor` to become
     /// readable, or for the timeout. Returns whether a notification came.
-    bool waitForNotification(Duration timeout, int wakeDescriptor);
+    bool waitForNotification(Duration timeout, int wakeDescriptor) {
+        return !waitForPayloads(timeout, wakeDescriptor).empty();
+    }
+    /// The same, returning the payload of each that came.
+    std::vector<std::string> waitForPayloads(Duration timeout, int wakeDescriptor);
 
     /// A function that asks the server to cancel what this connection runs. Any thread may call it.
     std::function<void()> canceller();

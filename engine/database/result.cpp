@@ -35,8 +35,9 @@ double Field::real() const {
 }
 
 Field Row::operator[](std::string_view column) const {
-    for (int i = 0; i < PQnfields(m_result); ++i) {
-        if (column == PQfname(m_result, i))
+    for (int i = 0, count = PQnfields(m_result); i < count; ++i) {
+        // The first letter spares most names being measured, which shows in every claim.
+        if (const char* name = PQfname(m_result, i); column.starts_with(*name) && column == name)
             return (*this)[i];
     }
     throw std::logic_error("the result has no column " + std::string(column));

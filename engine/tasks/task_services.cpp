@@ -36,25 +36,30 @@ public:
         }
         const auto queues = m_options.queues.empty() ? std::nullopt : std::optional(m_options.queues);
         const auto startedAt = ScanPacer::Clock::now();
-        const bool fromStart = m_scans.isDue(startedAt) || !m_scanFrom;
+        const bool fromStart = !m_scanFrom || (m_scans.isDue(startedAt) && !isInBacklog(startedAt));
         const Result claim = m_batch.run([&](int limit) {
             return m_context.database.query(
                 "select * from signalbox.claim_jobs($1, $2, $3, $4, $5, $6, coalesce($7::timestamptz, '-infinity'))",
                 m_context.workerId, queues, m_taskNames, std::min(appetite, limit), m_options.lease,
                 m_suspect.expired(), fromStart ? std::nullopt : m_scanFrom);
         });
-        if (fromStart)
-            m_scans.scanned(startedAt, claim.size());
-        moveScanStart(claim);
+        m_lastClaimed = std::max(claim.size() - 1, 0);
+        if (!claim.empty())
+            m_scanFrom = claim[m_lastClaimed]["next_from"].timestamp();
+        if (fromStart) {
+            m_scans.scanned(startedAt, m_lastClaimed);
+            m_scannedFromStartAt = startedAt;
+        }
         std::vector<Job> jobs;
-        jobs.reserve(static_cast<std::size_t>(claim.size()));
-        for (int row = 0; row < claim.size(); ++row) {
+        jobs.reserve(static_cast<std::size_t>(m_lastClaimed));
+        for (int row = 0; row < m_lastClaimed; ++row) {
             jobs.push_back({{claim[row]["execution_id"].id<ExecutionId>(), claim[row]["token"].integer()}, claim, row});
             if (claim[row]["lost_leases"].integer() >= 2)
                 m_suspect = jobs.back().suspicion = std::make_shared<bool>();
         }
+        // Only a scan from the start shows that nothing is left.
         if (jobs.empty())
-            return Round::Idle;
+            return !fromStart && m_scans.isDue() ? Round::Progress : Round::Idle;
         m_pool.add(std::move(jobs));
         return Round::Progress;
     }
@@ -67,18 +72,9 @@ public:
     }
 
 private:
-    /// Queues share a claim, so only an empty one shows that nothing older is left.
-    void moveScanStart(const Result& claim) {
-        if (claim.size() == 0)
-            m_scanFrom = m_lastClaimed;
-        std::string_view previous;
-        for (const Row row : claim) {
-            const auto oldest = row["oldest_run_at"];
-            if (std::exchange(previous, oldest.view()) == oldest.view())
-                continue;
-            m_lastClaimed = oldest.timestamp();
-            m_scanFrom = std::min(m_scanFrom.value_or(Timestamp::max()), *m_lastClaimed);
-        }
+    /// The head of the queue is then thousands of jobs that are taken already, which only some claims step over.
+    bool isInBacklog(ScanPacer::Clock::time_point now) const {
+        return m_lastClaimed >= 256 && now - m_scannedFromStartAt < std::chrono::milliseconds(200);
     }
 
     /// A claim does this too, but a cancel must not wait until a thread is free.
@@ -100,7 +96,8 @@ private:
     BatchSize m_batch{4000};
     ScanPacer m_scans{m_context.isDraining};
     std::optional<Timestamp> m_scanFrom;
-    std::optional<Timestamp> m_lastClaimed;
+    ScanPacer::Clock::time_point m_scannedFromStartAt;
+    int m_lastClaimed = 0;
     std::chrono::steady_clock::time_point m_followedUpAt;
     std::weak_ptr<void> m_suspect;
     ExecutionRun::Shared m_shared;

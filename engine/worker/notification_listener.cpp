@@ -6,8 +6,10 @@
 
 namespace signalbox {
 
-NotificationListener::NotificationListener(std::string url, std::function<void()> wake)
-    : m_connection(std::move(url)), m_wake(std::move(wake)), m_thread([this] {
+NotificationListener::NotificationListener(std::string url, std::function<void()> wakeAll,
+                                           std::function<void()> wakeMatcher)
+    : m_connection(std::move(url)), m_wakeAll(std::move(wakeAll)), m_wakeMatcher(std::move(wakeMatcher)),
+      m_thread([this] {
           do {
               try {
                   return listen();
@@ -32,9 +34,9 @@ void NotificationListener::listen() {
         // LISTEN each time, as the connection may be a new one. An emitter that lowered the flag and rolled
         // back has notified nobody, which is why the flag is also raised again every second.
         m_connection.script("listen signalbox; select setval('signalbox.worker_is_idle', 1)");
-        m_wake();
-        if (m_connection.waitForNotification(std::chrono::seconds(1), m_stop.descriptor()))
-            m_wake();
+        m_wakeAll();
+        for (const std::string& payload : m_connection.waitForPayloads(std::chrono::seconds(1), m_stop.descriptor()))
+            (payload == "events" ? m_wakeMatcher : m_wakeAll)();
     } while (!m_stop.wait(pauseAfterNotification));
 }
 

@@ -8,17 +8,18 @@
 
 namespace signalbox {
 
-/// Asks emitters to notify, and calls `wake` when one has. Behind a pooler it does nothing: polling remains.
+/// Asks for notifications, and wakes the services that they concern. Behind a pooler it does nothing: polling remains.
 class NotificationListener {
 public:
-    NotificationListener(std::string url, std::function<void()> wake);
+    NotificationListener(std::string url, std::function<void()> wakeAll, std::function<void()> wakeMatcher);
     ~NotificationListener();
 
 private:
     void listen();
 
     Connection m_connection;
-    std::function<void()> m_wake;
+    std::function<void()> m_wakeAll;
+    std::function<void()> m_wakeMatcher;
     EventFlag m_stop;
     std::thread m_thread;
 };

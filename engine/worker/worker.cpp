@@ -92,7 +92,9 @@ void Worker::State::start(bool untilDrained) {
     WorkerContext context{*share, id, [all = group.get()] { all->wakeAll(); }, {}, troubles, untilDrained};
     auto heartbeat = std::make_unique<HeartbeatService>(context, tasks.names(), options);
     context.reportProblems = [to = heartbeat.get()](Json problems) { to->setProblems(std::move(problems)); };
-    group->add(std::make_unique<MatcherService>(context));
+    auto matcher = std::make_unique<MatcherService>(context);
+    const auto wakeMatcher = [service = matcher.get()] { service->wake(); };
+    group->add(std::move(matcher));
     for (auto& service : makeTaskServices(
              context, {options.queues, options.concurrency, options.lease, options.connections - 3}, tasks))
         group->add(std::move(service));
@@ -105,7 +107,7 @@ void Worker::State::start(bool untilDrained) {
 
     group->start(untilDrained ? std::function<void()>([this] { stopRequest.raise(); }) : nullptr);
     services = std::move(group);
-    listener = std::make_unique<NotificationListener>(database.url(), context.wakeAll);
+    listener = std::make_unique<NotificationListener>(database.url(), context.wakeAll, wakeMatcher);
     log::info("worker {} started", id);
 }
 

@@ -6,6 +6,9 @@ create type signalbox.step_action as (
 -- Its steps could not be recorded with others, so each is recorded as it is taken.
 alter table signalbox.jobs add column one_by_one boolean not null default false;
 
-drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round;
+-- It has had a cancel_on, to which executions may still be subscribed.
+alter table signalbox.tasks add column had_cancel_on boolean not null default false;
 
--- Functions and views: d847b48b293b8d2e5501ab3fed3ca47834b7fd8007c0fb38e92759cfa9faec69
+drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round, signalbox.wake_workers;
+
+-- Functions and views: 748ee5e98c51ca0e5be7784b6fc978a7ceddf4c76c10b67ed54da3d805b6bee8

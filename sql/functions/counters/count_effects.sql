@@ -29,7 +29,8 @@ begin
             select distinct channel_id, order_key from old_rows where order_key is not null and status in ('pending', 'ambiguous', 'failed')
         )
         select array_agg(id) into v_removed from old_rows where status in ('ambiguous', 'failed');
-    else
+    -- Claims and renewals, which leave every effect pending, change none of this.
+    elsif exists (select from new_rows where status <> 'pending' union all select from old_rows where status <> 'pending') then
         with changes as not materialized (
             select id, status, channel_id, order_key, digest_size, 1 as delta from new_rows
             union all

@@ -33,7 +33,7 @@ begin
             p_task -> 'cancel_on')
     on conflict (name) do update set queue = excluded.queue, waits_for = excluded.waits_for, removed = false,
         priority = excluded.priority, concurrency_limit = excluded.concurrency_limit, concurrency_by = excluded.concurrency_by,
-        cancel_on = excluded.cancel_on
+        cancel_on = excluded.cancel_on, had_cancel_on = tasks.had_cancel_on or tasks.cancel_on is not null
     returning * into v_task;
     if v_limit is distinct from v_task.concurrency_limit then
         perform signalbox.change_concurrency(v_task);

@@ -19,7 +19,7 @@ declare
     v_started integer;
     v_due_at  timestamptz;
     v_open_at timestamptz;
-    v_ids     bigint[];
+    v_rows    tid[];
     v_large   integer;
 begin
     perform signalbox.lock_sender(p_worker), signalbox.require_durable_commit(), signalbox.note_clock();
@@ -50,8 +50,9 @@ begin
         where (s.paused_at is null or s.probe_at is not null) and p_generation = (select generation from signalbox.catalog)
     loop
         v_slots := v_channel.slots;
-        continue when v_slots <= 0 or signalbox.next_effect_due(v_channel.id, v_channel.due_from) is null;
-        continue when not signalbox.try_use_channel(v_channel.id);
+        continue when v_slots <= 0;
+        v_due_at := signalbox.next_effect_due(v_channel.id, v_channel.due_from);
+        continue when v_due_at is null or not signalbox.try_use_channel(v_channel.id);
         v_open_at := null;
         v_started := 0;
         if v_channel.is_paced then
@@ -59,16 +60,16 @@ begin
         end if;
 
         if v_slots > 0 then
-            select array_agg(id), max(large_so_far) into v_ids, v_large
-            from (select id, count(*) filter (where is_large) over (order by due_at, id) as large_so_far
-                  from (select id, due_at, digest_size is not null or signalbox.is_large(data) or signalbox.is_large(message)
+            select array_agg(ctid), max(large_so_far) into v_rows, v_large
+            from (select ctid, count(*) filter (where is_large) over (order by due_at, id rows unbounded preceding) as large_so_far
+                  from (select ctid, id, due_at, digest_size is not null or signalbox.is_large(data) or signalbox.is_large(message)
                                or (select signalbox.is_large(payload) or signalbox.is_large(metadata)
                                    from signalbox.event_log where id = event_id)
                                or event_id is null and (select signalbox.is_large(x.input) or signalbox.is_large(x.metadata)
                                                         from signalbox.execution_log x where x.id = execution_id) as is_large
                         from signalbox.effect_ledger
                         where channel_id = v_channel.id and status = 'pending' and owner is null
-                          and due_at between v_channel.due_from and v_now
+                          and due_at between v_due_at and v_now
                           and (unclear_since < v_now - v_channel.idempotent_for or expires_at <= v_now) is not true
                         order by due_at, id limit v_slots for no key update skip locked) due) counted
             where large_so_far <= greatest(p_large, (v_channel.in_flight = 0)::integer);
@@ -82,7 +83,7 @@ begin
                     sending_at = case when not v_channel.delivers_into_database then v_now end,
                     attempts = f.attempts + (not v_channel.delivers_into_database)::integer, version_id = v_channel.version_id,
                     body_version_id = coalesce(case when f.unclear_since is not null then f.body_version_id end, v_channel.version_id)
-                where f.id = any (v_ids)
+                where f.ctid = any (v_rows)
                 returning f.id, f.token, f.due_at, f.body_version_id, f.is_call
             )
             select v_channel.id, c.id, c.token, c.due_at, null::integer, null::boolean, m.effect_key::text, m.event_id, m.type::text,

@@ -32,7 +32,7 @@ begin
 
     if v_count between 1 and 1000
        and signalbox.store_new_events(p_event_key, p_payloads, p_dedupe_keys, v_ids, p_metadata, v_now, v_batches[1]) then
-        perform signalbox.wake_workers();
+        perform signalbox.wake_workers('events');
         return query select unnest(v_ids);
         return;
     end if;
@@ -54,7 +54,7 @@ begin
     select coalesce(sum(size), 0) into v_stored from queued;
 
     if v_stored > 0 then
-        perform signalbox.wake_workers();
+        perform signalbox.wake_workers('events');
     end if;
     if v_stored = v_count then
         return query select unnest(v_ids);

@@ -20,7 +20,7 @@ begin
         on conflict do nothing;
         if found then
             insert into signalbox.internal_queue values (v_now, v_batch, 1, p_name);
-            v_void := signalbox.wake_workers();
+            v_void := signalbox.wake_workers('events');
             return v_id;
         end if;
         v_first := (signalbox.record_repeats(p_name, array[v_id], array[p_dedupe_key], array[p_payload], p_id is not null))[1];

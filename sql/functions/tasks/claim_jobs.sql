@@ -5,18 +5,19 @@
 -- and only one, so that no other is blamed with it.
 -- One that comes with its task's cancel_on is to arm that, and do nothing else.
 -- Details over 16 KiB are left out (input is null), so that a batch stays small; job_details has them.
--- p_from passes over the jobs that were due before it, and with them the dead rows that an old snapshot keeps.
--- oldest_run_at is that of the first job of the same queue and task.
+-- p_from passes over the jobs that were due before it, and with them those that are taken or dead. If it is given and a
+-- job was due, a last row has only next_from: the time before which none was.
 create or replace function signalbox.claim_jobs(
     p_worker text, p_queues text[], p_tasks text[], p_limit integer, p_lease interval, p_suspect boolean default true,
-    p_from timestamptz default '-infinity')
+    p_from timestamptz default null)
 returns table (execution_id uuid, token bigint, task text, failures smallint, lost_leases smallint, version_id integer,
                event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text, cancel_on jsonb,
-               one_by_one boolean, oldest_run_at timestamptz)
+               one_by_one boolean, next_from timestamptz)
 language plpgsql volatile set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
     v_now     timestamptz;
+    v_from    timestamptz := coalesce(p_from, '-infinity');
     v_left    integer := p_limit;
     v_share   integer;
     v_token   bigint;
@@ -31,17 +32,18 @@ begin
         select *, row_number() over (partition by queue order by priority desc, run_at, task_id) = 1 as opens_queue,
                dense_rank() over (order by turn desc, queue desc) as queues_left
         from (select q.name as queue, q.turn, t.id as task_id, t.name as task, t.priority, t.cancel_on, oldest.run_at, oldest.is_suspect
-              from signalbox.job_sources(p_from) s
+              from signalbox.job_sources(v_from) s
               cross join lateral (select name, hashtextextended(name, v_seed) as turn from signalbox.queues
                                   where name = s.queue and not paused and (p_queues is null or name = any (p_queues)) offset 0) q
               cross join lateral (select * from signalbox.tasks where id = s.task_id and (origin = 'file' or name = any (p_tasks)) offset 0) t
               cross join lateral (
                   select run_at, lost_leases + (token is not null)::integer >= 2 as is_suspect from signalbox.jobs j
-                  where j.queue = q.name and j.task_id = t.id and j.run_at between p_from and v_now and (j.lease_until > v_now) is not true
+                  where j.queue = q.name and j.task_id = t.id and j.run_at between v_from and v_now and (j.lease_until > v_now) is not true
                     and (p_suspect or lost_leases + (token is not null)::integer < 2)
                   order by run_at limit 1) oldest) due
         order by turn, queue, priority desc, run_at, task_id
     loop
+        next_from := least(next_from, v_source.run_at);
         if v_source.opens_queue then
             v_share := ceil(v_left::float8 / v_source.queues_left);
         end if;
@@ -56,7 +58,7 @@ begin
                 started = j.started or j.token is not null, lost_leases = j.lost_leases + (j.token is not null)::integer
             where ctid = any (array(
                 select ctid from signalbox.jobs
-                where queue = v_source.queue and task_id = v_source.task_id and run_at between p_from and v_now
+                where queue = v_source.queue and task_id = v_source.task_id and run_at between v_source.run_at and v_now
                   and (lease_until > v_now) is not true and (v_alone or lost_leases + (token is not null)::integer < 2)
                 order by run_at limit case when v_alone then 1 else v_share end for update skip locked))
             returning j.execution_id, j.failures, j.lost_leases, j.started, j.to_arm, j.one_by_one
@@ -64,14 +66,16 @@ begin
         select c.execution_id, v_token, v_source.task::text, c.failures, c.lost_leases, d.version_id, d.event_id,
                d.event_name::text, case when small then d.emitted_at end,
                case when small then d.input end, case when small then d.metadata end, case when small then d.steps end,
-               case when c.to_arm then coalesce(v_source.cancel_on, '[]') end, c.one_by_one, v_source.run_at
+               case when c.to_arm then coalesce(v_source.cancel_on, '[]') end, c.one_by_one, null::timestamptz
         from claimed c, signalbox.job_details(c.execution_id, c.started, 16384) d,
              lateral (select octet_length(d.input) + coalesce(octet_length(d.metadata), 0)
                              + coalesce(octet_length(d.steps), 0) <= 16384 as small) size;
         get diagnostics v_claimed = row_count;
         v_left := v_left - v_claimed;
         v_share := v_share - v_claimed;
-        exit when v_left <= 0;
     end loop;
+    if p_from is not null and next_from is not null then
+        return next;
+    end if;
 end
 $$;

@@ -123,6 +123,19 @@ private slots:
         QCOMPARE(ends(rig), "paid cancelled waiting");
     }
 
+    void aCancelOnThatWasTakenAwayStillEndsWithItsExecution() {
+        const RoutedRig rig;
+        rig.define(cancelling());
+        about(rig, "go", 1);
+        QCOMPARE(ends(rig), "waiting");
+        rig.define(workflow());
+        rig.define(workflow("    priority: 1\n"));
+        QCOMPARE(rig.count("event_subscriptions where branch < 0"), 1);
+        about(rig, "paid", 1);
+        QCOMPARE(ends(rig), "paid");
+        QCOMPARE(rig.count("event_subscriptions where kind = 'wait'"), 0);
+    }
+
     void cancelOnReachesOneThatStandsInLine() {
         const RoutedRig rig;
         rig.define(cancelling("    concurrency: 1\n"));

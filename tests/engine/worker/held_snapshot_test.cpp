@@ -66,6 +66,21 @@ private slots:
         }
     }
 
+    void aDrainFindsWhatComesDueBehindItsBacklog() {
+        const TestDatabase database;
+        std::atomic<int> runs = 0;
+        Worker worker(database);
+        worker.define({.name = "t", .run = [&](Context&) {
+                           if (++runs == 4000)
+                               database.connection()->script(
+                                   "select set_config('signalbox.fake_now', (now() - interval '1h')::text, true); "
+                                   "select signalbox.invoke_task('t')");
+                       }});
+        database.query("select count(signalbox.invoke_task('t')) from generate_series(1, 8000)");
+        worker.drain();
+        QCOMPARE(database.count("executions where state = 'completed'"), 8001);
+    }
+
     // The two functions stand for queues with a million dead rows at their heads.
     void whatComesDueBehindTheWorkerIsStillFound() {
         const TestDatabase database;
