@@ -21,6 +21,8 @@ public:
     explicit ChannelPage(const Shell& shell)
         : Page(shell, "Channels", {}), m_loader(session().reads()), m_choice(makeComboBox("Channel")),
           m_empty(new EmptyState("channels")), m_board(new QWidget), m_state(new Banner), m_muted(new Banner) {
+        // The database reads while the widgets are made.
+        ChannelPage::refreshAfterAction();
         m_empty->say("No channel yet", "Add one on the Definitions page.");
         m_empty->hide();
         body()->addWidget(m_empty, 1);
