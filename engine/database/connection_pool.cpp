@@ -2,6 +2,8 @@
 
 #include "signalbox/core/errors.h"
 
+#include <algorithm>
+
 namespace signalbox {
 
 using namespace std::chrono_literals;
@@ -26,7 +28,7 @@ std::unique_ptr<Connection> ConnectionPool::take() {
             auto another = std::make_unique<Connection>(m_url);
             another->ensureOpen();
             lock.lock();
-            m_idle.push_back(std::move(another));
+            m_idle.push_back({std::move(another)});
         } catch (const DatabaseUnavailable&) {
             lock.lock();
             m_refusedUntil = std::chrono::steady_clock::now() + 5s;
@@ -38,9 +40,12 @@ std::unique_ptr<Connection> ConnectionPool::take() {
     ++m_inUse;
     if (m_idle.empty())
         return std::make_unique<Connection>(m_url);
-    // The one used last has the warmest caches.
-    auto connection = std::move(m_idle.back());
-    m_idle.pop_back();
+    // A server process compiles and plans each function anew, so a thread gets the connection that it had last, or
+    // else the one that is least likely to be missed.
+    const auto own = std::ranges::find(m_idle.rbegin(), m_idle.rend(), std::this_thread::get_id(), &Idle::lastUser);
+    const auto chosen = own == m_idle.rend() ? m_idle.begin() : std::prev(own.base());
+    auto connection = std::move(chosen->connection);
+    m_idle.erase(chosen);
     return connection;
 }
 
@@ -51,7 +56,7 @@ void ConnectionPool::giveBack(std::unique_ptr<Connection> connection) {
     if (!connection->isOpen())
         m_refusedUntil = {};
     else if (m_idle.size() < maxIdle)
-        m_idle.push_back(std::move(connection));
+        m_idle.push_back({std::move(connection)});
     m_returned.notify_all();
 }
 

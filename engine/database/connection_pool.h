@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 namespace signalbox {
@@ -23,10 +24,16 @@ public:
     void giveBack(std::unique_ptr<Connection> connection);
 
 private:
+    struct Idle {
+        std::unique_ptr<Connection> connection;
+        std::thread::id lastUser = std::this_thread::get_id();
+    };
+
     std::string m_url;
     std::mutex m_mutex;
     std::condition_variable m_returned;
-    std::vector<std::unique_ptr<Connection>> m_idle;
+    /// The longest unused first.
+    std::vector<Idle> m_idle;
     int m_inUse = 0;
     int m_waiting = 0;
     std::chrono::steady_clock::time_point m_refusedUntil;
