@@ -1,11 +1,14 @@
 #include "signalbox/worker/matcher_service.h"
 
+#include <thread>
+
 namespace signalbox {
 namespace {
 
 constexpr std::chrono::seconds calmBeforeLeavingLanes{30};
 // Once may be a busy server.
 constexpr int refusalsBeforeGivingUp = 3;
+constexpr int trickle = 8;
 
 } // namespace
 
@@ -101,6 +104,9 @@ Service::Round MatcherService::roundOf(const Result& done) const {
     if (done.value().integer() == 0)
         return Round::Idle;
     m_context.wakeAll();
+    // Little came, so the next round would find nothing, and only take a processor from those just woken.
+    if (done.value().integer() <= trickle)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
     return Round::Progress;
 }
 
