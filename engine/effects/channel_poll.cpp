@@ -18,10 +18,8 @@ ChannelPoll::Question ChannelPoll::ask(bool isUrgent) {
     if (all && m_scans.isDue(now)) {
         m_scanStartedAt = now;
         question.others.emplace();
-        if (isQuiet || now - m_scannedFromStartAt > 200ms) {
-            m_scannedFromStartAt = now;
+        if (m_scans.startsOver(!isQuiet, now))
             m_scanFrom.clear();
-        }
     }
 
     m_askedWithRoom.clear();

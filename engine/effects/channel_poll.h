@@ -39,7 +39,6 @@ private:
     std::optional<SendClock::time_point> m_scanStartedAt;
     SendClock::time_point m_dueAt = SendClock::time_point::max();
     SendClock::time_point m_askedAllAt;
-    SendClock::time_point m_scannedFromStartAt;
 };
 
 } // namespace signalbox

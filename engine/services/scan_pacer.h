@@ -16,6 +16,15 @@ public:
 
     bool isDue(Clock::time_point now = Clock::now()) const { return m_isDraining || now >= m_dueAt; }
 
+    /// Whether a scan that is due should drop the marks of earlier ones. In a backlog the head of the queue is
+    /// thousands of rows that are taken already, so only some scans step over them.
+    bool startsOver(bool isInBacklog, Clock::time_point now) {
+        if (isInBacklog && now - m_startedOverAt < marksLast)
+            return false;
+        m_startedOverAt = now;
+        return true;
+    }
+
     /// A statement that scanned from the start has ended, having handled `rows`.
     void scanned(Clock::time_point startedAt, int rows, Clock::time_point now = Clock::now()) {
         const Clock::duration took = now - startedAt;
@@ -24,6 +33,7 @@ public:
     }
 
 private:
+    static constexpr std::chrono::milliseconds marksLast{200};
     static constexpr std::chrono::milliseconds forFree{5};
     static constexpr std::chrono::microseconds forEachRow{200};
     /// How late a row is found that came due behind the service, such as one whose transaction took long to commit.
@@ -31,6 +41,7 @@ private:
 
     bool m_isDraining;
     Clock::time_point m_dueAt;
+    Clock::time_point m_startedOverAt;
 };
 
 } // namespace signalbox

@@ -36,7 +36,8 @@ public:
         }
         const auto queues = m_options.queues.empty() ? std::nullopt : std::optional(m_options.queues);
         const auto startedAt = ScanPacer::Clock::now();
-        const bool fromStart = !m_scanFrom || (m_scans.isDue(startedAt) && !isInBacklog(startedAt));
+        const bool fromStart =
+            (m_scans.isDue(startedAt) && m_scans.startsOver(m_lastClaimed >= backlogClaim, startedAt)) || !m_scanFrom;
         const Result claim = m_batch.run([&](int limit) {
             return m_context.database.query(
                 "select * from signalbox.claim_jobs($1, $2, $3, $4, $5, $6, coalesce($7::timestamptz, '-infinity'))",
@@ -46,10 +47,8 @@ public:
         m_lastClaimed = std::max(claim.size() - 1, 0);
         if (!claim.empty())
             m_scanFrom = claim[m_lastClaimed]["next_from"].timestamp();
-        if (fromStart) {
+        if (fromStart)
             m_scans.scanned(startedAt, m_lastClaimed);
-            m_scannedFromStartAt = startedAt;
-        }
         std::vector<Job> jobs;
         jobs.reserve(static_cast<std::size_t>(m_lastClaimed));
         for (int row = 0; row < m_lastClaimed; ++row) {
@@ -72,10 +71,8 @@ public:
     }
 
 private:
-    /// The head of the queue is then thousands of jobs that are taken already, which only some claims step over.
-    bool isInBacklog(ScanPacer::Clock::time_point now) const {
-        return m_lastClaimed >= 256 && now - m_scannedFromStartAt < std::chrono::milliseconds(200);
-    }
+    /// A claim of so many is taken for part of a backlog.
+    static constexpr int backlogClaim = 256;
 
     /// A claim does this too, but a cancel must not wait until a thread is free.
     void followUpNowAndThen() {
@@ -96,7 +93,6 @@ private:
     BatchSize m_batch{4000};
     ScanPacer m_scans{m_context.isDraining};
     std::optional<Timestamp> m_scanFrom;
-    ScanPacer::Clock::time_point m_scannedFromStartAt;
     int m_lastClaimed = 0;
     std::chrono::steady_clock::time_point m_followedUpAt;
     std::weak_ptr<void> m_suspect;

@@ -6,6 +6,9 @@ create type signalbox.step_action as (
 -- Its steps could not be recorded with others, so each is recorded as it is taken.
 alter table signalbox.jobs add column one_by_one boolean not null default false;
 
+-- A claim adds the lease and the worker's name, which may double the row. If that fits on the page, no index is touched.
+alter table signalbox.jobs set (fillfactor = 33);
+
 -- It has had a cancel_on, to which executions may still be subscribed.
 alter table signalbox.tasks add column had_cancel_on boolean not null default false;
 

@@ -23,14 +23,14 @@ declare
     v_token   bigint;
     v_claimed integer;
     v_source  record;
+    v_queue   text;
     v_alone   boolean;
     v_seed    bigint := random() * 1e15;
 begin
     perform signalbox.note_clock(), signalbox.follow_up_executions();
     v_now := signalbox.now();
     for v_source in
-        select *, row_number() over (partition by queue order by priority desc, run_at, task_id) = 1 as opens_queue,
-               dense_rank() over (order by turn desc, queue desc) as queues_left
+        select *, dense_rank() over (order by turn desc, queue desc) as queues_left
         from (select q.name as queue, q.turn, t.id as task_id, t.name as task, t.priority, t.cancel_on, oldest.run_at, oldest.is_suspect
               from signalbox.job_sources(v_from) s
               cross join lateral (select name, hashtextextended(name, v_seed) as turn from signalbox.queues
@@ -44,7 +44,8 @@ begin
         order by turn, queue, priority desc, run_at, task_id
     loop
         next_from := least(next_from, v_source.run_at);
-        if v_source.opens_queue then
+        if v_source.queue is distinct from v_queue then
+            v_queue := v_source.queue;
             v_share := ceil(v_left::float8 / v_source.queues_left);
         end if;
         continue when v_share <= 0;

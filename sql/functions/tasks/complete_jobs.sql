@@ -11,7 +11,7 @@ begin
         begin
             with finished as (
                 delete from signalbox.jobs j
-                using unnest(p_ids, p_tokens, p_results) done(id, token, result)
+                using (select unnest(p_ids), unnest(p_tokens), unnest(p_results)) done(id, token, result)
                 where j.execution_id = any (array[done.id]) and j.token = done.token and done.id <> all (v_held)
                 returning j.execution_id, j.task_id, done.result
             )
