@@ -13,44 +13,40 @@ declare
 begin
     perform signalbox.require_durable_commit();
     for v_channel in
-        with judged as materialized (
-            select a.*, f.channel_id, f.engine_born, f.created_at, f.sending_at, f.version_id, f.body_version_id, f.is_call,
-                   f.ever_unclear or a.outcome = 'unclear' as unclear,
-                   case when a.outcome in ('not_sent', 'unclear') then (
-                       select signalbox.retry_delay(p.retry, f.attempts - f.attempt_base, a.retry_after_ms)
-                       from signalbox.channel_policies p
-                       where p.id = f.channel_id and (a.outcome = 'not_sent' or p.idempotent and a.sign is null))
-                   end as delay
+        with settled as (
+            update signalbox.effect_ledger f
+            set status = case when a.outcome = 'delivered' then 'delivered' when retry.delay is not null then 'pending'
+                              when f.ever_unclear or a.outcome = 'unclear' then 'ambiguous' else 'failed' end,
+                reason = case when retry.delay is not null or a.outcome in ('delivered', 'unclear') then a.error
+                              when f.ever_unclear then 'an earlier attempt may have arrived; the last did not: ' || a.error
+                              when a.outcome = 'not_sent' then 'no attempts are left: ' || a.error
+                              else a.error end,
+                owner = null, lease_until = null, ever_unclear = f.ever_unclear or a.outcome = 'unclear',
+                unclear_since = coalesce(f.unclear_since, case a.outcome when 'unclear' then coalesce(f.sending_at, v_now) end),
+                attempts = f.attempts + (f.sending_at is null)::integer,
+                token = f.token + (retry.delay is not null)::integer,
+                due_at = coalesce(v_now + retry.delay, f.due_at),
+                sending_at = case when retry.delay is null then f.sending_at end,
+                settled_at = case when retry.delay is null then v_now end
             from rows from (jsonb_to_recordset(p_attempts) as (id bigint, token bigint, outcome text, code integer, reply text,
                                                                error text, retry_after_ms bigint, sign text, body text,
-                                                                 whole_reply text, reply_problem text))
+                                                               whole_reply text, reply_problem text))
                  with ordinality a(id, token, outcome, code, reply, error, retry_after_ms, sign, body, whole_reply, reply_problem, n)
-            cross join lateral (select * from signalbox.effect_ledger where id = a.id offset 0) f
-        ), settled as (
-            update signalbox.effect_ledger f
-            set status = case when j.outcome = 'delivered' then 'delivered' when j.delay is not null then 'pending'
-                              when j.unclear then 'ambiguous' else 'failed' end,
-                reason = case when j.delay is not null or j.outcome in ('delivered', 'unclear') then j.error
-                              when j.unclear then 'an earlier attempt may have arrived; the last did not: ' || j.error
-                              when j.outcome = 'not_sent' then 'no attempts are left: ' || j.error
-                              else j.error end,
-                owner = null, lease_until = null, ever_unclear = j.unclear,
-                unclear_since = coalesce(f.unclear_since, case j.outcome when 'unclear' then coalesce(f.sending_at, v_now) end),
-                attempts = f.attempts + (f.sending_at is null)::integer,
-                token = f.token + (j.delay is not null)::integer,
-                due_at = coalesce(v_now + j.delay, f.due_at),
-                sending_at = case when j.delay is null then f.sending_at end,
-                settled_at = case when j.delay is null then v_now end
-            from judged j
+            left join lateral (
+                select tried.sending_at,
+                       (select signalbox.retry_delay(p.retry, tried.attempts - tried.attempt_base, a.retry_after_ms)
+                        from signalbox.channel_policies p
+                        where p.id = tried.channel_id and (a.outcome = 'not_sent' or p.idempotent and a.sign is null)) as delay
+                from signalbox.effect_ledger tried where a.outcome in ('not_sent', 'unclear') and tried.id = a.id offset 0) retry on true
             -- Not "owner = p_worker", which would invite a scan of the index of leases.
-            where f.id = any (array[j.id]) and f.token = j.token and coalesce(f.owner = p_worker, false)
-            returning j.*, f.status
+            where f.id = any (array[a.id]) and f.token = a.token and coalesce(f.owner = p_worker, false)
+            returning a.*, f.status, f.channel_id, f.engine_born, f.created_at, f.version_id, f.body_version_id, f.is_call,
+                      coalesce(f.sending_at, retry.sending_at, v_now) as started_at
         ), attempts as (
             insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, code, outcome, worker, reply, error,
                                                    version_id, body_version_id)
-            select id, token, coalesce(sending_at, v_now), v_now, code, outcome, p_worker, reply, error, version_id, body_version_id
+            select id, token, started_at, v_now, code, outcome, p_worker, reply, error, version_id, body_version_id
             from settled
-            on conflict do nothing
         ), replies as (
             insert into signalbox.call_replies select id, code, whole_reply, reply_problem from settled where is_call
             on conflict (effect_id) do update set (code, reply, problem) = (excluded.code, excluded.reply, excluded.problem)
@@ -66,8 +62,8 @@ begin
                                  ('delivery_ms_sum', t.total_ms)) m(metric, delta)
             union all
             select v_now, m.delta, m.metric, t.channel_id::text
-            from (select channel_id, outcome, code, count(*), sum(v_now - coalesce(sending_at, v_now)) as total,
-                         v_now - min(coalesce(sending_at, v_now)) as slowest from settled group by 1, 2, 3) t,
+            from (select channel_id, outcome, code, count(*), sum(v_now - started_at) as total,
+                         v_now - min(started_at) as slowest from settled group by 1, 2, 3) t,
                  signalbox.attempt_counts(outcome, code, count, total, slowest) m
         )
         select channel_id, count(*) as effects,
