@@ -12,6 +12,11 @@ alter table signalbox.jobs set (fillfactor = 33);
 -- It has had a cancel_on, to which executions may still be subscribed.
 alter table signalbox.tasks add column had_cancel_on boolean not null default false;
 
+-- The condition holds for every row, so only a query that states it can use the index. After a backlog the indexes of open
+-- work are large and nearly empty, and the planner would take this one for them and sort all that is pending in each round.
+drop index signalbox.effects_by_channel;
+create index effects_by_channel on signalbox.effect_ledger (channel_id, status, id) where channel_id > 0;
+
 drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round, signalbox.wake_workers;
 
--- Functions and views: 748ee5e98c51ca0e5be7784b6fc978a7ceddf4c76c10b67ed54da3d805b6bee8
+-- Functions and views: 097a4690f73bee3077eb2922876373f344cd08f4a6c7629bd4dd51af6ed89628

@@ -11,7 +11,7 @@ select c.*, s.failures_in_row, s.failing_since, s.last_error, oldest.due_at as o
                  and not exists (select from signalbox.channel_history where channel_id = c.id and bucket_seconds = 5
                                                                          and bucket > signalbox.statement_time() - interval '1 minute')
                  and not exists (select from signalbox.effect_ledger
-                                 where owner is not null and lease_until > signalbox.statement_time() and channel_id + 0 = c.id)
+                                 where owner is not null and lease_until > signalbox.statement_time() and channel_id = c.id)
                  then 'stalled'
             else 'active' end as state
 from signalbox.channel_status c
@@ -20,5 +20,5 @@ join signalbox.channel_states s on s.channel_id = c.id
 cross join lateral (
     select case when c.pending > 0 then signalbox.next_effect_due(c.id, '-infinity') end as due_at,
            case when c.pending > 0 then (select created_at from signalbox.effect_ledger
-                                         where channel_id = c.id and (status, id) > ('pending', 0) and status <= 'pending'
+                                         where channel_id = c.id and channel_id > 0 and (status, id) > ('pending', 0) and status <= 'pending'
                                          order by status, id limit 1) end as created_at offset 0) oldest;

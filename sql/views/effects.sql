@@ -5,4 +5,6 @@ select f.effect_key, f.event_id, c.name as channel, f.status, f.attempts, f.reas
        f.settled_at, f.settled_by, f.original_key, f.replay_id, f.order_key, f.expires_at, f.digest_size,
        (select effect_key from signalbox.effect_ledger where id = f.digest_id) as digest_effect_key
 from signalbox.effect_ledger f
-join signalbox.channels c on c.id = f.channel_id;
+join signalbox.channels c on c.id = f.channel_id
+-- Always true. It opens the index by channel and status.
+where f.channel_id > 0;

@@ -25,10 +25,10 @@ begin
         continue when not v_function.is_pinned;
         -- A scan is cheapest while a table is empty.
         execute format('alter function %s set enable_seqscan = off', v_function.signature);
+        -- A bitmap is cheapest after a backlog. It reads a whole queue to find its head, and never learns to skip dead rows.
+        execute format('alter function %s set enable_bitmapscan = off', v_function.signature);
         -- Planning a small batch again costs more than running it.
         execute format('alter function %s set plan_cache_mode = force_generic_plan', v_function.signature);
     end loop;
-    -- Every send leaves a dead lease in the index, and only a plain index scan learns to skip those.
-    alter function signalbox.reclaim_expired_leases set enable_bitmapscan = off;
 end
 $$;

@@ -6,7 +6,7 @@ begin
         update signalbox.effect_ledger
         set expires_at = coalesce(expires_at - (p_before ->> 'expires')::interval, case when digest_size > 0 then due_at else created_at end)
                          + (p_after ->> 'expires')::interval
-        where channel_id = p_channel_id and status = 'pending' and digest_id is null;
+        where channel_id = p_channel_id and channel_id > 0 and status = 'pending' and digest_id is null;
     end if;
     if p_before ? 'order_by' and not p_after ? 'order_by' then
         update signalbox.effect_ledger set order_key = null, due_at = case when isfinite(due_at) then due_at else signalbox.now() end

@@ -14,7 +14,7 @@ begin
     if v_other.name = p_channel ->> 'renamed_from' then
         raise '% cannot be renamed to %: a channel of that name exists, or did', v_other.name, p_name
             using errcode = 'SB409', column = 'renamed_from';
-    elsif exists (select from signalbox.effect_ledger where channel_id = v_other.id) then
+    elsif exists (select from signalbox.effect_ledger where channel_id = v_other.id and channel_id > 0) then
         raise '% was renamed to %, and its effect keys still carry the old name: choose another', p_name, v_other.name
             using errcode = 'SB409';
     end if;
@@ -27,7 +27,7 @@ begin
             set status = 'ambiguous', owner = null, lease_until = null, token = token + 1, settled_at = signalbox.now(),
                 reason = 'an earlier attempt may have arrived, and the channel is no longer idempotent'
             where channel_id = (select id from signalbox.channels where name = p_name and settings @> '{"idempotent": true}')
-              and status = 'pending' and ever_unclear and attempts > attempt_base
+              and channel_id > 0 and status = 'pending' and ever_unclear and attempts > attempt_base
             returning id
         )
         select array_agg(id) into v_doubted from doubted;

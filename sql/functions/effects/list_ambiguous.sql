@@ -5,7 +5,7 @@ returns table (effect_key text, event_id uuid, channel text, status text, attemp
 language sql stable as $$
     select f.effect_key, f.event_id, c.name, f.status, f.attempts, f.owner, f.reason, f.settled_at
     from signalbox.channels c
-    cross join lateral (select * from signalbox.effect_ledger where channel_id = c.id and status = 'ambiguous'
+    cross join lateral (select * from signalbox.effect_ledger where channel_id = c.id and channel_id > 0 and status = 'ambiguous'
                         order by id limit p_limit) f
     order by f.id limit p_limit
 $$;

@@ -5,6 +5,6 @@ language sql volatile as $$
     set order_key = case when p.order_by is not null then f.order_key end, expires_at = signalbox.now() + p.expires,
         due_at = case when p.order_by is not null and f.order_key is not null then 'infinity' else f.due_at end
     from signalbox.channel_policies p
-    where f.effect_key = any (p_keys) and f.status || '' = 'pending' and p.id = f.channel_id + 0
+    where f.effect_key = any (p_keys) and f.status || '' = 'pending' and p.id = f.channel_id
       and num_nonnulls(f.order_key, f.expires_at, p.expires) > 0
 $$;

@@ -35,7 +35,8 @@ begin
         cross join lateral (
             select effect_key
             from (select * from signalbox.effect_ledger
-                  where channel_id = v_channel.id and status >= 'delivered' and (status, id) < ('delivered', before) and digest_id is null
+                  where channel_id = v_channel.id and channel_id > 0 and digest_id is null
+                    and status >= 'delivered' and (status, id) < ('delivered', before)
                   order by status desc, id desc limit 50) recent
             -- Not on a person's word, which may be wrong.
             where reason is null or settled_by in ('verify', 'receipt')

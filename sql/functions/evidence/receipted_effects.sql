@@ -8,7 +8,10 @@ language sql stable as $$
     cross join jsonb_array_elements_text('[]'::jsonb || (e.payload #> string_to_array(c.settings #>> '{receipt,id}', '.'))) named
     cross join regexp_match(lower(left(named, 200)), '(?:^|msg_)([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})') origin
     cross join lateral (
-        select id from signalbox.effect_ledger
-        where (event_id = origin[1]::uuid or execution_id = origin[1]::uuid) and channel_id + 0 = c.id and digest_id is null
+        select id
+        from (select * from signalbox.effect_ledger where event_id = origin[1]::uuid
+              union all
+              select * from signalbox.effect_ledger where execution_id = origin[1]::uuid) caused
+        where channel_id = c.id and digest_id is null
           and (effect_key = named or strpos(lower(named), signalbox.delivery_id(effect_key)) > 0) offset 0) f
 $$;

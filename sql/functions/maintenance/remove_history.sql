@@ -16,7 +16,8 @@ begin
     delete from signalbox.execution_log where id = any (p_execution_ids);
     delete from signalbox.execution_outcomes where execution_id = any (p_execution_ids);
     delete from signalbox.execution_steps where execution_id = any (p_execution_ids);
-    delete from signalbox.children where child_id = any (p_execution_ids) or parent_id = any (p_execution_ids);
+    delete from signalbox.children where child_id = any (p_execution_ids);
+    delete from signalbox.children where parent_id = any (p_execution_ids);
     delete from signalbox.execution_retries where execution_id = any (p_execution_ids);
     delete from signalbox.execution_errors where execution_id = any (p_execution_ids);
 

@@ -15,10 +15,10 @@ declare
     v_added  integer;
     v_full   boolean;
 begin
-    -- `+ 0` and `|| ''` leave open_digests as the only index that fits: the channel's own would read all its history.
+    -- `|| ''` leaves open_digests as the only index that fits.
     select id, digest_size as size, digest_bytes as bytes into v_digest from signalbox.effect_ledger
     where route = v_first.route and digest_key = v_key and token = 0 and due_at > v_now
-      and channel_id + 0 = v_first.channel_id and status || '' = 'pending' and template is not distinct from v_first.template
+      and channel_id = v_first.channel_id and status || '' = 'pending' and template is not distinct from v_first.template
     order by due_at limit 1 for no key update skip locked;
 
     while v_next <= cardinality(p_planned) loop

@@ -23,13 +23,14 @@ begin
     end if;
 
     update signalbox.effect_ledger f set ever_unclear = true, unclear_since = least(unclear_since, due_at, signalbox.now())
-    from signalbox.channels c where c.id = f.channel_id and f.status = 'pending' and f.digest_id is null and c.settings @> '{"idempotent": true}';
+    from signalbox.channels c
+    where c.id = f.channel_id and f.channel_id > 0 and f.status = 'pending' and f.digest_id is null and c.settings @> '{"idempotent": true}';
     update signalbox.effect_ledger f
     set status = 'ambiguous', ever_unclear = true, due_at = least(due_at, case when digest_id is null then signalbox.now() end),
         owner = null, lease_until = null, settled_at = signalbox.now(), token = token + 1,
         reason = 'it was pending when the database went back in time, and may have been sent since'
     from signalbox.channels c
-    where c.id = f.channel_id and f.status = 'pending' and c.kind <> 'in_app'
+    where c.id = f.channel_id and f.channel_id > 0 and f.status = 'pending' and c.kind <> 'in_app'
       and not c.settings @> '{"idempotent": true}';
     get diagnostics v_count = row_count;
 

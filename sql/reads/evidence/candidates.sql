@@ -8,7 +8,7 @@ select f.id, f.effect_key, signalbox.delivery_id(f.effect_key) as delivery_id, s
                          (select input #> string_to_array(:by, '.') from signalbox.execution_log where id = f.execution_id)) value)
        end as value
 from signalbox.effect_ledger f, signalbox.sending_period(f) sent
-where channel_id = (select id from signalbox.channels where name = :channel::text)
+where channel_id = (select id from signalbox.channels where name = :channel::text) and channel_id > 0
   -- As in lists/effects.sql, the row comparisons keep the planner on the index by channel and status.
   and (status, id) > (:status::text, 0) and (status, id) < (:status, :before::bigint) and digest_id is null
   and (:since::timestamptz is null or sent.last_at >= :since) and (:until::timestamptz is null or sent.first_at < :until)

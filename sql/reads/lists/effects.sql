@@ -15,7 +15,7 @@ with picked as (
         -- The row comparisons keep the planner on that index: by the primary key, a rare status would mean
         -- reading the whole ledger.
         select id from signalbox.effect_ledger
-        where channel_id = c.id
+        where channel_id = c.id and channel_id > 0
           and (status, id) > (wanted, case when 1 {beyond} 0 then coalesce(:position, 0) else 0 end)
           and (status, id) < (wanted, coalesce(case when 0 {beyond} 1 then :position end, 9223372036854775807))
           and (:since is null or created_at >= :since) and (:until is null or created_at < :until)

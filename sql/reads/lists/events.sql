@@ -24,7 +24,7 @@ with slice as (
                (select replace(state, 'failed', 'dispatch_failed') from signalbox.dispatch_failures where event_id = e.id and state <> 'retried'),
                (select status from signalbox.effect_ledger
                 where event_id = e.id
-                  and (:channel::text is null or channel_id + 0 = (select id from signalbox.channels where name = :channel))
+                  and (:channel::text is null or channel_id = (select id from signalbox.channels where name = :channel))
                 order by array_position('{ambiguous,failed,pending,discarded,delivered}', status::text) limit 1),
                (select 'started' from signalbox.execution_log where event_id = e.id limit 1),
                (select 'resumed' from signalbox.execution_steps where event_id = e.id limit 1),
@@ -41,7 +41,7 @@ with slice as (
               and (:channel is null and :code::bigint is null or exists (
                   select from signalbox.effect_ledger f
                   where event_id = e.id
-                    and (:channel is null or channel_id + 0 = (select id from signalbox.channels where name = :channel))
+                    and (:channel is null or channel_id = (select id from signalbox.channels where name = :channel))
                     and (:code is null or :code = (select code from signalbox.effect_attempts
                                                    where effect_id = f.id and not late order by token desc limit 1))
                   offset 0)) as matches

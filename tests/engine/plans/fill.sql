@@ -111,3 +111,17 @@ begin
     insert into plans.aim select v_aim.*;
 end
 $$;
+
+-- Ends all open work but three effects.
+create function plans.drain() returns void language plpgsql as $$
+begin
+    perform plans.catch_up();
+    perform signalbox.cancel_executions(array(select execution_id from signalbox.jobs));
+    update signalbox.effect_ledger
+    set status = 'delivered', owner = null, lease_until = null, token = token + 1, settled_at = now() - interval '1 minute'
+    where status in ('pending', 'ambiguous', 'failed');
+    update signalbox.effect_ledger set status = 'pending', settled_at = null, unclear_since = now()
+    where id in (select id from signalbox.effect_ledger where order_key is not null order by id desc limit 3);
+    perform plans.catch_up();
+end
+$$;

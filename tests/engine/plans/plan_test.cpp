@@ -92,6 +92,8 @@ private slots:
         Connection setup(m_database.url());
         setup.script("create extension pg_stat_statements; select plans.copy_without('scanning', 'enable_seqscan'),"
                      " plans.copy_without('compiling', 'jit'), plans.copy_without('replanning', 'plan_cache_mode')");
+        // On one page, as a few jobs fewer would be.
+        setup.script("alter table signalbox.jobs reset (fillfactor); cluster signalbox.jobs using jobs_pkey");
         setup.script("vacuum analyze");
         settlePlans(m_early);
         for (const std::string& function : pinned())
@@ -113,6 +115,24 @@ private slots:
         QCOMPARE(thoseThatReadMuch(early), QString());
     }
 
+    // The indexes of open work are then large and nearly empty, which makes them look costly.
+    void plansMadeAfterOneBacklogServeTheNext() {
+        const TestDatabase database(m_server);
+        addFewRows(database);
+        Connection setup(database.url());
+        setup.script("set default_statistics_target = 1000"); // Every row, so that no sample decides.
+        setup.query("select plans.fill($1)", rowsOfEachSort);
+        for (const char* step : {"select plans.drain()", "vacuum analyze", "select plans.fill(3)",
+                                 "analyze signalbox.jobs", "select plans.copy_without('mapping', 'enable_bitmapscan')"})
+            setup.script(step);
+        Connection early(database.url());
+        settlePlans(early);
+        rowsRead(early, "claim_jobs", "mapping");
+        setup.query("select plans.fill($1)", rowsOfEachSort);
+        QVERIFY(rowsRead(early, "claim_jobs", "mapping") > fewRows);
+        QCOMPARE(thoseThatReadMuch(early), QString());
+    }
+
     void eachPinIsNeeded() {
         QVERIFY(!m_earlyWithoutPin.empty());
         for (auto& [function, connection] : m_earlyWithoutPin)
@@ -128,6 +148,15 @@ private slots:
         m_database.query("analyze");
         Connection connection(m_database.url());
         QCOMPARE(thoseThatReadMuch(connection), QString());
+    }
+
+    void aChannelsEffectsAreFoundByTheirStatus() {
+        for (const char* effects : {"effects where channel = 'calm' and status = 'ambiguous'", "list_ambiguous(10)"}) {
+            Connection connection(m_database.url());
+            const Transaction counting(connection);
+            connection.query(std::string("select from signalbox.") + effects);
+            QVERIFY2(connection.query("select plans.rows_read_so_far()").value().integer() < fewRows, effects);
+        }
     }
 
     void pinnedPlansAreMadeOnce() {
