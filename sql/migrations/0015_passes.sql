@@ -15,8 +15,13 @@ alter table signalbox.tasks add column had_cancel_on boolean not null default fa
 -- The condition holds for every row, so only a query that states it can use the index. After a backlog the indexes of open
 -- work are large and nearly empty, and the planner would take this one for them and sort all that is pending in each round.
 drop index signalbox.effects_by_channel;
-create index effects_by_channel on signalbox.effect_ledger (channel_id, status, id) where channel_id > 0;
+create index effects_by_channel on signalbox.effect_ledger (channel_id, status, id) with (deduplicate_items = off) where channel_id > 0;
 
-drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round, signalbox.wake_workers;
+-- As in that one, equal entries are only versions of one row, soon dead. Merging them costs more than it saves.
+alter index signalbox.effect_ledger_pkey set (deduplicate_items = off);
+alter index signalbox.effect_key_is_unique set (deduplicate_items = off);
 
--- Functions and views: 097a4690f73bee3077eb2922876373f344cd08f4a6c7629bd4dd51af6ed89628
+drop function if exists signalbox.claim_jobs, signalbox.sleep_job, signalbox.finish_round, signalbox.wake_workers,
+    signalbox.limit_statements;
+
+-- Functions and views: a8ee2bdd8464a4114c98847f227fff8b46f61cac86662816736e4ef6ec06941f

@@ -2,9 +2,6 @@
 create or replace function signalbox.take_receipts(p_event_ids uuid[]) returns void
 language plpgsql volatile as $$
 begin
-    if not exists (select from signalbox.channels where settings ? 'receipt' and not removed) then
-        return;
-    end if;
     insert into signalbox.early_receipts
     select effect_id, event_id from signalbox.receipted_effects(p_event_ids) r
     where (select status from signalbox.effect_ledger where id = r.effect_id) in ('pending', 'ambiguous', 'failed')

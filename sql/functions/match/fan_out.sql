@@ -7,7 +7,7 @@ declare
     v_matches signalbox.event_match[];
     v_kinds   text[];
 begin
-    if 'route' = any (p_kinds) then
+    if 'route' = any (p_kinds) and exists (select from signalbox.channels where settings ? 'receipt' and not removed) then
         perform signalbox.take_receipts(p_event_ids);
     end if;
     if cardinality(v_probes) = 0 then

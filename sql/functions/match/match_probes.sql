@@ -20,8 +20,9 @@ begin
                 select taken.match
                 from (select unnest(g.event_ids) as id) candidate
                 cross join lateral (
-                    select row(s.id, signalbox.match_kind(s), e.id, e.emitted_at, e.seq)::signalbox.event_match as match
-                    from signalbox.event_log e where e.id = candidate.id and signalbox.accepts(s, e) offset 0) taken
+                    -- row(s.*) is resolved to its columns. A plain s would be copied and taken apart for each event.
+                    select row(s.id, signalbox.match_kind(row(s.*)), e.id, e.emitted_at, e.seq)::signalbox.event_match as match
+                    from signalbox.event_log e where e.id = candidate.id and signalbox.accepts(row(s.*), e) offset 0) taken
                 limit case when s.kind = 'wait' then 1 end) hit
             where s.id = c.subscription_id and s.kind = any (p_kinds) offset 0) m);
 end

@@ -7,21 +7,22 @@ declare
     v_events     boolean;
     v_new_waits  boolean;
     v_timeouts   boolean;
+    v_ticks      boolean;
     v_dispatched integer := 0;
     v_done       integer := 0;
 begin
-    if (select next_at from signalbox.schedule_states order by 1 limit 1) <= v_now then
-        perform signalbox.run_schedules();
-    end if;
-
     -- Ordered, so that each is an index scan, which learns to skip the dead rows at a queue's head.
     -- A min() that was planned on an empty table would read all of it.
     select (select batch from signalbox.internal_queue order by 1 limit 1) is not null
                and not (select paused from signalbox.queues where name = 'internal'),
            (select subscription_id from signalbox.new_waits order by 1 limit 1) is not null
                or (select true from signalbox.dispatch_failures where waits_due order by event_id limit 1) is not null,
-           coalesce((select deadline from signalbox.event_subscriptions where kind = 'wait' order by 1 limit 1) <= v_now, false)
-    into v_events, v_new_waits, v_timeouts;
+           coalesce((select deadline from signalbox.event_subscriptions where kind = 'wait' order by 1 limit 1) <= v_now, false),
+           (select next_at from signalbox.schedule_states order by 1 limit 1) <= v_now
+    into v_events, v_new_waits, v_timeouts, v_ticks;
+    if v_ticks then
+        v_events := signalbox.run_schedules() > 0 or v_events;
+    end if;
 
     if not (v_events or v_new_waits or v_timeouts) then
         return 0;

@@ -7,11 +7,12 @@ language sql stable as $$
            case when (pg_column_size(coalesce(x.input, e.payload)) > p_most_bytes) is not true then coalesce(x.input, e.payload)::text end,
            coalesce(x.metadata, e.metadata)::text,
            case when p_with_steps then coalesce((
-               select json_object_agg(s.step, json_build_object('kind', s.kind, 'result', coalesce(s.result::json, (
-                          select json_build_object('id', t.id, 'name', t.name, 'payload', t.payload,
-                                                   'metadata', t.metadata, 'emitted_at', t.emitted_at)
-                          from signalbox.event_log t where t.id = s.event_id))))::text
-               from signalbox.execution_steps s where s.execution_id = x.id and not s.archived), '{}') end
+               select json_object_agg(s.step, done)::text
+               from signalbox.execution_steps s,
+                    lateral (select s.kind, coalesce(s.result::json, (
+                        select to_json(taken) from (select id, name, payload, metadata, emitted_at
+                                                    from signalbox.event_log where id = s.event_id) taken)) as result) done
+               where s.execution_id = x.id and not s.archived), '{}') end
     from signalbox.execution_log x
     left join lateral (select name, payload, metadata from signalbox.event_log
                        where id = x.event_id and x.event_id is not null offset 0) e on true
