@@ -30,6 +30,21 @@ private slots:
         QCOMPARE(connection.query("select $1::int", 2).value().integer(), 2);
     }
 
+    void aThreadGetsTheConnectionThatItHadLast() {
+        const TestDatabase database;
+        const Database pool(database.url());
+        const auto returnOnAnotherThread = [](Database::Lease& lease) { std::thread([&] { lease.reset(); }).join(); };
+        auto earlier = pool.connection();
+        auto own = pool.connection();
+        auto later = pool.connection();
+        const Connection* const expected = own.get();
+        returnOnAnotherThread(earlier);
+        own.reset();
+        returnOnAnotherThread(later);
+        std::thread([&] { QVERIFY(pool.connection().get() != expected); }).join();
+        QVERIFY(pool.connection().get() == expected);
+    }
+
     void aSessionThatIsStillEndingIsNotUsed() {
         const TestDatabase database;
         Connection connection(database.url());

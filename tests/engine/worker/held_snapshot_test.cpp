@@ -36,6 +36,15 @@ private slots:
         QVERIFY(draining.isDue(start + 100ms));
     }
 
+    void aBacklogKeepsItsMarksForAWhile() {
+        const ScanPacer::Clock::time_point start{1h};
+        ScanPacer pacer(false);
+        QVERIFY(pacer.startsOver(true, start));
+        QVERIFY(!pacer.startsOver(true, start + 199ms));
+        QVERIFY(pacer.startsOver(true, start + 200ms));
+        QVERIFY(pacer.startsOver(false, start + 201ms));
+    }
+
     void aClaimFromATimeOnReadsNoneOfTheDeadRows() {
         const TestDatabase database;
         applyText(database, definitions);
