@@ -86,6 +86,17 @@ class PlanTest : public QObject {
         }
     }
 
+    /// And that the plan of `harmedByBitmaps` would not, if it could use one.
+    void verifyPlansMadeNowServeFullTables(const TestDatabase& database, const char* harmedByBitmaps) const {
+        database.query("select plans.copy_without('mapping', 'enable_bitmapscan')");
+        Connection early(database.url());
+        settlePlans(early);
+        rowsRead(early, harmedByBitmaps, "mapping");
+        database.query("select plans.fill($1)", rowsOfEachSort);
+        QVERIFY(rowsRead(early, harmedByBitmaps, "mapping") > fewRows);
+        QCOMPARE(thoseThatReadMuch(early), QString());
+    }
+
 private slots:
     void initTestCase() {
         addFewRows(m_database);
@@ -106,13 +117,7 @@ private slots:
     void plansMadeOnEmptyTablesServeFullOnes() {
         const TestDatabase database(m_server);
         addFewRows(database); // The statistics stay those of no rows.
-        database.query("select plans.copy_without('mapping', 'enable_bitmapscan')");
-        Connection early(database.url());
-        settlePlans(early);
-        rowsRead(early, "reclaim_expired_leases", "mapping");
-        database.query("select plans.fill($1)", rowsOfEachSort);
-        QVERIFY(rowsRead(early, "reclaim_expired_leases", "mapping") > fewRows);
-        QCOMPARE(thoseThatReadMuch(early), QString());
+        verifyPlansMadeNowServeFullTables(database, "reclaim_expired_leases");
     }
 
     // The indexes of open work are then large and nearly empty, which makes them look costly.
@@ -122,15 +127,10 @@ private slots:
         Connection setup(database.url());
         setup.script("set default_statistics_target = 1000"); // Every row, so that no sample decides.
         setup.query("select plans.fill($1)", rowsOfEachSort);
-        for (const char* step : {"select plans.drain()", "vacuum analyze", "select plans.fill(3)",
-                                 "analyze signalbox.jobs", "select plans.copy_without('mapping', 'enable_bitmapscan')"})
+        for (const char* step :
+             {"select plans.drain()", "vacuum analyze", "select plans.fill(3)", "analyze signalbox.jobs"})
             setup.script(step);
-        Connection early(database.url());
-        settlePlans(early);
-        rowsRead(early, "claim_jobs", "mapping");
-        setup.query("select plans.fill($1)", rowsOfEachSort);
-        QVERIFY(rowsRead(early, "claim_jobs", "mapping") > fewRows);
-        QCOMPARE(thoseThatReadMuch(early), QString());
+        verifyPlansMadeNowServeFullTables(database, "claim_jobs");
     }
 
     void eachPinIsNeeded() {
