@@ -67,10 +67,24 @@ provide_program() {
     ) >&2
 }
 
-# Builds the given targets, or all. Warnings are errors only when CI is set.
-build_targets() {
-    local strict=OFF
+# Configures the given folder, with the tests (ON) or without them (OFF). The tests need packages that the programs do
+# not. Warnings are errors only when CI is set.
+configure() {
+    local folder=$1 tests=$2 strict=OFF
     [ -z "${CI:-}" ] || strict=ON
-    cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release -DSIGNALBOX_WERROR=$strict --log-level=WARNING >&2
-    cmake --build "$build" --parallel "$(nproc)" --target "${@:-all}" >&2
+    cmake -S "$root" -B "$folder" -G Ninja -DCMAKE_BUILD_TYPE=Release -DSIGNALBOX_WERROR=$strict \
+        -DSIGNALBOX_TESTS="$tests" --log-level=WARNING >&2
+}
+
+build_targets() {
+    cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2
+}
+
+# Each of these two configures the folder that it is given, and needs only the packages of its own lists.
+configure_programs() {
+    configure "$1" OFF
+}
+
+configure_tests() {
+    configure "$1" ON
 }
