@@ -17,6 +17,9 @@ function(signalbox_test_suite target)
     # moc 6.4 cannot parse <concepts>, so it is told that it has read that header already.
     set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
     target_link_libraries(${target} PRIVATE signalbox_test_support)
+    add_custom_command(TARGET ${target} PRE_LINK VERBATIM
+        COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" -DMOC_FOLDER=${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/include
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/check_cases.cmake)
     foreach(source IN LISTS sources)
         file(STRINGS ${source} registrations REGEX "^SIGNALBOX_TEST\\(")
         foreach(registration IN LISTS registrations)

@@ -83,11 +83,13 @@ private Q_SLOTS:
 
     void aFormKeepsWhatItCannotShowAndWhatWasTyped() {
         const TestDatabase database;
-        applyText(database, R"(
-events: {a: &e {schema: {properties: {n: {type: number}, s: {type: string}}}, filterable: [n, s]}, b: *e}
-channels: {one: {kind: in_app}, two: {kind: in_app}, mail: {kind: email, url: "smtp://a.example", from: a@a.example, to: b@a.example}}
-routes: {odd: {event: [a, b], filter: {n: [{lt: 1}, {gt: 9}], s: ["x, y"]}, to: [one, two], digest: {window: 5m, max: 7}}}
-)");
+        applyText(database,
+                  "events: {a: &e {schema: {properties: {n: {type: number}, s: {type: string}}}, filterable: [n, s]},"
+                  " b: *e}\n"
+                  "channels: {one: {kind: in_app}, two: {kind: in_app},"
+                  " mail: {kind: email, url: 'smtp://a.example', from: a@a.example, to: b@a.example}}\n"
+                  "routes: {odd: {event: [a, b], filter: {n: [{lt: 1}, {gt: 9}], s: ['x, y']}, to: [one, two],"
+                  " digest: {window: 5m, max: 7}}}\n");
         Console console(database);
         openFormOf(console, "odd", "Duplicate…");
         console.type("Event", "other");

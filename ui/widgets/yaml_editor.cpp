@@ -152,8 +152,8 @@ void YamlEditor::markDiagnostics() {
         // An annotation does not wrap.
         static const QRegularExpression fullLine("(.{1,110})(?: +|$)");
         const QString indent(std::min(each.column - 1, 12), ' ');
-        notes[line].first.append(indent +
-                                 shortened(asSentence(each.message), 330).replace(fullLine, "\1\n" + indent).trimmed());
+        notes[line].first.append(
+            indent + shortened(asSentence(each.message), 330).replace(fullLine, "\\1\n" + indent).trimmed());
         notes[line].second = !each.isWarning || notes[line].second == mistakeStyle ? mistakeStyle : warningStyle;
     }
     for (auto note = notes.cbegin(); note != notes.cend(); ++note)
