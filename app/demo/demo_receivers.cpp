@@ -18,6 +18,7 @@ struct DemoRequest {
     QByteArray mishap;
     QByteArray messageId;
     QByteArray body;
+    bool isProbe = false;
 };
 
 struct DemoResponse {
@@ -40,7 +41,8 @@ std::optional<DemoRequest> takeRequest(QTcpSocket& socket) {
         return std::nullopt;
     socket.skip(headEnd + 4 + length);
     const QByteArrayList target = lines.first().split(' ').value(1).split('/').last().split('?');
-    return DemoRequest{target.first(), target.value(1), headers.value("webhook-id"), bytes.mid(headEnd + 4, length)};
+    return DemoRequest{target.first(), target.value(1), headers.value("webhook-id"), bytes.mid(headEnd + 4, length),
+                       bytes.startsWith("OPTIONS")};
 }
 
 /// An overloaded receiver takes three requests in five, the first and the last among them, and answers none.
@@ -87,7 +89,9 @@ private:
 
     void serve(QTcpSocket& socket) {
         const std::optional<DemoRequest> request = takeRequest(socket);
-        if (!request || isLost(*request))
+        if (request && request->isProbe)
+            socket.write("HTTP/1.1 204 No Content\r\n\r\n");
+        if (!request || request->isProbe || isLost(*request))
             return;
         DemoResponse response = responseTo(*request);
         try {

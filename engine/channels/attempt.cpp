@@ -25,6 +25,11 @@ std::string_view toString(Outcome outcome) {
     return outcomeNames.at(static_cast<std::size_t>(outcome));
 }
 
+std::string_view toString(Attempt::Sign sign) {
+    constexpr std::array<std::string_view, 5> names{"", "refusal", "silence", "gone", "local"};
+    return names.at(static_cast<std::size_t>(sign));
+}
+
 std::optional<Outcome> outcomeNamed(std::string_view name) {
     const auto found = std::ranges::find(outcomeNames, name);
     if (found == outcomeNames.end())

@@ -40,7 +40,7 @@ struct Request {
     bool bypassProxy = false;
     /// libcurl's detailed errors name the host.
     bool urlIsSecret = false;
-    /// A GET has no body.
+    /// GET and OPTIONS have no body. With an envelope, NOOP sends no mail.
     std::string method = "POST";
     std::string contentType = "application/json";
     ClientCertificate certificate = {};
@@ -72,6 +72,10 @@ struct Attempt {
     /// What the attempt says about the channel, beyond its outcome.
     enum class Sign {
         None,
+        /// The receiver is there, and will not take this one message.
+        Refusal,
+        /// No answer came from the receiver itself, so it may be down.
+        Silence,
         /// The destination no longer exists: the channel pauses at once.
         Gone,
         /// The cause lies with the sender or the message, and counts for nothing against the channel.
@@ -85,6 +89,9 @@ struct Attempt {
     std::string reply = {};
     std::optional<Duration> retryAfter = {};
 };
+
+/// As `signalbox.settle_effects` takes it. Empty for None.
+std::string_view toString(Attempt::Sign sign);
 
 /// The reading of a reply that all HTTP kinds start from.
 Attempt judgeHttpReply(const Reply& reply);

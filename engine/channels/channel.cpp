@@ -4,6 +4,7 @@
 #include "signalbox/channels/setting_checks.h"
 #include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
 
 namespace signalbox {
@@ -43,12 +44,24 @@ Channel::Channel(std::string_view kind, const Json& settings)
 
 Request Channel::request(const Message& message) const {
     if (m_templates.isEmpty())
-        return requestWith(m_settings, message);
-    return requestWith(m_templates.filledInto(m_settings, message), message);
+        return completed(m_kind->request(m_settings, message), m_settings);
+    const Json settings = m_templates.filledInto(m_settings, message);
+    return completed(m_kind->request(settings, message), settings);
 }
 
-Request Channel::requestWith(const Json& settings, const Message& message) const {
-    Request request = m_kind->request(settings, message);
+std::optional<Request> Channel::probe() const {
+    Json settings = m_settings;
+    if (const std::string& url = m_settings["url"].text(); m_templates.has("url"))
+        settings.set("url", url.substr(0, url.find_last_of("/?&", url.find("{{")) + 1));
+    for (const auto& [name, value] : m_settings["headers"].members()) {
+        if (hasPlaceholder(value))
+            settings.member("headers").erase(name);
+    }
+    const std::optional<Request> request = m_kind->probe(settings);
+    return request ? std::optional(completed(*request, settings)) : std::nullopt;
+}
+
+Request Channel::completed(Request request, const Json& settings) const {
     for (const auto& [name, value] : settings["headers"].members()) {
         if (lowerCase(name) == "content-type")
             request.contentType = value.text();
@@ -61,6 +74,32 @@ Request Channel::requestWith(const Json& settings, const Message& message) const
     request.urlIsSecret = m_urlIsSecret;
     addCredentials(settings, request);
     return request;
+}
+
+bool Channel::isSilence(const Reply& reply) const {
+    if (transport() == Transport::Smtp)
+        return reply.code == 0 || reply.code == 421;
+    // What gateways answer for a service that they cannot reach. From 520 on they are Cloudflare's.
+    return reply.code == 0 || (reply.code >= 502 && reply.code <= 504) || (reply.code >= 520 && reply.code <= 530);
+}
+
+/// Of a rejection: whether the next message may well be taken.
+bool Channel::isAboutTheMessage(const Reply& reply) const {
+    const int code = reply.code;
+    if (transport() == Transport::Smtp)
+        return reply.mayHaveArrived;
+    if (code == 401 || code == 403 || code == 407)
+        return code != 407 && (m_templates.has("headers") || (code == 403 && m_templates.has("url")));
+    const bool isAboutTheUrl = code / 100 == 3 || code == 404 || code == 405 || code == 410 || code == 421;
+    return !isAboutTheUrl || m_templates.has("url");
+}
+
+std::optional<std::string> Channel::whyUnanswered(const Reply& reply) const {
+    if (!isSilence(reply))
+        return std::nullopt;
+    // An error ends in what it means for an effect.
+    return reply.code == 0 ? storableText(m_redactor.redact(reply.error.substr(0, reply.error.rfind(';'))), 300)
+                           : "a probe got the status " + std::to_string(reply.code);
 }
 
 Attempt Channel::judge(const Reply& reply) const {
@@ -80,6 +119,12 @@ Attempt Channel::judge(const Reply& reply) const {
             attempt.error.clear();
         else if (attempt.error.empty())
             attempt.error = "the receiver answered " + std::to_string(reply.code);
+    }
+    if (attempt.sign == Attempt::Sign::None && attempt.outcome != Outcome::Delivered) {
+        if (attempt.outcome == Outcome::Rejected && isAboutTheMessage(reply))
+            attempt.sign = Attempt::Sign::Refusal;
+        else if (isSilence(reply))
+            attempt.sign = Attempt::Sign::Silence;
     }
     attempt.code = reply.code;
     attempt.error = storableText(m_redactor.redact(attempt.error), maxStoredReplyBytes);

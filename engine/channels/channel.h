@@ -22,12 +22,21 @@ public:
     std::string body(const Message& message) const { return m_kind->body(m_settings, message); }
     Request request(const Message& message) const;
 
+    bool canProbe() const { return m_kind->probe(m_settings).has_value(); }
+    /// A request that changes nothing, with the channel's credentials and nothing of any event.
+    std::optional<Request> probe() const;
+    /// None if the receiver answered the probe, with whatever status.
+    std::optional<std::string> whyUnanswered(const Reply& reply) const;
+
     /// What the reply means on this channel. The result holds no secret, and only text that can be stored.
     Attempt judge(const Reply& reply) const;
     CallReply callReply(const Reply& reply) const { return readCallReply(reply, m_redactor.redact(reply.body)); }
 
 private:
-    Request requestWith(const Json& settings, const Message& message) const;
+    /// With what all kinds take from the settings.
+    Request completed(Request request, const Json& settings) const;
+    bool isSilence(const Reply& reply) const;
+    bool isAboutTheMessage(const Reply& reply) const;
 
     const ChannelKind* m_kind;
     Redactor m_redactor;

@@ -49,6 +49,8 @@ public:
     virtual Request request(const Json& settings, const Message& message) const {
         return {settings["url"].text(), body(settings, message)};
     }
+    /// A request that changes nothing and shows whether the receiver is there, if the kind has one.
+    virtual std::optional<Request> probe(const Json& /*settings*/) const { return std::nullopt; }
     virtual Attempt judge(const Reply& reply) const { return judgeHttpReply(reply); }
 };
 

@@ -141,7 +141,8 @@ std::vector<SettingDescription> commonChannelSettings() {
         {"idempotent_for", SettingType::Duration, false,
          "How long the receiver remembers an id. Later, a person decides.", "24h"},
         {"pause_after", SettingType::Number, false, "How many bad attempts in a row pause the channel. 0: never.", "5"},
-        {"probe_interval", SettingType::Duration, false, "How often it tries again after pausing itself.", "10s"},
+        {"probe_interval", SettingType::Duration, false, "How often it looks for its receiver while it is paused.",
+         "10s"},
         {"expires", SettingType::Duration, false, "What is still unsent after this long is discarded.", "1h"},
         {"order_by", SettingType::Text, false, "Deliveries with the same key go one at a time, in order.",
          "{{event.payload.orderId}}", Landing::ByOthers}};

@@ -101,7 +101,7 @@ void CurlTransfer::addToList(const std::string& line) {
 void CurlTransfer::prepareHttp() {
     static const std::string userAgent = "Signalbox/" + std::string(version());
     const Request& request = m_transfer.request;
-    const bool hasBody = request.method != "GET";
+    const bool hasBody = request.method != "GET" && request.method != "OPTIONS";
     if (hasBody)
         addToList("Content-Type: " + request.contentType);
     // libcurl sends again after a 417 to "Expect: 100-continue".
@@ -115,10 +115,10 @@ void CurlTransfer::prepareHttp() {
     curl_easy_setopt(m_handle, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
     // A receiver may close an idle connection just as it is reused, which costs an ambiguous effect.
     curl_easy_setopt(m_handle, CURLOPT_MAXAGE_CONN, 1L);
+    if (request.method != "POST" && request.method != "GET")
+        curl_easy_setopt(m_handle, CURLOPT_CUSTOMREQUEST, request.method.c_str());
     if (!hasBody)
         return;
-    if (request.method != "POST")
-        curl_easy_setopt(m_handle, CURLOPT_CUSTOMREQUEST, request.method.c_str());
     curl_easy_setopt(m_handle, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
     curl_easy_setopt(m_handle, CURLOPT_POSTFIELDS, request.body.c_str());
 }
@@ -140,7 +140,12 @@ void CurlTransfer::prepareMail() {
     // Bounds the waits in which libcurl blocks, and `deadline` therefore cannot.
     curl_easy_setopt(m_handle, CURLOPT_SERVER_RESPONSE_TIMEOUT,
                      static_cast<long>(std::chrono::ceil<std::chrono::seconds>(request.timeout).count()));
-    curl_easy_setopt(m_handle, CURLOPT_UPLOAD, 1L);
+    if (request.method == "NOOP") {
+        curl_easy_setopt(m_handle, CURLOPT_CUSTOMREQUEST, "NOOP");
+        curl_easy_setopt(m_handle, CURLOPT_NOBODY, 1L);
+    } else {
+        curl_easy_setopt(m_handle, CURLOPT_UPLOAD, 1L);
+    }
     curl_easy_setopt(m_handle, CURLOPT_INFILESIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
     curl_easy_setopt(m_handle, CURLOPT_READFUNCTION, giveMail);
     curl_easy_setopt(m_handle, CURLOPT_READDATA, this);
@@ -223,7 +228,7 @@ FinishedTransfer CurlTransfer::conclude() {
     long code = 0;
     curl_easy_getinfo(m_handle, CURLINFO_RESPONSE_CODE, &code);
     if (m_transfer.request.mail) {
-        m_reply.mayHaveArrived = m_mailBytesGiven == m_transfer.request.body.size();
+        m_reply.mayHaveArrived = m_mailBytesGiven > 0 && m_mailBytesGiven == m_transfer.request.body.size();
         m_reply.refusedRecipient = std::string_view(m_detail.data()).starts_with("RCPT failed");
         // After a failure, a code under 400 is the answer to some earlier command.
         const bool isVerdict = result == CURLE_OK || (code >= 400 && code < 600 && result != CURLE_USE_SSL_FAILED);

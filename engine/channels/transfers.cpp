@@ -1,11 +1,16 @@
 #include "signalbox/channels/transfers.h"
 
 #include "signalbox/channels/curl_transfer.h"
+#include "signalbox/core/descriptors.h"
 #include "signalbox/core/errors.h"
 
 #include <algorithm>
 
 namespace signalbox {
+
+int mostSendsAtOnce() {
+    return std::max(descriptorLimit() / 6, 8);
+}
 
 Transfers::Transfers() {
     static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -13,7 +18,7 @@ Transfers::Transfers() {
     if (!m_multi)
         throw Error("libcurl cannot start");
     // By default the cache shrinks with the number of transfers, and would close connections between rounds.
-    curl_multi_setopt(m_multi, CURLMOPT_MAXCONNECTS, 512L);
+    curl_multi_setopt(m_multi, CURLMOPT_MAXCONNECTS, static_cast<long>(std::min(512, mostSendsAtOnce())));
 }
 
 Transfers::~Transfers() {

@@ -8,6 +8,9 @@ namespace signalbox {
 
 class CurlTransfer;
 
+/// How many sends a worker has under way at most. One can take three descriptors, and a listener needs its own.
+int mostSendsAtOnce();
+
 /// Any number of requests under way on one thread, over connections that are kept alive.
 class Transfers {
 public:

@@ -27,6 +27,11 @@ public:
     SendClock::time_point dueAt() const { return m_dueAt; }
     void forgetDueTime() { m_dueAt = SendClock::time_point::max(); }
     void askAllNext() { m_askedAllAt = {}; }
+    /// A channel that was held may have work from long ago.
+    void searchAllAnew() {
+        m_scanFrom.clear();
+        askAllNext();
+    }
 
 private:
     const ChannelRoster& m_roster;

@@ -5,6 +5,7 @@
 #include "signalbox/effects/channel_poll.h"
 #include "signalbox/effects/ledger_upkeep.h"
 #include "signalbox/effects/outcome_recorder.h"
+#include "signalbox/effects/probes.h"
 #include "signalbox/effects/sends.h"
 
 namespace signalbox {
@@ -28,14 +29,20 @@ public:
         return guarded([this] {
             m_roster.refresh();
             const Round round = exchange();
+            const bool hasProbed = m_probes.run();
+            if (hasProbed) {
+                m_upkeep.expectPauses();
+                m_poll.askAllNext();
+            }
             const auto found = m_upkeep.run();
             if (found == LedgerUpkeep::Found::ClockJump)
                 renewLeases();
             gatherReplies();
-            const bool awaitsMore = m_upkeep.isSparingOthers() || !m_recorder.putOff().empty();
-            return found == LedgerUpkeep::Found::Work   ? Round::Progress
-                   : round == Round::Idle && awaitsMore ? Round::Busy
-                                                        : round;
+            const bool awaitsMore =
+                m_upkeep.isSparingOthers() || !m_recorder.putOff().empty() || m_probes.anyUnderWay();
+            return found == LedgerUpkeep::Found::Work || hasProbed ? Round::Progress
+                   : round == Round::Idle && awaitsMore            ? Round::Busy
+                                                                   : round;
         });
     }
 
@@ -100,8 +107,10 @@ private:
     }
 
     void forgetFinished() {
-        if (m_sends.anyTrouble())
+        if (m_sends.anyTrouble()) {
             m_upkeep.expectPauses();
+            m_probes.expect();
+        }
         // The engine's own events may be waiting for dispatch, and an execution for its reply.
         if (m_sends.anyTrouble() || m_sends.anyCall())
             m_context.wakeAll();
@@ -125,11 +134,15 @@ private:
 
     Round exchange() {
         const auto now = SendClock::now();
-        const ChannelPoll::Question asked = m_poll.ask(m_woken.exchange(false));
-        const Result rows =
-            m_context.database.query("select * from signalbox.start_sends($1, $2, $3, $4, $5, $6)", m_context.workerId,
-                                     m_roster.generation(), asked.listed, unlessNull(m_sends.finished()),
-                                     m_sends.bytesInFlight() < maxBytesInFlight ? maxLargePerRound : 0, asked.others);
+        const int room = m_mostSends - m_sends.inFlight();
+        const int reserve = m_mostSends / 4;
+        // Where room is short, what has come free must not go to the channel that has just had it.
+        const bool isCrowded = room - std::ssize(m_sends.finished().items()) <= reserve;
+        const ChannelPoll::Question asked = m_poll.ask(m_woken.exchange(false) || isCrowded);
+        const Result rows = m_context.database.query(
+            "select * from signalbox.start_sends($1, $2, $3, $4, $5, $6, $7, $8)", m_context.workerId,
+            m_roster.generation(), asked.listed, unlessNull(m_sends.finished()),
+            m_sends.bytesInFlight() < maxBytesInFlight ? maxLargePerRound : 0, asked.others, room, reserve);
         m_poll.hear(rows, m_upkeep.databaseTime());
         bool progress = !m_sends.finished().isNull();
         bool held = false;
@@ -174,6 +187,8 @@ private:
     Sends m_sends;
     ChannelPoll m_poll{m_roster, m_sends, ScanPacer(m_context.isDraining)};
     std::atomic<bool> m_woken = false;
+    Probes m_probes{m_context.database, m_roster, [this] { wake(); }};
+    const int m_mostSends = mostSendsAtOnce();
     bool m_failed = false;
     SendClock::time_point m_renewedAt;
 };

@@ -32,8 +32,7 @@ void Sends::start(ClaimedEffect effect, const Message& message, const Json& pinn
     m_bytesInFlight += effect.bytes;
     ++m_inFlightByChannel[channelId];
     m_inFlight.emplace(transfer.number, InFlight{std::move(effect), transfer.leaseEnd});
-    Lane& lane = m_lanes.try_emplace(transfer.request.mail ? channelId : 0, [this] { wake(); }).first->second;
-    lane.start(std::move(transfer));
+    m_lanes.start(channelId, std::move(transfer));
 }
 
 void Sends::waitUntil(SendClock::time_point until) {
@@ -51,9 +50,7 @@ void Sends::wake() {
 }
 
 std::size_t Sends::collect() {
-    std::vector<FinishedTransfer> done;
-    for (auto& [number, lane] : m_lanes)
-        std::ranges::move(lane.takeFinished(), std::back_inserter(done));
+    const std::vector<FinishedTransfer> done = m_lanes.takeFinished();
     for (const FinishedTransfer& transfer : done) {
         const auto send = m_inFlight.extract(transfer.number);
         const ClaimedEffect& effect = send.mapped().effect;
@@ -80,7 +77,9 @@ void Sends::finish(const ClaimedEffect& effect, const Attempt& attempt, std::opt
     if (attempt.retryAfter)
         entry.set("retry_after_ms", attempt.retryAfter->count());
     if (attempt.sign != Attempt::Sign::None)
-        entry.set("sign", attempt.sign == Attempt::Sign::Gone ? "gone" : "local");
+        entry.set("sign", toString(attempt.sign));
+    if (attempt.outcome != Outcome::Delivered)
+        entry.set("can_probe", effect.channel->canProbe());
     if (body)
         entry.set("body", std::move(*body));
     if (call.json)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "signalbox/channels/channel.h"
-#include "signalbox/channels/lane.h"
+#include "signalbox/channels/lanes.h"
 
 #include <condition_variable>
 #include <map>
@@ -52,6 +52,7 @@ public:
     void wake();
 
     bool anyInFlight() const { return !m_inFlight.empty(); }
+    int inFlight() const { return static_cast<int>(m_inFlight.size()); }
     int inFlight(int channelId) const;
     std::size_t bytesInFlight() const { return m_bytesInFlight; }
     /// Those in flight, and those finished.
@@ -85,9 +86,7 @@ private:
     std::mutex m_mutex;
     std::condition_variable m_wakeUp;
     bool m_woken = false;
-    /// HTTP shares lane 0. An email channel has the lane of its id: libcurl blocks while it waits for the answer to
-    /// a mail's final dot, even in its multi interface, and that must not hold up other channels.
-    std::map<int, Lane> m_lanes;
+    Lanes m_lanes{[this] { wake(); }};
     std::map<std::int64_t, InFlight> m_inFlight;
     std::map<int, int> m_inFlightByChannel;
     std::int64_t m_lastNumber = 0;

@@ -34,7 +34,7 @@ QString ChannelReport::headline(const Clock& clock) const {
     switch (channel->state) {
     case FlowState::Paused:
         return why + " Since " + at(channel->pausedAt) +
-               (channel->probeAt ? ". It tries one delivery now and then, and goes on when that arrives."
+               (channel->probeAt ? ". It looks again at " + at(channel->probeAt) + ", and goes on by itself."
                                  : ". Nothing is sent until it is resumed.") +
                verify;
     case FlowState::Failing:

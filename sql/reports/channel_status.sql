@@ -1,6 +1,7 @@
 -- Per channel: its state and how many effects it has in each status.
 create or replace view signalbox.channel_status as
-select c.name, c.kind, s.paused_at is not null as paused, s.paused_at, s.paused_by, s.pause_reason, s.probe_at,
+select c.name, c.kind, s.paused_at is not null as paused, s.paused_at, s.paused_by, s.pause_reason,
+       least(s.probe_at, s.trial_at) as probe_at,
        coalesce(n.pending, 0) as pending, coalesce(n.delivered, 0) as delivered, coalesce(n.ambiguous, 0) as ambiguous,
        coalesce(n.failed, 0) as failed, coalesce(n.discarded, 0) as discarded,
        coalesce(n.duplicate_suppressed, 0) as duplicate_suppressed,

@@ -17,10 +17,6 @@ Operator::Operator(const std::string& url, Evidence& evidence, unsigned seed)
         replaySome();
     });
     m_maintaining = every([this] { maintain(); });
-    m_resuming = every([this] {
-        m_database.query("select signalbox.resume_channel(name) from signalbox.channels join signalbox.channel_states"
-                         " on channel_id = id where paused_at is not null and probe_at is null");
-    });
 }
 
 void Operator::standBack() {

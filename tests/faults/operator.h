@@ -9,14 +9,14 @@
 
 namespace signalbox::faults {
 
-/// Resolves ambiguous effects by looking at the receiver's log, retries, replays, resumes channels and runs
-/// maintenance, all the while and through the same faults as everyone else.
+/// Resolves ambiguous effects by looking at the receiver's log, retries, replays and runs maintenance,
+/// all the while and through the same faults as everyone else.
 class Operator {
 public:
     Operator(const std::string& url, Evidence& evidence, unsigned seed);
 
     void requestMaintenance() { m_maintenanceWanted = true; }
-    /// From now on it only resumes channels, so that the system can come to rest.
+    /// From now on it does nothing, so that the system can come to rest.
     void standBack();
     /// Adds the effects that are ambiguous now to the evidence, and returns them.
     Result noteAmbiguous();
@@ -33,7 +33,6 @@ private:
     std::atomic<bool> m_maintenanceWanted = false;
     std::jthread m_deciding;
     std::jthread m_maintaining;
-    std::jthread m_resuming;
 };
 
 } // namespace signalbox::faults

@@ -99,6 +99,8 @@ public:
     std::deque<Answer> queued;
     Script script;
     std::vector<ReceivedRequest> requests;
+    Answer probeAnswer{204};
+    std::vector<ReceivedRequest> probes;
     bool recording = true;
     int count = 0;
 
@@ -136,6 +138,10 @@ private:
 
     void serve(const ReceivedRequest& request, QTcpSocket* socket) {
         std::unique_lock lock(mutex);
+        if (request.method == "OPTIONS") {
+            probes.push_back(request);
+            return carryOut(probeAnswer, *socket);
+        }
         ++count;
         if (recording)
             requests.push_back(request);
@@ -211,6 +217,16 @@ void Receiver::setScript(Script script) {
 
 void Receiver::release() {
     m_server->ask(Server::Order::Release);
+}
+
+void Receiver::answerProbes(const Answer& answer) {
+    const std::lock_guard lock(m_server->mutex);
+    m_server->probeAnswer = answer;
+}
+
+std::vector<ReceivedRequest> Receiver::probes() const {
+    const std::lock_guard lock(m_server->mutex);
+    return m_server->probes;
 }
 
 void Receiver::setRecording(bool recording) {

@@ -72,6 +72,9 @@ public:
     void setScript(Script script);
     /// Answers the requests that are stalled now.
     void release();
+    /// A channel's probes, which are OPTIONS requests, get 204 unless told otherwise. They are not among `requests`.
+    void answerProbes(const Answer& answer);
+    std::vector<ReceivedRequest> probes() const;
     /// Off, requests are only counted.
     void setRecording(bool recording);
 

@@ -45,6 +45,31 @@ private slots:
 #endif
     }
 
+    void channelsTakeTurnsWhenThereAreFewFileDescriptors() {
+        constexpr int channels = 300;
+        const TestDatabase database;
+        Receiver receiver;
+        receiver.setRecording(false);
+        receiver.answerAlways({.delay = Duration(100)});
+        std::string yaml = "channels:\n";
+        std::string routes = "routes:\n";
+        for (int channel = 0; channel < channels; ++channel) {
+            const std::string name = 'c' + std::to_string(channel);
+            yaml += "  " + name + ": {kind: webhook, url: '" + receiver.url() + "'}\n";
+            routes += "  " + name + ": {event: e, to: [" + name + "]}\n";
+        }
+        applyText(database, yaml + routes);
+        database.query("select signalbox.emit_event('e') from generate_series(1, 8)");
+        shellOutput("ulimit -n 1024; signalboxctl worker --drain", usingDatabase(database));
+        QCOMPARE(database.count("attempts where outcome <> 'delivered'"), 0);
+        QCOMPARE(database.count("effects where status = 'delivered'"), 8 * channels);
+        // Every channel had had a turn before the last tenth began.
+        QCOMPARE(database.number("select count(distinct channel) from (select channel from signalbox.effects"
+                                 " order by sending_at limit $1) early",
+                                 7 * channels),
+                 channels);
+    }
+
     void theLogSumsUpWhatRepeats() {
         const TestDatabase database;
         Receiver receiver;

@@ -1,6 +1,7 @@
 #include "signalbox/worker/worker.h"
 #include "app/ctl/command.h"
 #include "app/ctl/long_work.h"
+#include "signalbox/core/descriptors.h"
 #include "signalbox/core/secrets.h"
 #include "signalbox/server/server.h"
 
@@ -22,6 +23,7 @@ std::string bearerToken(const std::string& file) {
 }
 
 int runWorker(Session& session, const WorkerCommandOptions& options) {
+    raiseDescriptorLimit();
     const ServerOptions serverOptions{options.listen, bearerToken(options.tokenFile)};
     if (!options.listen.empty())
         Server::check(serverOptions);

@@ -45,6 +45,11 @@ std::string versionedUrl(const std::string& url) {
     return at == std::string::npos ? url : url.substr(0, at) + "/api/v10" + url.substr(url.find("/webhooks/", at));
 }
 
+/// Discord may block a client that names itself in another form.
+std::string discordUserAgent() {
+    return "User-Agent: DiscordBot (Signalbox, " + std::string(version()) + ')';
+}
+
 class DiscordKind : public ChannelKind {
 public:
     ChannelKindDescription describe() const override {
@@ -64,10 +69,13 @@ public:
     }
 
     Request request(const Json& settings, const Message& message) const override {
-        Request request{waitingUrl(versionedUrl(settings["url"].text())), body(settings, message)};
-        // Discord may block a client that names itself in another form.
-        request.headers.push_back("User-Agent: DiscordBot (Signalbox, " + std::string(version()) + ')');
-        return request;
+        return {waitingUrl(versionedUrl(settings["url"].text())), body(settings, message), {discordUserAgent()}};
+    }
+
+    /// It asks for the webhook's own description.
+    std::optional<Request> probe(const Json& settings) const override {
+        return Request{
+            .url = versionedUrl(settings["url"].text()), .body = {}, .headers = {discordUserAgent()}, .method = "GET"};
     }
 
     Attempt judge(const Reply& reply) const override {

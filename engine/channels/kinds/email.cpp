@@ -62,6 +62,10 @@ std::string encodedBody(std::string_view text) {
     return encoded;
 }
 
+MailEnvelope sessionFor(const Json& settings) {
+    return {{}, {}, settings["username"].text(), settings["password"].text(), settings["tls"].asBool()};
+}
+
 class EmailKind : public ChannelKind {
 public:
     ChannelKindDescription describe() const override {
@@ -159,11 +163,8 @@ public:
 
     Request request(const Json& settings, const Message& message) const override {
         Request request = ChannelKind::request(settings, message);
-        request.mail = {Mailbox::parse(settings["from"].text(), "from").address,
-                        {},
-                        settings["username"].text(),
-                        settings["password"].text(),
-                        settings["tls"].asBool()};
+        request.mail = sessionFor(settings);
+        request.mail->from = Mailbox::parse(settings["from"].text(), "from").address;
         if (addressesOf(settings, "to").empty())
             throw InvalidInput("the event gives \"to\" no address");
         std::vector<std::string>& recipients = request.mail->to;
@@ -175,6 +176,10 @@ public:
             }
         }
         return request;
+    }
+
+    std::optional<Request> probe(const Json& settings) const override {
+        return Request{.url = settings["url"].text(), .body = {}, .mail = sessionFor(settings), .method = "NOOP"};
     }
 
     Attempt judge(const Reply& reply) const override {

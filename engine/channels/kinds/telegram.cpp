@@ -40,6 +40,10 @@ public:
         return {methodUrl(settings), body(settings, message)};
     }
 
+    std::optional<Request> probe(const Json& settings) const override {
+        return Request{.url = methodUrl(settings, "getMe"), .body = {}, .method = "GET"};
+    }
+
     Attempt judge(const Reply& reply) const override {
         Attempt attempt = judgeHttpReply(reply);
         const Json answer = replyJson(reply);
@@ -63,9 +67,9 @@ public:
     }
 
 private:
-    static std::string methodUrl(const Json& settings) {
+    static std::string methodUrl(const Json& settings, const std::string& method = "sendMessage") {
         const std::string& server = settings["url"].text();
-        return server.substr(0, server.find_last_not_of('/') + 1) + "/bot" + settings["token"].text() + "/sendMessage";
+        return server.substr(0, server.find_last_not_of('/') + 1) + "/bot" + settings["token"].text() + '/' + method;
     }
 };
 

@@ -134,6 +134,11 @@ public:
             request.headers.push_back("webhook-signature: " + joined(signatures, " "));
         return request;
     }
+
+    /// Not GET or HEAD, which some receivers take for a message.
+    std::optional<Request> probe(const Json& settings) const override {
+        return Request{.url = settings["url"].text(), .body = {}, .method = "OPTIONS"};
+    }
 };
 
 } // namespace

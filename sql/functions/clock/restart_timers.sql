@@ -53,11 +53,14 @@ begin
     -- A receiver may ask for a minute's patience.
     update signalbox.channel_states s
     set next_send_at = case when next_send_at is not null then least(next_send_at, v_now + coalesce(p.send_spacing, '0')) end,
-        probe_at = case when probe_at is not null then least(probe_at, v_now + p.probe_interval) end
+        probe_at = case when probe_at is not null then least(probe_at, v_now + p.probe_interval) end,
+        trial_at = case when trial_at is not null then least(trial_at, v_now + signalbox.backoff(p.probe_interval, trials, '20 minutes')) end,
+        last_failure_at = case when last_failure_at is not null then least(last_failure_at, v_now) end,
+        unreachable_since = case when unreachable_since is not null then least(unreachable_since, v_now) end
     from signalbox.channel_policies p
     where p.id = s.channel_id and s.channel_id = any (array(
         select channel_id from signalbox.channel_states join signalbox.channel_policies p on p.id = channel_id
-        where greatest(next_send_at, probe_at) > case when p_clock_stepped then v_now
+        where greatest(next_send_at, probe_at, trial_at - signalbox.backoff(p.probe_interval, trials, '20 minutes'), last_failure_at) > case when p_clock_stepped then v_now
             else v_ahead + greatest(p.send_spacing, p.timeout + p.probe_interval, '1 minute') end
         for no key update of channel_states skip locked));
 

@@ -43,5 +43,6 @@ begin
     insert into signalbox.channel_states (channel_id)
     select id from stored where not exists (select from signalbox.channel_states where channel_id = id);
     perform signalbox.apply_to_backlog(v_before.id, v_before.settings, p_channel -> 'settings') where v_before.id is not null;
+    perform signalbox.try_new_settings(v_before.id) where v_before.settings <> p_channel -> 'settings';
 end
 $$;

@@ -1,8 +1,8 @@
 -- Records finished attempts and moves their effects on. Returns how many p_worker still owned; the other attempts
 -- are kept as late evidence. Repeating a call changes nothing.
--- p_attempts is an array of {id, token, outcome, code, reply, error, retry_after_ms, sign, body}. sign is "gone" if
--- the destination no longer exists, or "local" if the cause lay with the sender. body is the row of a channel that
--- delivers into the database. A call's attempt also has its whole_reply as JSON text, or a reply_problem.
+-- p_attempts is an array of {id, token, outcome, code, reply, error, retry_after_ms, sign, can_probe, body}. sign is what
+-- the attempt says about its channel: see Attempt::Sign. body is the row of a channel that delivers into the database.
+-- A call's attempt also has its whole_reply as JSON text, or a reply_problem.
 -- Lock order: effects, then channel states by id.
 create or replace function signalbox.settle_effects(p_worker text, p_attempts jsonb) returns integer
 language plpgsql volatile set lock_timeout = '1s' as $$
@@ -30,18 +30,23 @@ begin
                 settled_at = case when retry.delay is null then v_now end
             from rows from (jsonb_to_recordset(p_attempts) as (id bigint, token bigint, outcome text, code integer, reply text,
                                                                error text, retry_after_ms bigint, sign text, body text,
-                                                               whole_reply text, reply_problem text))
-                 with ordinality a(id, token, outcome, code, reply, error, retry_after_ms, sign, body, whole_reply, reply_problem, n)
+                                                               whole_reply text, reply_problem text, can_probe boolean))
+                 with ordinality a(id, token, outcome, code, reply, error, retry_after_ms, sign, body, whole_reply, reply_problem, can_probe, n)
             left join lateral (
                 select tried.sending_at,
                        (select signalbox.retry_delay(p.retry, tried.attempts - tried.attempt_base, a.retry_after_ms)
                         from signalbox.channel_policies p
-                        where p.id = tried.channel_id and (a.outcome = 'not_sent' or p.idempotent and a.sign is null)) as delay
+                        where p.id = tried.channel_id and (a.outcome = 'not_sent' or p.idempotent and a.sign is distinct from 'local')) as delay
                 from signalbox.effect_ledger tried where a.outcome in ('not_sent', 'unclear') and tried.id = a.id offset 0) retry on true
             -- Not "owner = p_worker", which would invite a scan of the index of leases.
             where f.id = any (array[a.id]) and f.token = a.token and coalesce(f.owner = p_worker, false)
             returning a.*, f.status, f.channel_id, f.engine_born, f.created_at, f.version_id, f.body_version_id, f.is_call,
-                      coalesce(f.sending_at, retry.sending_at, v_now) as started_at
+                      coalesce(f.sending_at, retry.sending_at, v_now) as started_at,
+                      case when a.outcome = 'delivered' or a.sign = 'refusal' then 'answered'
+                           when a.sign = 'local' then 'nothing'
+                           when not (f.failure_is_handled and f.status = 'failed') then 'trouble'
+                           when a.outcome = 'rejected' then 'answered'
+                           else 'nothing' end as tells
         ), attempts as (
             insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, code, outcome, worker, reply, error,
                                                    version_id, body_version_id)
@@ -70,13 +75,23 @@ begin
                array_agg(id) filter (where status in ('ambiguous', 'failed')) as given_up,
                array_agg(id) filter (where body is not null) as stored_ids,
                array_agg(body) filter (where body is not null) as bodies,
-               jsonb_agg(jsonb_build_object('n', n, 'outcome', outcome, 'error', error, 'sign', sign, 'engine_born', engine_born,
-                                            'retry_after_ms', retry_after_ms, 'reply', left(reply, 200))) filter (where outcome <> 'delivered') as trouble,
-               max(n) filter (where outcome = 'delivered') as last_delivered
+               jsonb_agg(jsonb_build_object('n', n, 'outcome', outcome, 'error', error, 'sign', sign, 'can_probe', can_probe,
+                                            'engine_born', engine_born, 'retry_after_ms', retry_after_ms, 'reply', left(reply, 200)))
+                   filter (where tells = 'trouble') as trouble,
+               max(n) filter (where tells = 'answered') as last_answer,
+               max(started_at) filter (where tells = 'answered') as answer_began_at
         from settled group by channel_id order by channel_id
     loop
         v_settled := v_settled + v_channel.effects;
-        perform signalbox.track_channel_health(v_channel.channel_id, v_channel.last_delivered, v_channel.trouble);
+        -- An operator who is pausing or resuming it overrules this.
+        if signalbox.try_use_channel(v_channel.channel_id) then
+            if v_channel.last_answer is not null then
+                perform signalbox.note_answer(v_channel.channel_id, v_channel.answer_began_at);
+            end if;
+            if v_channel.trouble is not null then
+                perform signalbox.note_failures(v_channel.channel_id, v_channel.trouble, v_channel.last_answer);
+            end if;
+        end if;
         if v_channel.bodies is not null then
             perform signalbox.store_messages(v_channel.channel_id, v_channel.stored_ids, v_channel.bodies);
         end if;

@@ -3,10 +3,12 @@
 -- dead index entries before it, and the worker drops it whenever a whole scan is affordable. Those of p_others that
 -- have work are asked too, as having nothing under way.
 -- It claims up to p_large effects whose message may be large, and one more for each channel with nothing under way.
+-- p_room is how many more sends the worker has sockets for. The last p_reserve are for channels with nothing under way.
 -- Returns three sorts of row: an effect to send; a channel without an effect, which has more in wait_ms and none before
 -- due_at, and is held if that is due already; and, alone and all null, word that p_generation is outdated.
 create or replace function signalbox.start_sends(p_worker text, p_generation bigint, p_channels jsonb, p_finished jsonb,
-                                                 p_large integer default 16, p_others integer[] default null)
+                                                 p_large integer default 16, p_others integer[] default null,
+                                                 p_room integer default 100000, p_reserve integer default 0)
 returns table (channel_id integer, effect_id bigint, token bigint, due_at timestamptz, wait_ms integer, held boolean,
                effect_key text, event_id uuid, type text, happened_at timestamptz, payload jsonb, metadata jsonb,
                data jsonb, template text, message text, members jsonb, pinned_settings jsonb, is_call boolean)
@@ -47,15 +49,18 @@ begin
         join signalbox.channel_policies p on p.id = asked.id
         join signalbox.channel_states s on s.channel_id = asked.id
         -- The generation again, in the snapshot that reads the policy: apply may just have changed a channel's kind.
-        where (s.paused_at is null or s.probe_at is not null) and p_generation = (select generation from signalbox.catalog)
+        where (s.paused_at is null and s.probe_at is null or s.trial_at is not null)
+          and p_generation = (select generation from signalbox.catalog)
+        -- When there is not room for all, they take turns.
+        order by asked.in_flight, random()
     loop
-        v_slots := v_channel.slots;
-        continue when v_slots <= 0;
+        continue when v_channel.slots <= 0;
+        v_slots := least(v_channel.slots, greatest(p_room - p_reserve, (v_channel.in_flight = 0 and p_room > 0)::integer));
         v_due_at := signalbox.next_effect_due(v_channel.id, v_channel.due_from);
         continue when v_due_at is null or not signalbox.try_use_channel(v_channel.id);
         v_open_at := null;
         v_started := 0;
-        if v_channel.is_paced then
+        if v_channel.is_paced and v_slots > 0 then
             select * into v_slots, v_open_at from signalbox.take_send_turns(v_channel.id, v_slots, v_now);
         end if;
 
@@ -94,6 +99,7 @@ begin
             cross join lateral (select * from signalbox.effect_contents where id = c.id offset 0) m
             order by c.due_at, c.id;
             get diagnostics v_started = row_count;
+            p_room := p_room - v_started;
         end if;
         continue when v_started = v_channel.slots;
 
@@ -101,7 +107,7 @@ begin
         if v_due_at is not null then
             return query
             select v_channel.id, null::bigint, null::bigint, least(v_due_at, v_now),
-                   ceil(date_part('epoch', least(greatest(v_due_at, v_open_at, v_now + case when p_large > 0 then interval '2 ms' else '50 ms' end) - v_now, interval '1 minute')) * 1000)::integer,
+                   ceil(date_part('epoch', least(greatest(v_due_at, v_open_at, v_now + case when p_large > 0 and p_room > p_reserve then interval '2 ms' else '50 ms' end) - v_now, interval '1 minute')) * 1000)::integer,
                    v_due_at <= v_now and (select paused_at is null from signalbox.channel_states where channel_id = v_channel.id),
                    null::text, null::uuid, null::text, null::timestamptz, null::jsonb, null::jsonb, null::jsonb, null::text, null::text,
                    null::jsonb, null::jsonb, null::boolean;

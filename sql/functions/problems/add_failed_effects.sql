@@ -1,4 +1,5 @@
--- Files ambiguous and failed effects. The cause is the last reply, if that is what ended them, and else their reason.
+-- Files ambiguous and failed effects, but no failure that a workflow handles.
+-- The cause is the last reply, if that is what ended them, and else their reason.
 create or replace function signalbox.add_failed_effects(p_ids bigint[]) returns void
 language sql volatile as $$
     select signalbox.add_failures(array(
@@ -9,5 +10,6 @@ language sql volatile as $$
         from unnest(p_ids) wanted
         cross join lateral (select * from signalbox.effect_ledger where id = wanted offset 0) f
         left join lateral (select * from signalbox.effect_attempts where effect_id = coalesce(f.digest_id, f.id) and not late order by token desc limit 1) a
-               on right(f.reason, length(a.error)) = a.error))
+               on right(f.reason, length(a.error)) = a.error
+        where not (f.failure_is_handled and f.status = 'failed')))
 $$;

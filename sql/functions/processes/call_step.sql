@@ -21,6 +21,10 @@ begin
         v_key := signalbox.queue_step_effect(p_execution_id, p_step, p_channel, p_message, p_data, p_is_call => true);
         select * into v_effect from signalbox.effect_ledger where effect_key = v_key;
     end if;
+    if v_effect.failure_is_handled <> p_continues then
+        update signalbox.effect_ledger set failure_is_handled = p_continues where id = v_effect.id;
+        perform signalbox.remove_failures(array[v_effect.id], null) where p_continues and v_effect.status = 'failed';
+    end if;
     if v_effect.status in ('pending', 'ambiguous') then
         perform signalbox.park_job(p_execution_id, true);
         return null;

@@ -79,7 +79,7 @@ private slots:
         Answer answer = code == 0 ? Answer::hangUp() : Answer{code, body.toStdString()};
         if (kind == "slack" && code == 429)
             answer.headers["Retry-After"] = "30";
-        receiver.answerAlways(answer);
+        receiver.answerNext(answer);
         rig.addChannel("chat", chatChannel(kind.toStdString(), receiver.url()));
         const std::string key = rig.queue("chat");
         rig.deliver();
@@ -88,7 +88,12 @@ private slots:
                        "from signalbox.attempts, signalbox.effects, signalbox.channel_status"),
               "result");
         VERIFY_CONTAINS(rig.reason(key), reason);
-        QCOMPARE(receiver.count(), 1);
+        // After a silence, the next request is a probe.
+        const bool probes = kind != "slack" && (code == 0 || code == 502);
+        QCOMPARE(receiver.count(), probes ? 2 : 1);
+        const ReceivedRequest last = receiver.requests().back();
+        QCOMPARE(last.method + (last.body.empty() ? "" : " with a body"), probes ? "GET" : "POST with a body");
+        QCOMPARE(last.target.ends_with("/getMe"), probes && kind == "telegram");
     }
 
     void aBadCertificateSendsNothing() {

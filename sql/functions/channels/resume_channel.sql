@@ -7,7 +7,8 @@ declare
 begin
     perform signalbox.lock_channel(v_id);
     update signalbox.channel_states
-    set paused_at = null, paused_by = null, pause_reason = null, probe_at = null, failures_in_row = 0
+    set paused_at = null, paused_by = null, pause_reason = null, failures_in_row = 0,
+        probe_at = null, trial_at = null, trials = 0, unreachable_since = null
     where channel_id = v_id;
     perform signalbox.audit(p_by, 'resume_channel', p_channel, p_note), signalbox.wake_workers();
 end

@@ -11,7 +11,8 @@ begin
         perform signalbox.announce_pause(p_channel, v_reason, v_by);
     end if;
     update signalbox.channel_states
-    set paused_at = coalesce(paused_at, signalbox.now()), paused_by = v_by, pause_reason = v_reason, probe_at = null
+    set paused_at = coalesce(paused_at, signalbox.now()), paused_by = v_by, pause_reason = v_reason,
+        probe_at = null, trial_at = null, unreachable_since = null
     where channel_id = v_id;
 end
 $$;

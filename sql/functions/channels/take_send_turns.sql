@@ -1,4 +1,4 @@
--- For a channel with a rate limit, a receiver's request to wait, or a pause that probes: takes up to p_wanted turns
+-- For a channel with a rate limit, a receiver's request to wait, or a pause with a trial to come: takes up to p_wanted turns
 -- to send now, and says when the next one comes. The state is in one row, so the limit holds across workers.
 -- It never waits for that row: the caller may hold other channels' rows.
 create or replace function signalbox.take_send_turns(p_channel_id integer, p_wanted integer, p_now timestamptz,
@@ -12,13 +12,13 @@ declare
     v_from   timestamptz;
 begin
     turns := 0;
-    select greatest(next_send_at, probe_at) into next_at from signalbox.channel_states where channel_id = p_channel_id;
+    select greatest(next_send_at, trial_at) into next_at from signalbox.channel_states where channel_id = p_channel_id;
     if next_at > p_now or coalesce(signalbox.next_effect_due(p_channel_id, '-infinity') > p_now, true) then
         return;
     end if;
     select * into v_state from signalbox.channel_states where channel_id = p_channel_id for no key update skip locked;
-    next_at := greatest(v_state.next_send_at, v_state.probe_at);
-    if not found or next_at > p_now or v_state.paused_at is not null and v_state.probe_at is null then
+    next_at := greatest(v_state.next_send_at, v_state.trial_at);
+    if not found or next_at > p_now or v_state.paused_at is not null and v_state.trial_at is null then
         return;
     end if;
 
@@ -28,8 +28,11 @@ begin
     turns := least(turns, 1 + floor(date_part('epoch', p_now - v_from) / date_part('epoch', v_policy.send_spacing)));
     update signalbox.channel_states
     set next_send_at = v_from + turns * v_policy.send_spacing,
-        probe_at = case when paused_at is not null then p_now + v_policy.timeout + v_policy.probe_interval end
+        trials = trials + (paused_at is not null)::integer,
+        -- In case its outcome is never recorded.
+        trial_at = case when paused_at is not null
+                        then p_now + v_policy.timeout + signalbox.backoff(v_policy.probe_interval, trials, '20 minutes') end
     where channel_id = p_channel_id
-    returning greatest(next_send_at, probe_at) into next_at;
+    returning greatest(next_send_at, trial_at) into next_at;
 end
 $$;
