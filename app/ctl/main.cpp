@@ -36,6 +36,7 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declareTasks);
     SIGNALBOX_COMMANDS(declareRun);
     SIGNALBOX_COMMANDS(declareUpkeep);
+    SIGNALBOX_COMMANDS(declareAdopt);
     SIGNALBOX_COMMANDS(declareDatabaseAccess);
     SIGNALBOX_COMMANDS(declareCompletion);
 }

@@ -63,6 +63,13 @@ BulkResult DeliveryActions::settleMissing(const std::vector<std::string>& effect
                                          effectKeys, toString(as), log, note, covered.since, covered.until, m_by));
 }
 
+std::int64_t DeliveryActions::adopt(Adoption as, std::string_view note) const {
+    return m_database
+        .query("select signalbox.adopt_database($1, $2, $3)", as == Adoption::Moved ? "moved" : "restored", note, m_by)
+        .value()
+        .integer();
+}
+
 std::int64_t DeliveryActions::doubtPending(std::string_view note) const {
     return m_database.query("select signalbox.doubt_pending_effects($1, $2)", note, m_by).value().integer();
 }

@@ -48,6 +48,14 @@ struct Mute {
     Json filter = {};
 };
 
+/// What a database is that may have gone back in time.
+enum class Adoption {
+    /// It lacks what happened after its backup.
+    Restored,
+    /// The old one has stopped, and nothing was lost.
+    Moved,
+};
+
 /// What an operator does to effects and channels. Every change is audited under `by`.
 class DeliveryActions {
 public:
@@ -68,6 +76,9 @@ public:
     BulkResult settleMissing(const std::vector<std::string>& effectKeys, Resolution as, std::string_view log,
                              LogPeriod covered, std::string_view note) const;
 
+    /// Lets a database send again that is a copy or may have gone back in time. Returns how many effects became
+    /// ambiguous.
+    std::int64_t adopt(Adoption as, std::string_view note) const;
     /// After a restore, with every channel paused: what is pending becomes ambiguous. Returns how many did.
     std::int64_t doubtPending(std::string_view note) const;
     void pauseChannel(std::string_view channel, std::string_view reason = {}) const;

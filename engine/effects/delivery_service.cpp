@@ -32,7 +32,7 @@ public:
             const bool hasProbed = m_probes.run();
             if (hasProbed) {
                 m_upkeep.expectPauses();
-                m_poll.askAllNext();
+                m_poll.searchAllAnew();
             }
             const auto found = m_upkeep.run();
             if (found == LedgerUpkeep::Found::ClockJump)
@@ -156,6 +156,7 @@ private:
             } else if (row["effect_id"].isNull()) {
                 held = held || row["held"].boolean();
             } else {
+                m_context.witness->noteClaim(row["effect_id"].integer(), row["token"].integer());
                 std::size_t bytes = 0;
                 for (const char* column : {"payload", "metadata", "data", "message", "members"})
                     bytes += row[column].view().size();

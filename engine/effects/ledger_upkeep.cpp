@@ -39,7 +39,10 @@ LedgerUpkeep::Found LedgerUpkeep::run() {
 
 bool LedgerUpkeep::clockHasJumped() {
     const auto askedAt = Clock::now();
-    const Timestamp now = m_context.database.query("select signalbox.now()").value().timestamp();
+    const Result reading = m_context.database.query("select signalbox.now(), signalbox.may_send()");
+    if (!reading[0][1].boolean())
+        m_context.witness->hurry();
+    const Timestamp now = reading.value().timestamp();
     const auto gained = now - m_databaseTime.value_or(now) - (Clock::now() - m_ranAt);
     m_databaseTime = now;
     m_ranAt = askedAt;

@@ -17,6 +17,8 @@ Link backlogOf(const std::string& queue) {
 Link FindingRow::rows() const {
     using enum FindingKind;
     switch (kind) {
+    case NotAdopted:
+        return EffectFilter{.status = {EffectStatus::Pending}};
     case NoWorker:
     case Lock:
     case Worker:

@@ -5,7 +5,7 @@
 
 namespace signalbox {
 
-BOOST_DEFINE_ENUM_CLASS(FindingKind, NoWorker, Lock, Worker, TableTrigger, ChannelFailing, ChannelPaused,
+BOOST_DEFINE_ENUM_CLASS(FindingKind, NotAdopted, NoWorker, Lock, Worker, TableTrigger, ChannelFailing, ChannelPaused,
                         ChannelBlocked, ChannelStalled, ChannelBehind, QueuePaused, QueueStalled, QueueBehind,
                         TaskUnserved, Ambiguous, FailedEffects, Quarantine, FailedExecutions, FailedDispatches,
                         VerifyBroken)

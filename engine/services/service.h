@@ -1,6 +1,7 @@
 #pragma once
 
 #include "signalbox/database/database.h"
+#include "signalbox/services/commit_witness.h"
 #include "signalbox/services/troubles.h"
 
 #include <condition_variable>
@@ -20,6 +21,7 @@ struct WorkerContext {
     std::shared_ptr<Troubles> troubles;
     /// The worker ends once every service is idle.
     bool isDraining = false;
+    std::shared_ptr<CommitWitness> witness = std::make_shared<CommitWitness>();
 };
 
 /// One background job of a worker, on a thread of its own. The worker calls `work` again at once after

@@ -1,5 +1,6 @@
 #include "signalbox/worker/heartbeat_service.h"
 
+#include "signalbox/core/log.h"
 #include "signalbox/database/migrations.h"
 
 namespace signalbox {
@@ -19,12 +20,14 @@ Service::Round HeartbeatService::work() {
     const auto now = std::chrono::steady_clock::now();
     const std::vector<std::string> troubles = m_context.troubles->review();
     std::unique_lock lock(m_problemsMutex);
-    if (now < m_nextBeat && m_problems == m_reportedProblems && troubles == m_reportedTroubles)
+    if (now < m_nextBeat && m_problems == m_reportedProblems && troubles == m_reportedTroubles &&
+        !m_context.witness->isWanted())
         return Round::Idle;
     const Json problems = m_problems;
     lock.unlock();
 
     requireCurrentSchema(m_context.database);
+    testify();
     m_context.database.query("select signalbox.report_worker($1, $2, $3, $4, $5, $6)", m_context.workerId, m_tasks,
                              m_queues, problems, troubles, m_lease);
     m_nextBeat = now + std::chrono::seconds(5);
@@ -34,6 +37,22 @@ Service::Round HeartbeatService::work() {
     lock.unlock();
     m_context.database.query("select signalbox.fold_counters()");
     return Round::Idle;
+}
+
+void HeartbeatService::testify() try {
+    const bool wasWanted = m_context.witness->isWanted();
+    const std::string hold = m_context.witness->testify(m_context.database, m_context.workerId);
+    if (!hold.empty() && hold != m_hold)
+        log::warn("nothing is sent until `signalboxctl adopt`, as {}", hold);
+    else if (hold.empty() && !m_hold.empty())
+        log::info("sending goes on");
+    if (hold.empty() && (wasWanted || !m_hold.empty()))
+        m_context.wakeAll();
+    m_hold = hold;
+} catch (const DatabaseError& error) {
+    // An operator is adopting the database.
+    if (!isLockConflict(error))
+        throw;
 }
 
 Service::Round HeartbeatService::finish() {

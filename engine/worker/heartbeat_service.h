@@ -5,7 +5,8 @@
 
 namespace signalbox {
 
-/// Every five seconds: says that this worker is alive, folds the counters, and checks the schema's version.
+/// Every five seconds: says that this worker is alive and what it has seen, folds the counters, and checks the schema's
+/// version.
 class HeartbeatService : public Service {
 public:
     HeartbeatService(WorkerContext context, std::vector<std::string> tasks, const WorkerOptions& options);
@@ -15,12 +16,17 @@ public:
     /// From any thread.
     void setProblems(Json problems);
 
+    /// Also before the other services start, so that they do not find the database held for want of it.
+    void testify();
+
     Round work() override;
     Round finish() override;
 
 private:
     WorkerContext m_context;
     Duration m_lease;
+    /// Why nothing is sent, as last logged.
+    std::string m_hold;
     std::vector<std::string> m_reportedTroubles;
     std::vector<std::string> m_tasks;
     std::optional<std::vector<std::string>> m_queues;

@@ -92,6 +92,7 @@ void Worker::State::start(bool untilDrained) {
     WorkerContext context{*share, id, [all = group.get()] { all->wakeAll(); }, {}, troubles, untilDrained};
     auto heartbeat = std::make_unique<HeartbeatService>(context, tasks.names(), options);
     context.reportProblems = [to = heartbeat.get()](Json problems) { to->setProblems(std::move(problems)); };
+    heartbeat->testify();
     auto matcher = std::make_unique<MatcherService>(context);
     const auto wakeMatcher = [service = matcher.get()] { service->wake(); };
     group->add(std::move(matcher));

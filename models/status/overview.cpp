@@ -11,6 +11,8 @@ QueueRow Overview::slowestQueue() const {
 QString Overview::headline() const {
     if (findings.empty())
         return workers.empty() ? "No worker is running. Nothing is due." : "Everything is moving";
+    if (findings.front().kind == FindingKind::NotAdopted)
+        return "This database may have gone back in time, so nothing is sent";
     if (findings.front().kind == FindingKind::NoWorker)
         return "No worker is running, so nothing moves";
 

@@ -22,4 +22,7 @@ select signalbox.add_failed_effects(array(
        signalbox.add_failed_executions(array(select execution_id from signalbox.execution_outcomes where state = 'failed'))
 where not exists (select from signalbox.open_failures);
 
+-- A database of a release that kept no lineage is taken as it is.
+select signalbox.begin_lineage() where exists (select from signalbox.channels) or exists (select from signalbox.tasks);
+
 select signalbox.pin_plans(), signalbox.grant_roles();

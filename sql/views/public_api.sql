@@ -12,7 +12,7 @@ from (values
         'findings', 'verdict']),
     ('function', 'operator', array[
         'resolve', 'resolve_effects', 'retry_failed_effects', 'discard_effects', 'pause_channel', 'resume_channel',
-        'send_test_message', 'reclaim_leases', 'mark_inbox_read', 'doubt_pending_effects',
+        'send_test_message', 'reclaim_leases', 'mark_inbox_read', 'adopt_database', 'doubt_pending_effects',
         'reconcile_effects', 'redeliver_effects', 'reopen_effects', 'acknowledge_problems',
         'mute_channel', 'unmute_channel', 'admit_quarantined', 'discard_quarantined', 'set_schedule_paused', 'run_schedule',
         'invoke_task', 'retry_executions', 'cancel_executions', 'resume_wait', 'time_out_waits', 'set_queue_paused', 'remove_task',

@@ -111,24 +111,25 @@ private Q_SLOTS:
         QCOMPARE(database.count("executions"), 1);
     }
 
-    void whatIsPendingIsDoubtedOnceTheChannelsArePaused() {
+    void aCopyIsAdoptedWhereItsFindingShows() {
         const TestDatabase database;
         applyText(database, shopDefinitions("http://127.0.0.1:1/"));
         emitPayments(database, 1, 2);
         drainWithoutSending(database);
+        database.query("update signalbox.lineage set run = 'another', storage = 'another'");
 
         Console console(database);
-        console.goTo("Maintenance");
-        console.click("After a restore…");
-        console.expect("2 deliveries are pending now");
-        console.type("Note", "Restored");
+        console.expect("may have gone back in time");
+        console.click("Adopt…");
+        console.expect("2 pending deliveries may have been sent");
+        console.choose("It was", "Moved");
+        console.expect("2 pending deliveries will be sent");
+        console.choose("It was", "Restored");
+        console.type("Note", "From the nightly backup");
         console.click("confirm");
-        console.expect("hook, inbox");
-        QCOMPARE(database.count("effects where status = 'ambiguous'"), 0);
-        database.query("select signalbox.pause_channel(name) from signalbox.channel_status");
-        console.click("confirm");
-        console.expect("became ambiguous");
+        console.expect("2 deliveries are ambiguous");
         QCOMPARE(database.count("effects where status = 'ambiguous'"), 2);
+        QCOMPARE(database.count("findings() where kind = 'not_adopted'"), 0);
     }
 
     void nothingIsLeftOnAPooledConnection() {

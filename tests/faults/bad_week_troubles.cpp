@@ -38,6 +38,7 @@ const std::map<std::string, std::string> publicCalls{
     {"send_test_message", "('healthy')"},
     {"reclaim_leases", "()"},
     {"mark_inbox_read", "(array(select effect_id from signalbox.inbox_messages))"},
+    {"adopt_database", "('moved', 'n')"},
     {"doubt_pending_effects",
      "('n') from (select count(signalbox.pause_channel(name)) from signalbox.channels) paused"},
     {"invoke_task", "('chase', p_dedupe_key => 'k')"},

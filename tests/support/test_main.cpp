@@ -1,5 +1,6 @@
 #include "tests/support/test_main.h"
 
+#include <QTemporaryDir>
 #include <QTest>
 
 #include <map>
@@ -21,6 +22,10 @@ bool registerTestClass(const char* name, std::function<std::unique_ptr<QObject>(
 int runTestClasses(int argc, char** argv) {
     // Qt Test would attach gdb to a test that crashes, and that can hang.
     qputenv("QTEST_DISABLE_STACK_DUMP", "1");
+    // Workers keep their spool and what they have seen of a database there.
+    const QTemporaryDir state;
+    qputenv("XDG_STATE_HOME", state.path().toUtf8());
+    qunsetenv("STATE_DIRECTORY");
     QStringList arguments(argv, argv + argc);
     const QString chosen = argc > 1 && argv[1][0] != '-' ? arguments.takeAt(1) : QString();
     if (!chosen.isEmpty() && !testClasses().contains(chosen)) {

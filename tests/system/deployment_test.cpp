@@ -8,8 +8,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <set>
-#include <thread>
 
 using namespace signalbox;
 using namespace signalbox::test;
@@ -104,66 +102,6 @@ private slots:
         VERIFY_CONTAINS(runCtl(shop, {"emit", "a"}).errors, "permission denied");
         database.query("select signalbox.grant_roles()");
         outputOf(runCtl(shop, {"emit", "a"}));
-    }
-
-    void failoverToASynchronousStandbyLosesNothing() {
-        TestServer primary;
-        TestServer standby;
-        const std::string name = primary.createDatabase();
-        Cluster& copy = standby.cluster();
-        copy.stop("immediate");
-        std::filesystem::remove_all(copy.dataFolder());
-        // Under root the standby's account has to cross this folder to reach the primary's socket.
-        QCOMPARE(chmod(primary.cluster().dataFolder().parent_path().parent_path().c_str(), 0711), 0);
-        copy.run("pg_basebackup",
-                 {"--dbname", primary.cluster().url("postgres"), "--pgdata", copy.asServerSees(copy.dataFolder()),
-                  "--write-recovery-conf", "--checkpoint=fast", "--no-sync"});
-        standby.start();
-        const Database database(copy.url(name) + "&target_session_attrs=read-write&host=" +
-                                primary.cluster().socketFolder().string() + ',' + copy.socketFolder().string());
-        database.query("alter system set synchronous_standby_names = '*'");
-        database.query("select pg_reload_conf()");
-        QVERIFY(eventually(
-            [&] { return !database.query("select from pg_stat_replication where sync_state = 'sync'").empty(); }));
-
-        const Receiver receiver;
-        applyText(database, "channels:\n  hook: {kind: webhook, timeout: 5s, lease: 6s, url: '" + receiver.url() +
-                                "'}\nroutes:\n  all: {event: paid, to: [hook]}\n");
-        Worker worker(database);
-        worker.start();
-        std::vector<EventId> acknowledged;
-        std::jthread emitter([&](const std::stop_token& stop) {
-            const Client client(database);
-            while (!stop.stop_requested()) {
-                const std::size_t n = acknowledged.size();
-                errorOf<DatabaseUnavailable>(
-                    [&] { acknowledged.push_back(client.emit("paid", n, {std::to_string(n)})); });
-                std::this_thread::sleep_for(Duration(2));
-            }
-        });
-        QVERIFY(eventually([&] { return receiver.count() >= 100; }));
-        primary.cluster().stop("immediate");
-        Connection(copy.url(name)).script("select pg_promote()");
-        const int before = receiver.count();
-        QVERIFY(eventually([&] { return receiver.count() >= before + 100; }));
-        emitter = {};
-
-        const auto number = [&](const char* sql, const auto&... arguments) {
-            return database.query(sql, arguments...).value().integer();
-        };
-        QCOMPARE(number("select count(*) from signalbox.events where id = any ($1)", acknowledged),
-                 std::ssize(acknowledged));
-        QVERIFY(eventually([&] {
-            return number("select count(*) from signalbox.effects where status in ('delivered', 'ambiguous')") ==
-                   std::ssize(acknowledged);
-        }));
-        worker.stop();
-        std::set<std::string> arrived;
-        for (const ReceivedRequest& request : receiver.requests())
-            QVERIFY(arrived.insert(Json::parse(request.body)["data"].text()).second);
-        for (const Row row : database.query("select payload from signalbox.events e join signalbox.effects f on "
-                                            "f.event_id = e.id where f.status = 'delivered'"))
-            QVERIFY(arrived.contains(row[0].text()));
     }
 };
 

@@ -1,6 +1,7 @@
 #include "ui/pages/findings_view.h"
 
 #include "signalbox/queries/problems.h"
+#include "ui/dialogs/adopt_dialog.h"
 #include "ui/dialogs/pause_dialog.h"
 #include "ui/dialogs/run_engine_dialog.h"
 
@@ -73,6 +74,12 @@ Link FindingsView::review() const {
 QList<Page::Command> FindingsView::commands() {
     const LocalEngine* engine = &m_shell.session.engine();
     QList<Page::Command> commands{
+        {.text = "Adopt…",
+         .run = [this] { askToAdopt(m_shell, this); },
+         .applies =
+             [this] {
+                 return std::ranges::count(m_overview.findings, FindingKind::NotAdopted, &FindingRow::kind) > 0;
+             }},
         {.text = "Run the engine here…",
          .run = [this] { askToRunEngine(m_shell, this); },
          .applies = [=, this] { return m_overview.workers.empty() && !engine->isChanging() && !engine->isRunning(); }},

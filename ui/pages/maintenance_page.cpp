@@ -1,5 +1,5 @@
 #include "signalbox/queries/upkeep.h"
-#include "ui/dialogs/doubt_dialog.h"
+#include "ui/dialogs/adopt_dialog.h"
 #include "ui/dialogs/maintenance_dialog.h"
 #include "ui/dialogs/reclaim_dialog.h"
 #include "ui/pages/page.h"
@@ -45,7 +45,7 @@ public:
         rules->addWidget(cardOf(m_held), 1);
         setFocusProxy(m_runs);
 
-        addCommand(header(), {.text = "After a restore…", .run = [this] { askToDoubtPending(this->shell(), this); }});
+        addCommand(header(), {.text = "After a restore…", .run = [this] { askToAdopt(this->shell(), this); }});
         addCommand(header(), {.text = "Reclaim leases…", .run = [this] { askToReclaim(this->shell(), this); }});
         addCommand(
             header(),

@@ -6,7 +6,7 @@ language sql volatile set lock_timeout = '1s' as $$
     from signalbox.channel_policies p
     where p.id = s.channel_id and s.channel_id = any (array(
         select channel_id from signalbox.channel_states
-        where probe_at <= signalbox.statement_time() and channel_id = any (p_channel_ids)
+        where probe_at <= signalbox.statement_time() and channel_id = any (p_channel_ids) and signalbox.may_send()
         order by probe_at limit p_limit for no key update skip locked))
     returning s.channel_id
 $$;

@@ -96,6 +96,6 @@ begin
     else
         update signalbox.definition_revisions set compiled = p_compiled where revision = v_latest.revision and compiled is null;
     end if;
-    perform signalbox.wake_workers();
+    perform signalbox.begin_lineage(), signalbox.wake_workers();
 end
 $$;

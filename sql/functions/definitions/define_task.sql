@@ -3,6 +3,6 @@ create or replace function signalbox.define_task(p_name text, p_task jsonb) retu
 language plpgsql volatile set lock_timeout = '5s' as $$
 begin
     perform signalbox.lock_to_define(false);
-    perform signalbox.store_task(p_name, p_task, 'code');
+    perform signalbox.store_task(p_name, p_task, 'code'), signalbox.begin_lineage();
 end
 $$;

@@ -11,6 +11,8 @@ declare
 begin
     if coalesce(p_worker, '') = '' or p_lease is null or p_lease <= interval '0' then
         raise 'a claim needs a worker''s name and a lease longer than zero' using errcode = 'SB400';
+    elsif signalbox.hold_reason() is not null then
+        raise 'nothing is sent until the database is adopted: %', signalbox.hold_reason() using errcode = 'SB409';
     end if;
     update signalbox.effect_ledger
     set owner = p_worker, lease_until = v_now + p_lease, token = token + 1, sending_at = null

@@ -7,6 +7,10 @@ declare
     v_count   integer;
     v_doubted bigint[];
 begin
+    -- A database that has gone back in time cannot know what is unsent.
+    if not signalbox.may_send() then
+        return 0;
+    end if;
     with expired as (
         update signalbox.effect_ledger f
         set status = case when unclear_since is null then 'discarded' else 'ambiguous' end, token = token + 1, settled_at = v_now,

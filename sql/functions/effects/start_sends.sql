@@ -33,6 +33,10 @@ begin
         return;
     end if;
 
+    if not signalbox.may_send() then
+        return;
+    end if;
+
     perform signalbox.release_in_order();
     v_now := signalbox.now();
     for v_channel in

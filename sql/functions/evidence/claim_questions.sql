@@ -10,7 +10,7 @@ declare
     v_channel signalbox.channel_verifications;
     v_first   bigint;
 begin
-    for v_channel in select * from signalbox.channel_verifications where id <> all (p_busy) loop
+    for v_channel in select * from signalbox.channel_verifications where id <> all (p_busy) and signalbox.may_send() loop
         with claimed as (
             update signalbox.open_failures
             set asked = asked + 1,

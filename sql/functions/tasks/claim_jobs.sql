@@ -28,6 +28,10 @@ declare
     v_seed    bigint := random() * 1e15;
 begin
     perform signalbox.note_clock(), signalbox.follow_up_executions();
+    -- A program's own steps may act on the outside, as a send does.
+    if cardinality(p_tasks) > 0 and signalbox.hold_reason() is not null then
+        p_tasks := '{}';
+    end if;
     v_now := signalbox.now();
     for v_source in
         select *, dense_rank() over (order by turn desc, queue desc) as queues_left
