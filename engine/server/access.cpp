@@ -3,6 +3,9 @@
 #include "signalbox/core/digests.h"
 #include "signalbox/core/text.h"
 
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 #include <charconv>
 
@@ -55,26 +58,51 @@ asio::ip::tcp::endpoint parseListenAddress(std::string_view text) {
     return {found.begin()->endpoint().address(), port};
 }
 
-void checkToken(const asio::ip::tcp::endpoint& address, std::string_view token) {
-    if (token.empty() && !address.address().is_loopback())
-        throw InvalidInput("listening beyond loopback needs a bearer token: set SIGNALBOX_HTTP_TOKEN or give "
-                           "--token-file, or listen on 127.0.0.1");
+void checkAccess(const asio::ip::tcp::endpoint& address, const ServerOptions& options) {
+    const std::string& token = options.token;
+    if (options.open && !address.address().is_loopback())
+        throw InvalidInput(
+            "--open is for loopback only: listen on 127.0.0.1, or set SIGNALBOX_HTTP_TOKEN in its place");
+    if (options.open && !token.empty())
+        throw InvalidInput("--open does not go with a token: leave out one of them");
     if (std::any_of(token.begin(), token.end(), [](unsigned char letter) { return letter <= ' ' || letter > '~'; }))
         throw InvalidInput("the bearer token must be printable ASCII without spaces");
 }
 
-void authorize(const Request& request, std::string_view token) {
-    if (token.empty())
+void authorize(const Request& request, const ServerOptions& options) {
+    if (options.open)
         return refuseWebPages(request);
+    if (options.token.empty())
+        throw Refusal(401,
+                      "this worker has no token, so it serves only /v1/sources/… and /healthz: start it with "
+                      "SIGNALBOX_HTTP_TOKEN, or for development with --open",
+                      {{"WWW-Authenticate", "Bearer"}});
     const std::string credentials = request.header("authorization").value_or("");
     std::optional<std::string> shown;
     if (lowerCase(credentials.substr(0, 7)) == "bearer ")
         shown = credentials.substr(credentials.find_first_not_of(' ', 7));
     else if (request.upgrade) // A browser's WebSocket cannot set headers.
         shown = formValue(request.query, "access_token");
-    if (!shown || !equalSecrets(*shown, token))
+    if (!shown || !equalSecrets(*shown, options.token))
         throw Refusal(401, shown ? "the bearer token is wrong" : "send the header Authorization: Bearer TOKEN",
                       {{"WWW-Authenticate", "Bearer"}});
+}
+
+void refuseDotSegments(std::string path) {
+    // Names are short, and the work below grows faster than the path.
+    if (path.size() > 2048)
+        throw Refusal(414, "the path is too long: the limit is 2 KiB");
+    // Each proxy on the way may undo one more layer of encoding.
+    boost::to_lower(path);
+    for (std::size_t before = 0; std::exchange(before, path.size()) != path.size();) {
+        for (const auto& [escape, sign] :
+             {std::pair{"%25", "%"}, {"%2e", "."}, {"%2f", "/"}, {"%5c", "/"}, {"\\", "/"}, {"%3b", ";"}})
+            boost::replace_all(path, escape, sign);
+    }
+    for (const std::string& segment : splitAt(path, '/')) {
+        if (const std::string name = segment.substr(0, segment.find(';')); name == "." || name == "..")
+            throw Refusal(400, "a path may not have the segment . or ..");
+    }
 }
 
 } // namespace signalbox::http

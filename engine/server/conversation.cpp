@@ -14,6 +14,8 @@ namespace signalbox::http {
 namespace {
 
 constexpr std::chrono::seconds longestWaitForAThread{10};
+constexpr std::chrono::seconds longestWaitForRoom{5};
+constexpr std::size_t firstReadBytes = 2048;
 constexpr std::size_t bodyReadBytes = std::size_t{64} * 1024;
 
 class Conversation : public Peers::Peer, public std::enable_shared_from_this<Conversation> {
@@ -25,6 +27,12 @@ public:
         SocketError ignored;
         m_socket.close(ignored);
         leave();
+    }
+
+    void giveWay() override {
+        SocketError ignored;
+        m_hasGivenWay = true;
+        m_socket.cancel(ignored);
     }
 
     asio::awaitable<void> run() {
@@ -57,8 +65,7 @@ public:
 private:
     /// A provider may never try again, and then this line is all that is left of its event.
     void logIfLost(const Response& refusal) {
-        if (const std::string& path = m_parser->request().path;
-            path.starts_with("/v1/sources/") && refusal.status != 405)
+        if (const std::string& path = m_parser->request().path; path.starts_with(sourcesPath) && refusal.status != 405)
             log::warn("a request to {} was refused before it was read: {}", inQuotes(path),
                       Json::parse(refusal.body)["detail"].text());
     }
@@ -66,16 +73,19 @@ private:
     /// None if the connection is gone, or has become a feed's.
     asio::awaitable<std::optional<Response>> nextResponse() {
         Request& request = m_parser->request();
+        if (const bool begun = co_await awaitFirstBytes(); !begun)
+            co_return std::nullopt;
         while (!m_parser->is_header_done()) {
             if (const bool more = co_await readSome(); !more)
                 co_return std::nullopt;
         }
-        const AdmittedRequest admitted = admit(request, m_site.options.token);
+        const AdmittedRequest admitted = admit(request, m_site.options);
         if (!admitted.endpoint->answer) {
             co_await handToFeeds(admitted.name);
             co_return std::nullopt;
         }
         m_parser->acceptBody(admitted.endpoint->maxBodyBytes);
+        co_await awaitRoom(m_parser->content_length().value_or(0));
         if (lowerCase(request.header("expect").value_or("")) == "100-continue")
             co_await send("HTTP/1.1 100 Continue\r\n\r\n");
         while (!m_parser->is_done()) {
@@ -115,12 +125,35 @@ private:
                                   unlessTooLate);
     }
 
+    /// The time for a request begins with them, however long the connection was idle.
+    asio::awaitable<bool> awaitFirstBytes() {
+        if (m_buffer.size() > 0)
+            co_return true;
+        SocketError error;
+        const std::size_t bytes = co_await m_socket.async_read_some(m_buffer.prepare(firstReadBytes), errorInto(error));
+        m_buffer.commit(bytes);
+        if (!error && m_socket.is_open())
+            startWaiting();
+        co_return !error;
+    }
+
+    /// Large bodies take turns, since a sender may not try again. One that stalls is waited for only briefly.
+    asio::awaitable<void> awaitRoom(std::size_t bytes) {
+        const auto latest = std::chrono::steady_clock::now() + longestWaitForRoom;
+        while (!book(bytes) && m_socket.is_open() && std::chrono::steady_clock::now() < latest) {
+            asio::steady_timer pause(m_socket.get_executor(), Duration(20));
+            co_await pause.async_wait(asio::use_awaitable);
+        }
+    }
+
     asio::awaitable<bool> readSome() {
         // Beast reads no more at once than the buffer has room for.
         if (m_parser->is_header_done() && m_parser->bufferedBytes() > 4096)
             m_buffer.reserve(bodyReadBytes);
         SocketError error;
         co_await boost::beast::http::async_read_some(m_socket, m_buffer, *m_parser, errorInto(error));
+        if (m_hasGivenWay)
+            throw Refusal(503, "the server is busy");
         m_parser->refuseFor(error);
         if (error || !m_socket.is_open())
             co_return false;
@@ -172,6 +205,7 @@ private:
     boost::beast::flat_buffer m_buffer{maxHeadBytes + bodyReadBytes};
     /// None while an answer is being sent.
     std::optional<RequestParser> m_parser;
+    bool m_hasGivenWay = false;
 };
 
 } // namespace

@@ -16,21 +16,24 @@ constexpr std::size_t envelopeBytes = 4 * maxPayloadBytes;
 constexpr std::array<Endpoint, 7> allEndpoints{{{"POST", "/v1/events/", postEvent, true, maxPayloadBytes},
                                                 {"OPTIONS", "/v1/events", allowCloudEvents, false, 0},
                                                 {"POST", "/v1/events", postCloudEvents, true, envelopeBytes},
-                                                {"POST", "/v1/sources/", postToSource, false, maxDeliveryBytes},
+                                                {"POST", sourcesPath, postToSource, false, maxDeliveryBytes},
                                                 {"GET", "/v1/feeds/", nullptr, true, 0},
                                                 {"GET", "/metrics", getMetrics, true, 0},
                                                 {"GET", "/healthz", getHealth, false, 0}}};
 
 } // namespace
 
-AdmittedRequest admit(const Request& request, std::string_view token) {
+AdmittedRequest admit(const Request& request, const ServerOptions& options) {
+    refuseDotSegments(request.path);
+    if (options.token.empty() && !options.open && !request.path.starts_with(sourcesPath) && request.path != "/healthz")
+        authorize(request, options);
     for (const Endpoint& endpoint : allEndpoints) {
         if (endpoint.path.ends_with('/') ? !request.path.starts_with(endpoint.path) : request.path != endpoint.path)
             continue;
         if (endpoint.method == "OPTIONS" && request.method != endpoint.method)
             continue;
         if (endpoint.needsToken)
-            authorize(request, token);
+            authorize(request, options);
         const std::string method(endpoint.method);
         if (request.method != method && !(request.method == "HEAD" && method == "GET" && endpoint.answer))
             throw Refusal(405, "this path takes " + method, {{"Allow", method}});

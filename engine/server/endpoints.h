@@ -2,6 +2,7 @@
 
 #include "signalbox/events/client.h"
 #include "signalbox/http/message.h"
+#include "signalbox/server/server.h"
 
 /// What answers a request once it has been admitted and read. These wait for the database, and may throw.
 namespace signalbox::http {
@@ -16,6 +17,8 @@ Response getHealth(const Client& client, Request& request, const std::string& na
 
 /// {"id": …}, with a header that marks a dedupe hit.
 Response emittedResponse(const Emitted& emitted);
+
+inline constexpr std::string_view sourcesPath = "/v1/sources/";
 
 struct Endpoint {
     std::string_view method;
@@ -33,6 +36,6 @@ struct AdmittedRequest {
 };
 
 /// Decides on a request from its head alone. Throws Refusal.
-AdmittedRequest admit(const Request& request, std::string_view token);
+AdmittedRequest admit(const Request& request, const ServerOptions& options);
 
 } // namespace signalbox::http

@@ -18,11 +18,15 @@ public:
 
         /// Closes its socket and leaves the account.
         virtual void drop() = 0;
+        /// Lets go of its unfinished request, and answers it with 503.
+        virtual void giveWay() = 0;
 
     protected:
         void leave();
         /// Counts this much of a request. Throws Refusal if there is no room for it and none can be made.
         void hold(std::size_t bytes);
+        /// Books room for a body that is still to come. Returns false if others have booked too much of it.
+        bool book(std::size_t bytes);
 
         /// Its request is at the database, so it waits for the server.
         bool m_isWorking = false;
@@ -32,15 +36,20 @@ public:
         friend Peers;
         Peers& m_peers;
         std::size_t m_heldBytes = 0;
+        std::size_t m_bookedBytes = 0;
     };
 
     int count() const { return static_cast<int>(m_all.size()); }
-    /// Drops the slowest of those that hold at least `bytes`. Returns false if there is none.
-    bool dropSlowest(std::size_t bytes = 0, const Peer* spared = nullptr);
+    /// Returns false if there is none to drop.
+    bool dropSlowest();
 
 private:
+    /// Of those that hold at least `bytes`.
+    Peer* slowest(std::size_t bytes, const Peer* spared) const;
+
     std::set<Peer*> m_all;
     std::size_t m_heldBytes = 0;
+    std::size_t m_bookedBytes = 0;
 };
 
 } // namespace signalbox::http

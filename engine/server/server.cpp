@@ -1,5 +1,6 @@
 #include "signalbox/server/server.h"
 
+#include "signalbox/core/descriptors.h"
 #include "signalbox/core/log.h"
 #include "signalbox/server/access.h"
 #include "signalbox/server/conversation.h"
@@ -20,7 +21,7 @@ constexpr std::chrono::seconds longestWaitForAKey{3};
 
 asio::ip::tcp::acceptor acceptorFor(asio::io_context& context, const ServerOptions& options) {
     const asio::ip::tcp::endpoint address = http::parseListenAddress(options.listen);
-    http::checkToken(address, options.token);
+    http::checkAccess(address, options);
     try {
         asio::ip::tcp::acceptor acceptor(context, address);
         fcntl(acceptor.native_handle(), F_SETFD, FD_CLOEXEC);
@@ -34,10 +35,9 @@ asio::ip::tcp::acceptor acceptorFor(asio::io_context& context, const ServerOptio
 
 struct Server::State {
     State(const Database& database, const ServerOptions& options)
-        : acceptor(acceptorFor(context, options)),
-          address(acceptor.local_endpoint()), site{Client(database, longestWaitForAKey),
-                                                   options,
-                                                   {context, database, options.clientTimeout}} {
+        : acceptor(acceptorFor(context, options)), address(acceptor.local_endpoint()),
+          mostConnections(std::min(options.maxConnections, descriptorLimit() / 3)),
+          site{Client(database, longestWaitForAKey), options, {context, database, options.clientTimeout}} {
         asio::co_spawn(context, accept(), asio::detached);
         thread = std::jthread([this] { context.run(); });
     }
@@ -72,7 +72,7 @@ struct Server::State {
         fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
         socket.non_blocking(true, ignored);
         socket.set_option(asio::ip::tcp::no_delay(true), ignored);
-        if (site.peers.count() + site.feeds.clientCount() < site.options.maxConnections || site.peers.dropSlowest())
+        if (site.peers.count() + site.feeds.clientCount() < mostConnections || site.peers.dropSlowest())
             http::converse(site, std::move(socket));
         else
             socket.write_some(asio::buffer(serialized(http::problem(503, "the server is busy"))), ignored);
@@ -81,16 +81,20 @@ struct Server::State {
     asio::io_context context{1};
     asio::ip::tcp::acceptor acceptor;
     asio::ip::tcp::endpoint address;
+    /// Its clients must not take the descriptors that sends need.
+    int mostConnections;
     http::Site site;
     std::jthread thread;
 };
 
 void Server::check(const ServerOptions& options) {
-    http::checkToken(http::parseListenAddress(options.listen), options.token);
+    http::checkAccess(http::parseListenAddress(options.listen), options);
 }
 
 Server::Server(Database database, ServerOptions options) : m_state(std::make_unique<State>(database, options)) {
     log::info("listening on {}", url());
+    if (options.token.empty() && !options.open)
+        log::info("there is no token, so only sources and /healthz are served");
 }
 
 Server::~Server() = default;

@@ -7,20 +7,22 @@ namespace signalbox {
 struct ServerOptions {
     /// HOST:PORT, such as "127.0.0.1:8080", "localhost:8080" or "[::]:8080". Port 0 takes a free one.
     std::string listen;
-    /// The bearer token for everything but signed sources and health. It is required off loopback.
+    /// The bearer token for everything but signed sources and health. Without one, only those two are served.
     std::string token = {};
     /// How long a client may take to send one request, stay idle, or take its answer.
     Duration clientTimeout = std::chrono::seconds(20);
     /// When there are this many, a new connection takes the place of the one that has kept the server waiting
     /// longest.
     int maxConnections = 800;
+    /// For development, on loopback only: serves everything without a token.
+    bool open = false;
 };
 
 /// Serves HTTP ingest, sources, metrics, health and the websocket feed on one port, on threads of its own, until
 /// it is destroyed. It is in the library signalbox_server.
 class Server {
 public:
-    /// Returns once it listens. Throws InvalidInput for a malformed address or a missing token, and Error if the
+    /// Returns once it listens. Throws InvalidInput for a malformed address or token, and Error if the
     /// port cannot be had.
     Server(Database database, ServerOptions options);
     /// Answers the requests that are at the database, and closes every connection.

@@ -156,13 +156,16 @@ private Q_SLOTS:
         console.click("confirm");
         console.find("error");
         console.type("Address", "127.0.0.1:0");
-        console.confirm();
+        console.click("confirm");
+        console.expect("This emits an event");
+        const QString line = console.find<QPlainTextEdit>("Remarks").toPlainText();
+        const auto statusOf = [](const QString& command) {
+            return runProgram("sh", {"-c", command + " --noproxy '*' -so /dev/null -w '%{http_code}'"}).output;
+        };
+        QCOMPARE(statusOf(QString(line).replace("Bearer ", "Bearer x")), "401");
+        QCOMPARE(statusOf(line), "200");
+        console.click("Close");
         console.expect("listening on http://127.0.0.1:");
-        const QUrl url(console.window().session()->engine().listeningOn());
-        QTcpSocket socket;
-        socket.connectToHost(url.host(), url.port());
-        socket.write("POST /v1/events/ping HTTP/1.1\r\nHost: " + url.authority().toUtf8() +
-                     "\r\nContent-Type: application/json\r\nContent-Length: 2\r\n\r\n{}");
         console.goTo("Events");
         console.expectRows("Events", 1);
     }

@@ -108,7 +108,7 @@ private slots:
         row({"apply", "/nowhere.yaml"}, "/nowhere.yaml");
         row({"status", "--database", "host=/nowhere password=hunter2"}, "cannot reach the database");
         row({"status", "--database", "postgresql://u:hunter2@[/"}, "malformed");
-        row({"worker", "--listen", "0.0.0.0:0"}, "needs a bearer token");
+        row({"worker", "--listen", "0.0.0.0:0", "--open"}, "loopback only");
         row({"stats"}, "did you mean \"status\"");
     }
 

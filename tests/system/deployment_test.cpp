@@ -28,7 +28,7 @@ class DeploymentTest : public QObject {
         ProgramOptions options = usingDatabase(database);
         options.environment.insert(
             {{"BILLING_URL", QString::fromStdString(receiver.url())}, {"BILLING_SECRET", "whsec_a2V5"}});
-        Program one(ctlPath, {"worker", "--listen", "127.0.0.1:0"}, options);
+        Program one(ctlPath, {"worker", "--listen", "127.0.0.1:0", "--open"}, options);
         Program other(ctlPath, {"worker"}, options);
         const int port = one.awaitLog(R"(listening on .*:(\d+)\n)").toInt();
 

@@ -14,18 +14,58 @@ class HttpAccessTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void offLoopbackItNeedsAToken() {
-        const auto refusal = [](const char* address, const char* token = "") {
-            return errorOf<InvalidInput>([&] { Server::check({address, token}); });
+    void itIsOpenOnlyOnLoopback() {
+        const auto refusal = [](const char* address, const std::string& token = {}) {
+            return errorOf<InvalidInput>(
+                [&] { Server::check({.listen = address, .token = token, .open = token.empty()}); });
         };
         for (const char* address : {"0.0.0.0:80", "[::]:80", "192.0.2.1:80"}) {
-            VERIFY_CONTAINS(refusal(address), "needs a bearer token");
+            VERIFY_CONTAINS(refusal(address), "loopback only");
             QCOMPARE(refusal(address, "secret"), "");
         }
         for (const char* address : {"127.0.0.1:80", "localhost:0", "[::1]:80"})
             QCOMPARE(refusal(address), "");
         for (const char* address : {"8080", ":8080", "localhost", "localhost:70000", "localhost:8o"})
             VERIFY_CONTAINS(refusal(address), "HOST:PORT");
+    }
+
+    void asItComesItServesOnlySourcesAndHealth() {
+        const TestDatabase database;
+        const Server server(database, {"127.0.0.1:0"});
+        const int port = server.port();
+        for (const char* path : {"/v1/events/a", "/v1/events", "/v1/feeds/a", "/metrics", "/"}) {
+            for (const Headers& headers : {Headers{}, Headers{{"Authorization", "Bearer "}}}) {
+                QCOMPARE(httpPost(port, path, "{}", headers).status, 401);
+                QCOMPARE(httpGet(port, path, headers).status, 401);
+            }
+        }
+        VERIFY_CONTAINS(httpPost(port, "/v1/events/a", "{}")["detail"], "--open");
+        QCOMPARE(database.count("events"), 0);
+        QCOMPARE(httpGet(port, "/healthz").status, 200);
+        QCOMPARE(httpPost(port, "/v1/sources/none", "{}").status, 404);
+    }
+
+    void aPathWithADotSegmentIsRefused() {
+        const ServedDatabase database;
+        for (const char* rest : {"a/../../sources/github", "a/%2e%2E/b", "a%2f..%2fb", "a/.", "./a", "a/..;x/b",
+                                 "a%5c..%5cb", "a/%252e%252e/b", "..", "a/.%2e"})
+            QVERIFY2(database.post(QByteArray("/v1/events/") + rest, "{}").status == 400, rest);
+        QCOMPARE(database.count("events"), 0);
+        for (const char* name : {"a..b", "a/...", ".a", "100%25"})
+            QVERIFY2(database.post(QByteArray("/v1/events/") + name, "{}").status == 200, name);
+    }
+
+    void theTimeForARequestBeginsWithItsFirstByte() {
+        const ServedDatabase database({.listen = {}, .clientTimeout = Duration(3000)});
+        const QByteArray request = HttpClient::message("POST", "/v1/events/a", "{}");
+        HttpClient late(database.server.port());
+        HttpClient idle(database.server.port());
+        QTest::qWait(1500);
+        late.send(request.left(5));
+        // The time of the idle one is then over, and it came later.
+        QCOMPARE(idle.reply().status, 0);
+        late.send(request.mid(5));
+        QCOMPARE(late.reply().status, 200);
     }
 
     void aTakenPortIsAnError() {
@@ -83,7 +123,7 @@ private slots:
         std::list<HttpClient> stuck;
         for (int count = 0; count < 70; ++count)
             stuck.emplace_back(database.server.port()).send(request.chopped(1));
-        QCOMPARE(stuck.front().reply().status, 0);
+        QCOMPARE(stuck.front().reply().status, 503);
         stuck.emplace_back(database.server.port()).send(request);
         QCOMPARE(stuck.back().reply().status, 200);
     }
@@ -99,7 +139,7 @@ private slots:
 
     void stoppingAnswersWhatIsAtTheDatabase() {
         const TestDatabase database;
-        auto server = std::make_unique<Server>(database, ServerOptions{"127.0.0.1:0"});
+        auto server = std::make_unique<Server>(database, ServerOptions{.listen = "127.0.0.1:0", .open = true});
         const auto holder = database.connection();
         Transaction open(*holder);
         holder->query("select signalbox.emit_event('a', p_dedupe_key => 'k')");

@@ -41,7 +41,7 @@ private slots:
         QString text = fileContent(SIGNALBOX_SOURCE_DIR "/docs/" + page + ".md");
         std::optional<Program> worker;
         if (needsWorker) {
-            worker.emplace(ctlPath, QStringList{"worker", "--listen", "127.0.0.1:0"}, options);
+            worker.emplace(ctlPath, QStringList{"worker", "--listen", "127.0.0.1:0", "--open"}, options);
             text.replace("127.0.0.1:8080", worker->awaitLog("listening on http://(.*)\n"));
         }
 

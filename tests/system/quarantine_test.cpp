@@ -5,6 +5,8 @@
 
 #include <QMessageAuthenticationCode>
 
+#include <future>
+
 using namespace signalbox;
 using namespace signalbox::test;
 
@@ -110,6 +112,23 @@ private slots:
         QCOMPARE(ctl(database, {"quarantine", "discard", "--yes", "--note", "junk"}).status, 0);
         QCOMPARE(database.count("quarantine"), 0);
         QCOMPARE(database.count("audit_log where action like '%_quarantined'"), 2);
+    }
+
+    void severalOfTheLargestDeliveriesAtOnceAreEachKeptOrAnswered() {
+        const ServedDatabase database;
+        applyText(database, github());
+        const QByteArray body = pushOf(24'000'000);
+        std::vector<std::future<int>> answers;
+        for (const char* id : {"d1", "d2", "d3", "d4"})
+            answers.push_back(std::async(std::launch::async, [&, id] { return deliver(database, body, id).status; }));
+        int kept = 0;
+        for (std::future<int>& answer : answers) {
+            const int status = answer.get();
+            QVERIFY2(status == 202 || status == 503, qPrintable(QString::number(status)));
+            kept += status == 202 ? 1 : 0;
+        }
+        QVERIFY(kept >= 2);
+        QVERIFY(eventually([&] { return database.count("quarantine") == kept; }));
     }
 
     void pastItsLimitsTheSenderIsTold() {

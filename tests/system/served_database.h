@@ -6,11 +6,11 @@
 
 namespace signalbox::test {
 
-/// A test database with a server in front of it, on a free loopback port.
+/// A test database with a server in front of it, on a free loopback port. Without a token it is open.
 struct ServedDatabase : TestDatabase {
     explicit ServedDatabase(ServerOptions options = {}, TestServer& postgres = TestServer::shared())
-        : TestDatabase(postgres),
-          server(*this, {"127.0.0.1:0", options.token, options.clientTimeout, options.maxConnections}) {}
+        : TestDatabase(postgres), server(*this, {"127.0.0.1:0", options.token, options.clientTimeout,
+                                                 options.maxConnections, options.token.empty()}) {}
 
     HttpReply post(const QByteArray& path, const QByteArray& body, const Headers& headers = {}) const {
         return httpPost(server.port(), path, body, headers);

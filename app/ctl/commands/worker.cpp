@@ -13,6 +13,7 @@ struct WorkerCommandOptions {
     bool drain = false;
     std::string listen;
     std::string tokenFile;
+    bool open = false;
 };
 
 std::string bearerToken(const std::string& file) {
@@ -24,7 +25,8 @@ std::string bearerToken(const std::string& file) {
 
 int runWorker(Session& session, const WorkerCommandOptions& options) {
     raiseDescriptorLimit();
-    const ServerOptions serverOptions{options.listen, bearerToken(options.tokenFile)};
+    const ServerOptions serverOptions{
+        .listen = options.listen, .token = bearerToken(options.tokenFile), .open = options.open};
     if (!options.listen.empty())
         Server::check(serverOptions);
     Worker worker(session.database(), options.worker);
@@ -45,16 +47,22 @@ int runWorker(Session& session, const WorkerCommandOptions& options) {
 void declareWorker(const Command& program) {
     const Command command =
         program.add("worker", "Dispatch events, run workflows and send effects until SIGINT or SIGTERM",
-                    {"worker --drain", "worker --listen 127.0.0.1:8080",
+                    {"worker --drain", "worker --listen 127.0.0.1:8080 --open",
                      "worker --listen 0.0.0.0:8080 --token-file /etc/signalbox/token"});
     const auto options = std::make_shared<WorkerCommandOptions>();
     command.take({"--drain", "Exit once nothing is due"}, options->drain);
-    command.take({"--listen", "Serve HTTP ingest, metrics, health and the feed", "HOST:PORT"}, options->listen);
+    command.take(
+        {"--listen", "Serve sources and health, and with a token also events, metrics and the feed", "HOST:PORT"},
+        options->listen);
     command.take({.name = "--token-file",
                   .help = "The bearer token for --listen (default: SIGNALBOX_HTTP_TOKEN)",
                   .value = "FILE",
                   .needs = {"--listen"}},
                  options->tokenFile);
+    command.take({.name = "--open",
+                  .help = "For development on loopback: serve everything without a token",
+                  .needs = {"--listen"}},
+                 options->open);
     command.take({"--queue", "Run only the executions of these queues", "NAME"}, options->worker.queues);
     command.take({.name = "--concurrency", .help = "How many executions may run at once (default: 8)", .most = 1000},
                  options->worker.concurrency);
