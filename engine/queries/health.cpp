@@ -4,6 +4,7 @@
 #include "signalbox/queries/effects.h"
 #include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
+#include "signalbox/queries/problems.h"
 #include "signalbox/queries/sources.h"
 
 namespace signalbox {
@@ -47,6 +48,10 @@ Link FindingRow::rows() const {
         return EffectFilter{.channel = subject, .status = {EffectStatus::Failed}};
     case Quarantine:
         return QuarantineFilter{.source = subject};
+    case RefusedDeliveries:
+        return ProblemFilter{.status = {ProblemKind::Refused}};
+    case MistypedEvents:
+        return ProblemFilter{.status = {ProblemKind::Mistyped}};
     case FailedExecutions:
         return ExecutionFilter{.task = subject, .status = {ExecutionState::Failed}};
     case FailedDispatches:

@@ -7,8 +7,8 @@ namespace signalbox {
 
 BOOST_DEFINE_ENUM_CLASS(FindingKind, NotAdopted, NoWorker, Lock, Worker, TableTrigger, ChannelFailing, ChannelPaused,
                         ChannelBlocked, ChannelStalled, ChannelBehind, QueuePaused, QueueStalled, QueueBehind,
-                        TaskUnserved, Ambiguous, FailedEffects, Quarantine, FailedExecutions, FailedDispatches,
-                        VerifyBroken)
+                        TaskUnserved, Ambiguous, FailedEffects, Quarantine, RefusedDeliveries, MistypedEvents,
+                        FailedExecutions, FailedDispatches, VerifyBroken)
 
 /// One thing that is wrong. `signalbox.findings()` is the judge.
 struct FindingRow {

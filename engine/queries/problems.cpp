@@ -1,6 +1,7 @@
 #include "signalbox/queries/problems.h"
 
 #include "signalbox/queries/effects.h"
+#include "signalbox/queries/events.h"
 #include "signalbox/queries/executions.h"
 #include "signalbox/queries/sources.h"
 #include "signalbox/queries/words.h"
@@ -37,6 +38,12 @@ Remedy remedyOf(const ProblemRow& problem) {
     if (problem.kind == ProblemKind::Quarantine)
         return {"Mend it, then admit", "These are authentic, but could not become events. Change the source or the "
                                        "event's schema, then admit them."};
+    if (problem.kind == ProblemKind::Refused)
+        return {"Have them sent again", "These were answered 503 and are not stored. Unless their sender retries by "
+                                        "itself, have it redeliver what it sent in this time, then acknowledge this."};
+    if (problem.kind == ProblemKind::Mistyped)
+        return {"Mend the emitter", "A value of another type matches no filter, so a route or wait may have missed "
+                                    "these. Mend the emitter, emit again what matters, then acknowledge this."};
     if (problem.kind == ProblemKind::Failed)
         return remedyOfFailedEffects(problem);
     if (problem.outdated)
@@ -48,6 +55,8 @@ Remedy remedyOf(const ProblemRow& problem) {
 } // namespace
 
 std::string ProblemRow::amount() const {
+    if (kind == ProblemKind::Mistyped)
+        return words::count(count, "event");
     return kind == ProblemKind::Execution ? words::count(count, "execution")
                                           : words::count(count, "delivery", "deliveries");
 }
@@ -69,6 +78,10 @@ Link ProblemRow::rows() const {
         return ExecutionFilter{.problem = id};
     if (kind == ProblemKind::Quarantine)
         return QuarantineFilter{.problem = id};
+    if (kind == ProblemKind::Refused)
+        return {};
+    if (kind == ProblemKind::Mistyped)
+        return EventFilter{.name = subject, .since = firstAt, .until = lastAt + Duration(1)};
     const EffectStatus status = kind == ProblemKind::Ambiguous ? EffectStatus::Ambiguous : EffectStatus::Failed;
     return EffectFilter{.problem = id, .channel = subject, .status = {status}};
 }

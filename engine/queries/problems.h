@@ -9,14 +9,14 @@ namespace signalbox {
 struct ProblemRow {
     ProblemId id;
     ProblemKind kind{};
-    /// The channel, the task or the source.
+    /// The channel, the task, the source or the event's name.
     std::string subject;
     std::string cause;
     std::int64_t count = 0;
     std::optional<std::int64_t> code;
     Timestamp firstAt;
     Timestamp lastAt;
-    /// The latest one's effect key or execution id.
+    /// The latest one's effect key or id. Refused deliveries have none.
     std::string sample;
     std::optional<Timestamp> acknowledgedAt;
     std::string acknowledgedBy;

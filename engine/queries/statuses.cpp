@@ -70,7 +70,9 @@ Tone toneOf(Verdict verdict) {
 }
 
 Tone toneOf(ProblemKind kind) {
-    return kind == ProblemKind::Ambiguous || kind == ProblemKind::Quarantine ? Tone::Warning : Tone::Bad;
+    return kind == ProblemKind::Ambiguous || kind == ProblemKind::Quarantine || kind == ProblemKind::Mistyped
+               ? Tone::Warning
+               : Tone::Bad;
 }
 
 Tone toneOf(RunState state) {

@@ -46,7 +46,10 @@ Trace traceOf(const TraceSource& source, const ProblemRow& row) {
                                                      ". It comes back if it recurs."});
     if (row.kind == ProblemKind::Quarantine)
         addSampleDelivery(source, row, trace);
-    else
+    else if (row.kind == ProblemKind::Mistyped)
+        trace.add(
+            {.heading = "The latest of them", .facts = {ProblemFact::id("Event", std::optional(EventId(row.sample)))}});
+    else if (row.kind != ProblemKind::Refused)
         (row.kind == ProblemKind::Execution ? addSampleExecution : addSampleEffect)(source.reader, row, trace);
     trace.add({.heading = "All of them",
                .facts = {{"Cause", row.cause},

@@ -27,5 +27,3 @@ insert into signalbox.lineage default values;
 create table signalbox.doubted_roots (
     root_id uuid primary key
 );
-
--- Functions and views: 0f9e720ca77f14241a3ccccf85f085f105b67327674ef7f88d311d7cf297a19b

@@ -1,5 +1,5 @@
 -- The open ambiguous or failed effects of one channel, or the failed executions of one task, that share a cause;
--- or such deliveries of one source in quarantine, which has a cap.
+-- or such deliveries of one source in quarantine, which has a cap; or a tally.
 -- The sample is the latest of them. Counts come from the counters, so the cost does not grow with the failures.
 create or replace view signalbox.problems as
 select last.problem_id as id, last.kind,
@@ -18,4 +18,8 @@ select q.problem_id, 'quarantine', q.source::text, q.cause, null, q.count, q.fir
 from (select problem_id, min(source) as source, min(cause) as cause, count(*), min(received_at) as first_at,
              max(received_at) as last_at, max(id) as last_id
       from signalbox.quarantined_deliveries group by problem_id) q
-left join signalbox.acknowledgements a on a.problem_id = q.problem_id and q.last_id <= a.up_to;
+left join signalbox.acknowledgements a on a.problem_id = q.problem_id and q.last_id <= a.up_to
+union all
+select t.problem_id, t.kind, t.subject, t.cause, null, t.count, t.first_at, t.last_at, t.sample::text, a.acknowledged_at, a.acknowledged_by, a.note
+from (select distinct on (problem_id) * from signalbox.tallies order by problem_id, round desc) t
+left join signalbox.acknowledgements a on a.problem_id = t.problem_id and t.round <= a.up_to;

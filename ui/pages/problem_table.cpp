@@ -64,7 +64,8 @@ QList<Page::Command> problemCommands(const Shell& shell, QWidget* parent,
     };
 
     offer(
-        {.text = "Show rows", .shortcut = "O", .changes = false}, [](Problem) { return true; },
+        {.text = "Show rows", .shortcut = "O", .changes = false},
+        [](Problem problem) { return static_cast<bool>(problem.rows()); },
         [go = shell.go](Problem problem) { go(problem.rows()); });
     offer(
         {"Acknowledge…", "A"}, [](Problem problem) { return !problem.acknowledgedAt; },

@@ -19,6 +19,8 @@ std::string commandThatFits(const ProblemRow& problem) {
         return "signalboxctl reconcile " + shellWord(problem.subject) + " LOG";
     if (problem.kind == ProblemKind::Quarantine)
         return "signalboxctl quarantine admit" + rows;
+    if (problem.kind == ProblemKind::Refused || problem.kind == ProblemKind::Mistyped)
+        return "signalboxctl acknowledge" + rows;
     if (problem.kind == ProblemKind::Failed && problem.remedy().ends_with("replay"))
         return "signalboxctl replay --status failed --channel " + shellWord(problem.subject);
     if (problem.kind == ProblemKind::Failed)
@@ -31,14 +33,15 @@ void printProblem(const ProblemRow& problem) {
     const auto time = [](Timestamp at) { return formatTimestamp(at).substr(0, 19) + 'Z'; };
     const bool isQuarantine = problem.kind == ProblemKind::Quarantine;
     print(fmt::format("{}: {} {}{}", problem.subject, problem.amount(),
-                      problem.kind == ProblemKind::Ambiguous ? "ambiguous"
-                      : isQuarantine                         ? "in quarantine"
-                                                             : "failed",
+                      isQuarantine                             ? "in quarantine"
+                      : problem.kind == ProblemKind::Execution ? "failed"
+                                                               : nameOf(problem.kind),
                       problem.acknowledgedAt ? " (acknowledged by " + problem.acknowledgedBy + ')' : ""));
     print("  cause   " + problem.cause);
     print("  when    " + time(problem.firstAt) + " to " + time(problem.lastAt));
-    print("  sample  signalboxctl " + std::string(isQuarantine ? "quarantine read " : "show ") +
-          shellWord(problem.sample));
+    if (!problem.sample.empty())
+        print("  sample  signalboxctl " + std::string(isQuarantine ? "quarantine read " : "show ") +
+              shellWord(problem.sample));
     print("  to do   " + problem.advice());
     print("          " + commandThatFits(problem));
 }

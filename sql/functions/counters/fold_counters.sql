@@ -52,5 +52,7 @@ begin
              lateral (select ctid from signalbox.channel_history
                       where channel_id = c.id and bucket_seconds = seconds and bucket < v_now - kept order by bucket limit 1000) old));
     delete from signalbox.counter_totals where value = 0 and metric > 'problem.' and metric < 'problem/';
+    delete from signalbox.tallies t using signalbox.acknowledgements a
+    where a.problem_id = t.problem_id and t.round <= a.up_to and a.acknowledged_at < v_now - interval '7 days';
 end
 $$;

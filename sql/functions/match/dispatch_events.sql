@@ -20,6 +20,7 @@ begin
             end if;
         end loop;
     end if;
+    perform signalbox.note_mistyped_events(v_ids);
     return cardinality(v_ids);
 end
 $$;

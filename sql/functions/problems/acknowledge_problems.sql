@@ -10,8 +10,9 @@ begin
         select * from signalbox.problems where id = any (p_ids) and acknowledged_at is null
     ), noted as (
         insert into signalbox.acknowledgements
-        select id, case kind when 'quarantine' then sample::bigint
-                             else (select max(seq) from signalbox.open_failures where problem_id = open.id) end, count, signalbox.now(),
+        select id, case when kind = 'quarantine' then sample::bigint
+                        when kind in ('refused', 'mistyped') then (select max(round) from signalbox.tallies where problem_id = open.id)
+                        else (select max(seq) from signalbox.open_failures where problem_id = open.id) end, count, signalbox.now(),
                coalesce(nullif(p_by, ''), session_user), nullif(p_note, '')
         from open order by id
         on conflict (problem_id) do update
@@ -23,6 +24,7 @@ begin
     where problem_id in (select problem_id from signalbox.acknowledgements a
                          where not exists (select from signalbox.open_failures where problem_id = a.problem_id)
                            and not exists (select from signalbox.quarantined_deliveries where problem_id = a.problem_id)
+                           and not exists (select from signalbox.tallies where problem_id = a.problem_id)
                          for update skip locked);
     return signalbox.audit_many(p_by, 'acknowledge', 'problems', v_ids, p_note, jsonb_build_object('causes', v_causes));
 end

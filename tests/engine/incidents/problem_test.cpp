@@ -17,6 +17,31 @@ class ProblemTest : public QObject {
     }
 
 private slots:
+    void aFieldOfTheWrongTypeFromSqlIsAProblemUntilItIsAcknowledged() {
+        const TestDatabase database;
+        applyText(database,
+                  "events:\n  paid:\n"
+                  "    schema: {properties: {total: {type: integer}, tags: {type: array, items: {type: string}}}}\n"
+                  "    filterable: {total: total, tag: 'tags[]'}\n");
+        const auto emitAndRead = [&](const std::vector<std::string>& payloads) {
+            database.query("select signalbox.emit_events('paid', $1)", payloads);
+            drainWithoutSending(database);
+            return database.text("select string_agg(concat_ws(' ', count, subject, cause), '; ' order by cause)"
+                                 " from signalbox.problems where acknowledged_at is null");
+        };
+        const std::string asText = Json{{"total", "5000"}}.dump();
+        QCOMPARE(emitAndRead({Json{{"total", 5000}}.dump(), Json{{"total", nullptr}}.dump(), "{}"}), "");
+        QCOMPARE(emitAndRead({asText, asText, Json{{"tags", Json::array({"a", 1, 2})}}.dump(), Json(asText).dump()}),
+                 "1 paid the field tag is a number, but the schema says string; "
+                 "2 paid the field total is a string, but the schema says integer; "
+                 "1 paid the payload is a string, but the schema says object");
+        QCOMPARE(database.text("select string_agg(kind, ' ') from signalbox.findings()"), "mistyped_events");
+
+        database.query("select signalbox.acknowledge_problems(array(select id from signalbox.problems))");
+        QCOMPARE(database.text("select signalbox.verdict()"), "ok");
+        QCOMPARE(emitAndRead({asText}), "1 paid the field total is a string, but the schema says integer");
+    }
+
     void idsAndNumbersAreMasked_data() {
         QTest::addColumn<QString>("first");
         QTest::addColumn<QString>("second");
