@@ -22,7 +22,7 @@ add_custom_command(
             -P ${PROJECT_SOURCE_DIR}/packaging/cmake/EmbedSql.cmake
     DEPENDS ${sql_files} ${CMAKE_CURRENT_BINARY_DIR}/sql_files.txt ${PROJECT_SOURCE_DIR}/packaging/cmake/EmbedSql.cmake)
 
-signalbox_sources(sources core database http yaml services events channels sources tasks workflows effects definitions
+signalbox_sources(sources core database http yaml services events channels sources spool tasks workflows effects definitions
     operations worker)
 add_library(signalbox_engine STATIC ${sources} embedded_sql.cpp)
 add_library(Signalbox::engine ALIAS signalbox_engine)

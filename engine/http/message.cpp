@@ -18,6 +18,13 @@ std::string Request::mediaType() const {
     return lowerCase(type.substr(0, type.find_first_of("; \t")));
 }
 
+Response Response::ofEmit(const std::string& eventId, bool isRepeat) {
+    Response response = json({{"id", eventId}});
+    if (isRepeat)
+        response.headers["Idempotent-Replayed"] = "true";
+    return response;
+}
+
 std::string percentDecoded(std::string_view text) {
     std::string result;
     for (std::size_t index = 0; index < text.size(); ++index) {

@@ -32,6 +32,8 @@ struct Response {
     Fields headers = {};
 
     static Response json(const Json& value) { return {200, "application/json", value.dump() + '\n'}; }
+    /// {"id": …}, with a header that marks a dedupe hit.
+    static Response ofEmit(const std::string& eventId, bool isRepeat);
 };
 
 /// A refusal with a status of its own.

@@ -65,9 +65,13 @@ public:
 private:
     /// A provider may never try again, and then this line is all that is left of its event.
     void logIfLost(const Response& refusal) {
-        if (const std::string& path = m_parser->request().path; path.starts_with(sourcesPath) && refusal.status != 405)
-            log::warn("a request to {} was refused before it was read: {}", inQuotes(path),
-                      Json::parse(refusal.body)["detail"].text());
+        const std::string& path = m_parser->request().path;
+        if (!path.starts_with(sourcesPath) || refusal.status == 405)
+            return;
+        const std::string why = Json::parse(refusal.body)["detail"].text();
+        log::warn("a request to {} was refused before it was read: {}", inQuotes(path), why);
+        if (refusal.status == 503)
+            m_site.reception.noteRefusal(path.substr(sourcesPath.size()), why);
     }
 
     /// None if the connection is gone, or has become a feed's.
@@ -80,7 +84,7 @@ private:
                 co_return std::nullopt;
         }
         const AdmittedRequest admitted = admit(request, m_site.options);
-        if (!admitted.endpoint->answer) {
+        if (admitted.endpoint->path == feedsPath) {
             co_await handToFeeds(admitted.name);
             co_return std::nullopt;
         }
@@ -92,6 +96,11 @@ private:
             if (const bool more = co_await readSome(); !more)
                 co_return std::nullopt;
         }
+        if (admitted.endpoint->path == sourcesPath)
+            co_return co_await atTheReception(admitted.name);
+        // A load balancer asks this: a worker with a spool takes deliveries without its database.
+        if (request.path == "/healthz" && request.query == "for=sources" && m_site.reception.knowsSources())
+            co_return Response::json(Json::parse(R"({"status": "ok"})"));
         const std::function<Response()> answer = [&] {
             try {
                 return admitted.endpoint->answer(m_site.client, request, admitted.name);
@@ -111,6 +120,20 @@ private:
         if (m_site.stopping || m_site.feeds.clientCount() >= m_site.options.maxConnections / 2)
             throw Refusal(503, "this worker has as many feed clients as it takes");
         m_site.feeds.adopt(std::move(m_socket), m_parser->request(), channel);
+    }
+
+    asio::awaitable<Response> atTheReception(const std::string& source) {
+        m_isWorking = true;
+        const auto queuedAt = std::chrono::steady_clock::now();
+        const auto receive = [&] {
+            try {
+                return m_site.reception.receive(source, m_parser->request(),
+                                                std::chrono::steady_clock::now() - queuedAt > std::chrono::seconds(1));
+            } catch (const std::exception&) {
+                return currentProblem();
+            }
+        };
+        co_return co_await onPool(m_site.receivers, receive);
     }
 
     asio::awaitable<Response> atTheDatabase(const std::function<Response()>& work) {

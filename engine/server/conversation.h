@@ -4,6 +4,7 @@
 #include "signalbox/server/feeds.h"
 #include "signalbox/server/peers.h"
 #include "signalbox/server/server.h"
+#include "signalbox/spool/reception.h"
 
 namespace signalbox::http {
 
@@ -12,9 +13,12 @@ struct Site {
     Client client;
     ServerOptions options;
     Feeds feeds;
+    Reception reception;
     Peers peers = {};
     std::atomic<bool> stopping = false;
     asio::thread_pool emitters{8};
+    /// Apart, so that a delivery reaches the spool while emits wait for the database.
+    asio::thread_pool receivers{8};
     /// Apart, so that health and metrics answer while every emit waits for a lock.
     asio::thread_pool observers{2};
 };

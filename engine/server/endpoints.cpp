@@ -16,8 +16,8 @@ constexpr std::size_t envelopeBytes = 4 * maxPayloadBytes;
 constexpr std::array<Endpoint, 7> allEndpoints{{{"POST", "/v1/events/", postEvent, true, maxPayloadBytes},
                                                 {"OPTIONS", "/v1/events", allowCloudEvents, false, 0},
                                                 {"POST", "/v1/events", postCloudEvents, true, envelopeBytes},
-                                                {"POST", sourcesPath, postToSource, false, maxDeliveryBytes},
-                                                {"GET", "/v1/feeds/", nullptr, true, 0},
+                                                {"POST", sourcesPath, nullptr, false, maxDeliveryBytes},
+                                                {"GET", feedsPath, nullptr, true, 0},
                                                 {"GET", "/metrics", getMetrics, true, 0},
                                                 {"GET", "/healthz", getHealth, false, 0}}};
 
@@ -37,7 +37,7 @@ AdmittedRequest admit(const Request& request, const ServerOptions& options) {
         const std::string method(endpoint.method);
         if (request.method != method && !(request.method == "HEAD" && method == "GET" && endpoint.answer))
             throw Refusal(405, "this path takes " + method, {{"Allow", method}});
-        if (!endpoint.answer && !request.upgrade)
+        if (endpoint.path == feedsPath && !request.upgrade)
             throw Refusal(426, "a feed is read over a WebSocket", {{"Upgrade", "websocket"}});
         if (lowerCase(request.header("content-encoding").value_or("identity")) != "identity")
             throw Refusal(415, "a compressed body is not accepted", {{"Accept-Encoding", "identity"}});
@@ -49,10 +49,7 @@ AdmittedRequest admit(const Request& request, const ServerOptions& options) {
 }
 
 Response emittedResponse(const Emitted& emitted) {
-    Response response = Response::json({{"id", emitted.id.text()}});
-    if (emitted.repeated)
-        response.headers["Idempotent-Replayed"] = "true";
-    return response;
+    return Response::ofEmit(emitted.id.text(), emitted.repeated);
 }
 
 Response postEvent(const Client& client, Request& request, const std::string& name) {

@@ -11,20 +11,19 @@ namespace signalbox::http {
 Response postEvent(const Client& client, Request& request, const std::string& name);
 Response postCloudEvents(const Client& client, Request& request, const std::string& name);
 Response allowCloudEvents(const Client& client, Request& request, const std::string& name);
-Response postToSource(const Client& client, Request& request, const std::string& name);
 Response getMetrics(const Client& client, Request& request, const std::string& name);
 Response getHealth(const Client& client, Request& request, const std::string& name);
 
-/// {"id": …}, with a header that marks a dedupe hit.
 Response emittedResponse(const Emitted& emitted);
 
 inline constexpr std::string_view sourcesPath = "/v1/sources/";
+inline constexpr std::string_view feedsPath = "/v1/feeds/";
 
 struct Endpoint {
     std::string_view method;
     /// With a slash at its end, a name follows.
     std::string_view path;
-    /// Null for the feed, which takes over the connection.
+    /// Null for sources, which go to the Reception, and for the feed, which takes over the connection.
     Response (*answer)(const Client&, Request&, const std::string&);
     bool needsToken;
     std::size_t maxBodyBytes;

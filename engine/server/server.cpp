@@ -37,7 +37,10 @@ struct Server::State {
     State(const Database& database, const ServerOptions& options)
         : acceptor(acceptorFor(context, options)), address(acceptor.local_endpoint()),
           mostConnections(std::min(options.maxConnections, descriptorLimit() / 3)),
-          site{Client(database, longestWaitForAKey), options, {context, database, options.clientTimeout}} {
+          site{Client(database, longestWaitForAKey),
+               options,
+               {context, database, options.clientTimeout},
+               {database, options.spool, options.spoolBytes}} {
         asio::co_spawn(context, accept(), asio::detached);
         thread = std::jthread([this] { context.run(); });
     }
@@ -98,6 +101,10 @@ Server::Server(Database database, ServerOptions options) : m_state(std::make_uni
 }
 
 Server::~Server() = default;
+
+bool Server::hasSources() const {
+    return m_state->site.reception.knowsSources();
+}
 
 int Server::port() const {
     return m_state->address.port();

@@ -2,6 +2,8 @@
 
 #include "signalbox/database/database.h"
 
+#include <filesystem>
+
 namespace signalbox {
 
 struct ServerOptions {
@@ -16,6 +18,10 @@ struct ServerOptions {
     int maxConnections = 800;
     /// For development, on loopback only: serves everything without a token.
     bool open = false;
+    /// Where the deliveries of sources wait while the database cannot take them. By default it is under
+    /// $STATE_DIRECTORY, $XDG_STATE_HOME or ~/.local/state.
+    std::filesystem::path spool = {};
+    std::int64_t spoolBytes = std::int64_t{1} << 30;
 };
 
 /// Serves HTTP ingest, sources, metrics, health and the websocket feed on one port, on threads of its own, until
@@ -33,6 +39,8 @@ public:
     /// Throws the InvalidInput that the constructor would, without listening.
     static void check(const ServerOptions& options);
 
+    /// Whether it knows a source, and so has work to do while the database is away.
+    bool hasSources() const;
     int port() const;
     /// Such as "http://127.0.0.1:8080".
     std::string url() const;

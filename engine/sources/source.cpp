@@ -61,6 +61,13 @@ Json without(const Json& value, std::span<const std::string> path) {
     return rest;
 }
 
+/// Ids that are made in one millisecond count up, so those of a delivery's items differ from them in another place.
+EventId idOfItem(const EventId& first, std::size_t index) {
+    constexpr std::size_t place = 24;
+    std::string id = first.text();
+    return EventId(id.replace(place, 4, fmt::format("{:04x}", std::stoul(id.substr(place, 4), nullptr, 16) ^ index)));
+}
+
 } // namespace
 
 void Intake::check(const Client& client) const {
@@ -74,16 +81,17 @@ void Intake::check(const Client& client) const {
     }
 }
 
-std::vector<Emitted> Intake::emitWith(const Client& client) const {
+std::vector<Emitted> Intake::emitWith(const Client& client, const EventId& firstId) const {
     if (events.size() == 1)
-        return {client.emitEvent(events[0].type, events[0].payload, {events[0].deliveryId, metadata})};
+        return {client.emitEvent(events[0].type, events[0].payload, {events[0].deliveryId, metadata, firstId})};
     check(client);
     const auto connection = client.database().connection();
     Transaction transaction(*connection);
     std::vector<Emitted> emitted;
     emitted.reserve(events.size());
     for (const SourceEvent& event : events)
-        emitted.push_back(client.emitEvent(*connection, event.type, event.payload, {event.deliveryId, metadata}));
+        emitted.push_back(client.emitEvent(*connection, event.type, event.payload,
+                                           {event.deliveryId, metadata, idOfItem(firstId, emitted.size())}));
     transaction.commit();
     return emitted;
 }

@@ -17,8 +17,8 @@ struct Intake {
 
     /// Throws InvalidInput unless each event is within the limits and fits its schema.
     void check(const Client& client) const;
-    /// All or none.
-    std::vector<Emitted> emitWith(const Client& client) const;
+    /// All or none. Their ids follow from `firstId`.
+    std::vector<Emitted> emitWith(const Client& client, const EventId& firstId) const;
 };
 
 /// One entry of `sources:`, as it is stored.

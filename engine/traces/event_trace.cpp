@@ -14,6 +14,13 @@ class EventStory {
 public:
     explicit EventStory(const EventFacts& event) : steps{{"Emitted", {}, event.emittedAt}}, m_event(event) {}
 
+    void tellSpooling() {
+        // Any emitter can write metadata, so the time is shown as text.
+        if (const Json metadata = m_event.metadata.parsed(); metadata["spooled_at"].isString())
+            steps.front().lines.push_back("It had waited in a worker's spool since " +
+                                          words::shortened(metadata["spooled_at"].text(), 40) + '.');
+    }
+
     void tellRepeats() {
         if (m_event.repeats == 0)
             return;
@@ -157,6 +164,7 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
     if (const auto rest = std::ssize(effects) - std::ssize(told); rest > 0)
         story.findings.push_back(
             {Tone::Neutral, "The trace has " + words::count(rest, "more delivery", "more deliveries") + '.'});
+    story.tellSpooling();
     story.tellRepeats();
     story.tellDispatch();
     story.tellSubscriptions(readRows(reader, EventSubscriptionsQuery{row.id}),

@@ -53,6 +53,8 @@ struct Worker::State {
     void start(bool untilDrained);
     void stop();
     void workUntilAskedToStop(bool untilDrained);
+    void workWheneverPossible();
+    bool hasFailed();
     void requireStopped() const;
 
     Database database;
@@ -86,7 +88,6 @@ void Worker::State::start(bool untilDrained) {
     auto group = std::make_unique<ServiceGroup>(troubles, [this](std::exception_ptr error) {
         const std::lock_guard lock(fatalMutex);
         fatal = std::move(error);
-        stopRequest.raise();
     });
     const std::string id = fmt::format("{}:{}:{}", hostName(), getpid(), newUuid().substr(28));
     WorkerContext context{*share, id, [all = group.get()] { all->wakeAll(); }, {}, troubles, untilDrained};
@@ -126,14 +127,37 @@ void Worker::State::stop() {
     watchdog.join();
 }
 
+bool Worker::State::hasFailed() {
+    const std::lock_guard lock(fatalMutex);
+    return fatal != nullptr;
+}
+
 void Worker::State::workUntilAskedToStop(bool untilDrained) {
     start(untilDrained);
-    while (!stopRequest.wait(std::chrono::hours(1))) {
+    while (!stopRequest.wait(std::chrono::milliseconds(500)) && !hasFailed()) {
     }
     stop();
-    stopRequest.lower();
     if (fatal)
         std::rethrow_exception(std::exchange(fatal, nullptr));
+    stopRequest.lower();
+}
+
+void Worker::State::workWheneverPossible() {
+    std::string reported;
+    const auto waitFor = [&](const Error& cause) {
+        if (std::exchange(reported, cause.what()) != cause.what())
+            log::warn("the worker waits for its database: {}", cause.what());
+    };
+    do {
+        try {
+            return workUntilAskedToStop(false);
+        } catch (const DatabaseUnavailable& error) {
+            waitFor(error);
+        } catch (const SchemaMismatch& error) {
+            waitFor(error);
+        }
+    } while (!stopRequest.wait(std::chrono::seconds(1)));
+    stopRequest.lower();
 }
 
 Worker::Worker(Database database, WorkerOptions options)
@@ -174,7 +198,10 @@ void Worker::drain() {
 
 void Worker::run() {
     const StopSignals signals(m_state->stopRequest);
-    m_state->workUntilAskedToStop(false);
+    if (m_state->options.outlastsItsDatabase)
+        m_state->workWheneverPossible();
+    else
+        m_state->workUntilAskedToStop(false);
 }
 
 void Worker::requestStop() {

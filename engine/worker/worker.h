@@ -18,6 +18,9 @@ struct WorkerOptions {
     bool deliver = true;
     /// The most connections that it uses. One listens, and all but three of them are open to executions.
     int connections = 6;
+    /// Whether `run` waits, in place of throwing, while the database is away at the start or has another schema
+    /// version.
+    bool outlastsItsDatabase = false;
 };
 
 /// Dispatches events, runs tasks and workflows, sends effects and does maintenance, on threads of its own.

@@ -14,6 +14,8 @@ struct WorkerCommandOptions {
     std::string listen;
     std::string tokenFile;
     bool open = false;
+    std::string spool;
+    int spoolMebibytes = 1024;
 };
 
 std::string bearerToken(const std::string& file) {
@@ -25,15 +27,23 @@ std::string bearerToken(const std::string& file) {
 
 int runWorker(Session& session, const WorkerCommandOptions& options) {
     raiseDescriptorLimit();
-    const ServerOptions serverOptions{
-        .listen = options.listen, .token = bearerToken(options.tokenFile), .open = options.open};
+    const ServerOptions serverOptions{.listen = options.listen,
+                                      .token = bearerToken(options.tokenFile),
+                                      .open = options.open,
+                                      .spool = options.spool,
+                                      .spoolBytes = std::int64_t{options.spoolMebibytes} << 20};
     if (!options.listen.empty())
         Server::check(serverOptions);
-    Worker worker(session.database(), options.worker);
+    WorkerOptions workerOptions = options.worker;
+    workerOptions.outlastsItsDatabase = !options.listen.empty();
+    Worker worker(session.anyDatabase(), workerOptions);
     const StopSignals signalsStop([&] { worker.requestStop(); });
     std::optional<Server> server;
     if (!options.listen.empty())
-        server.emplace(session.database(), serverOptions);
+        server.emplace(session.anyDatabase(), serverOptions);
+    // With nothing to spool, a database that cannot be used is most likely a mistake in its address.
+    if (!server || !server->hasSources())
+        session.database();
 
     if (options.drain)
         worker.drain();
@@ -63,6 +73,19 @@ void declareWorker(const Command& program) {
                   .help = "For development on loopback: serve everything without a token",
                   .needs = {"--listen"}},
                  options->open);
+    command.take(
+        {.name = "--spool",
+         .help =
+             "Where deliveries wait while the database is away (default: under $STATE_DIRECTORY or $XDG_STATE_HOME)",
+         .value = "DIR",
+         .needs = {"--listen"}},
+        options->spool);
+    command.take({.name = "--spool-size",
+                  .help = "How many MiB of them (default: 1024)",
+                  .value = "MIB",
+                  .most = 1'000'000,
+                  .needs = {"--listen"}},
+                 options->spoolMebibytes);
     command.take({"--queue", "Run only the executions of these queues", "NAME"}, options->worker.queues);
     command.take({.name = "--concurrency", .help = "How many executions may run at once (default: 8)", .most = 1000},
                  options->worker.concurrency);

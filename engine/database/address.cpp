@@ -1,0 +1,26 @@
+#include "signalbox/database/address.h"
+
+#include <libpq-fe.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <memory>
+
+namespace signalbox {
+
+std::string addressOf(const std::string& url) {
+    constexpr std::array<std::string_view, 5> parts{"service", "host", "hostaddr", "port", "dbname"};
+    const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> given(PQconninfoParse(url.c_str(), nullptr),
+                                                                             PQconninfoFree);
+    // What does not parse is a bare database name.
+    std::string address = given ? "" : url;
+    for (const PQconninfoOption* option = given.get(); option && option->keyword; ++option) {
+        const char* value = option->val || !option->envvar ? option->val : std::getenv(option->envvar);
+        if (value && std::ranges::count(parts, option->keyword) > 0)
+            address.append(option->keyword).append("=").append(value).append(" ");
+    }
+    return address;
+}
+
+} // namespace signalbox
