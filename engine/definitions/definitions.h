@@ -47,6 +47,8 @@ struct ApplyReport {
     std::vector<std::string> warnings;
     /// The revision that the changes are measured from. 0 before the first.
     int basedOnRevision = 0;
+    /// Whether it undoes what someone else has applied. The warnings say whose and what.
+    bool undoesOthers = false;
 };
 
 /// Makes the database's definitions those of the file, all or nothing. What the file leaves out is removed;

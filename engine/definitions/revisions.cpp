@@ -2,10 +2,9 @@
 
 #include "signalbox/core/text.h"
 #include "signalbox/definitions/changes.h"
+#include "signalbox/definitions/undone_work.h"
 
 #include <fmt/format.h>
-
-#include <cstdio>
 
 namespace signalbox {
 namespace {
@@ -36,28 +35,17 @@ void store(const Database& database, const Project& project, const ApplyReport& 
         transaction.commit();
 }
 
-/// An export names its revision, so whoever applies it later can be told whose work they undo.
-void warnOfLaterRevisions(const Database& database, const DefinitionsFile& file, const ApplyOptions& options,
-                          ApplyReport& report) {
-    int exported = 0;
-    if (report.changes.empty() || std::sscanf(file.bytes.c_str(), "# Revision %9d of", &exported) != 1)
-        return;
-    for (const Row other :
-         database.query("select applied_by, max(revision) from signalbox.definition_revisions"
-                        " where revision > $1 and (applied_by, origin) is distinct from ($2, $3) group by 1 order by 2",
-                        exported, options.by, file.name))
-        report.warnings.push_back(fmt::format("{}:1: this is an export of revision {}, and {} has applied revision {} "
-                                              "since. What it lacks of that is undone",
-                                              file.name, exported, other[0].view(), other[1].view()));
-}
-
 ApplyReport changesOfProject(const Database& database, const Project& project, const DefinitionsFiles& files,
                              const ApplyOptions& options) {
     project.requireValid();
     const StoredDefinitions current = currentDefinitions(database);
     ApplyReport report{changesBetween(current.document, project.document()), project.warnings(), current.revision};
-    for (const DefinitionsFile& file : files)
-        warnOfLaterRevisions(database, file, options, report);
+    // Whoever names the latest revision has seen it.
+    if (!options.basedOnRevision) {
+        const auto undone = undoneWork(database, files, project.origin(), options.by, report.changes);
+        report.warnings.insert(report.warnings.end(), undone.begin(), undone.end());
+        report.undoesOthers = !undone.empty();
+    }
     return report;
 }
 

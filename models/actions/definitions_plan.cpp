@@ -20,13 +20,14 @@ std::string withoutPlaces(const std::string& origin, const std::string& lines) {
 
 } // namespace
 
-DefinitionsPlan DefinitionsPlan::of(const Operator& actor, DefinitionsFiles files) {
+DefinitionsPlan DefinitionsPlan::of(const Operator& actor, DefinitionsFiles files, std::optional<int> basedOn) {
+    const ApplyOptions options{.dryRun = true, .by = actor.name(), .basedOnRevision = basedOn};
     try {
-        const ApplyReport changes = applyFiles(actor.forWriting(), files, {.dryRun = true, .by = actor.name()});
+        const ApplyReport changes = applyFiles(actor.forWriting(), files, options);
         return {std::move(files), changes};
     } catch (const PermissionDenied&) {
         // Who may not apply may still see what would change, and try it.
-        const ApplyReport changes = planFiles(actor.forReading(), files, {.by = actor.name()});
+        const ApplyReport changes = planFiles(actor.forReading(), files, options);
         return {std::move(files), changes};
     }
 }
@@ -37,7 +38,7 @@ DefinitionsPlan DefinitionsPlan::ofEdit(const Operator& actor, const std::string
     const Rebased rebased =
         latest.revision == base.revision ? Rebased{edited, {}} : rebase(base.document, edited, latest.document);
     try {
-        DefinitionsPlan plan = of(actor, {DefinitionsFile{origin, toYaml(rebased.document)}});
+        DefinitionsPlan plan = of(actor, {DefinitionsFile{origin, toYaml(rebased.document)}}, latest.revision);
         plan.changes.basedOnRevision = latest.revision;
         std::vector<std::string>& warnings = plan.changes.warnings;
         for (std::string& warning : warnings)

@@ -14,7 +14,7 @@ struct DefinitionsPlan {
     DefinitionsFiles files;
     ApplyReport changes;
 
-    static DefinitionsPlan of(const Operator& actor, DefinitionsFiles files);
+    static DefinitionsPlan of(const Operator& actor, DefinitionsFiles files, std::optional<int> basedOn = {});
     /// For an edit that began at `base`. What others have applied since is kept, and where it cannot be, a warning says
     /// so.
     static DefinitionsPlan ofEdit(const Operator& actor, const std::string& origin, const StoredDefinitions& base,

@@ -38,7 +38,7 @@ private slots:
         const Json planned =
             Json::parse(outputOf(runCtl(database, {"apply", "-", "--dry-run", "--json"}, next)).toStdString());
         QCOMPARE(planned["changes"].items().at(0)["before"]["timeout"], Json("3s"));
-        QCOMPARE(outputOf(runCtl(database, {"apply", "-"}, next)),
+        QCOMPARE(outputOf(runCtl(database, {"apply", "-", "--yes"}, next)),
                  "- channel old\n    - kind: in_app\n    - timeout: 3s\n"
                  "~ channel kept (timeout)\n    - timeout: 1s\n    + timeout: 2s\n"
                  "~ workflow w (steps)\n    - steps.b.sleep: 2s\n    + steps.b.sleep: 5s\n"
@@ -49,16 +49,79 @@ private slots:
         const TestDatabase database;
         QCOMPARE(runCtl(database, {"export"}).status, 1);
         for (const char* example : {"fulfilment.yaml", "orders.yaml"}) {
-            outputOf(runCtl(database, {"apply", SIGNALBOX_SOURCE_DIR "/resources/examples/" + QString(example)}));
+            outputOf(
+                runCtl(database, {"apply", SIGNALBOX_SOURCE_DIR "/resources/examples/" + QString(example), "--yes"}));
             QCOMPARE(shellOutput("signalboxctl export | signalboxctl apply -", usingDatabase(database)), "no changes");
         }
         const QByteArray exported = outputOf(runCtl(database, {"export"})).toUtf8();
         applyText(database, inboxAt("a"), {.by = "grace"});
         VERIFY_CONTAINS(runCtl(database, {"apply", "-", "--based-on", "2"}, exported).errors,
                         "grace changed the definitions meanwhile");
-        VERIFY_CONTAINS(runCtl(database, {"apply", "-"}, exported).errors, "grace has applied revision 3 since");
+        VERIFY_CONTAINS(runCtl(database, {"apply", "-", "--yes"}, exported).errors,
+                        "grace has applied revision 3 since");
         QCOMPARE(outputOf(runCtl(database, {"export", "--revision", "4"})).section('\n', 1),
                  QString(exported).section('\n', 1));
+    }
+
+    void applyAsksBeforeItRemoves() {
+        const TestDatabase database;
+        const QTemporaryDir folder;
+        const ProgramOptions there = usingDatabase(database, folder.path());
+        writtenFile(folder.filePath("a.yaml"), "channels: {a: {kind: in_app}}");
+        writtenFile(folder.filePath("b.yaml"), "channels: {b: {kind: in_app}}");
+        shellOutput("signalboxctl apply .", there);
+
+        const ProgramResult unasked = runProgram(ctlPath, {"apply", "a.yaml"}, there, "yes\n");
+        QCOMPARE(unasked.status, 1);
+        VERIFY_CONTAINS(unasked.output, "- channel b");
+        VERIFY_CONTAINS(unasked.errors, "--yes");
+        const ProgramResult asJson = runProgram(ctlPath, {"apply", "a.yaml", "--json"}, there);
+        QCOMPARE(asJson.status, 1);
+        QCOMPARE(Json::parse(asJson.output.toStdString())["applied"], Json(false));
+
+        const auto answerOnATerminal = [&](const QByteArray& answer) {
+            return runProgram("script", {"-qec", "signalboxctl apply a.yaml", "/dev/null"}, there, answer);
+        };
+        QCOMPARE(answerOnATerminal("\n").status, 1);
+        QCOMPARE(database.count("channel_status"), 2);
+        VERIFY_CONTAINS(outputOf(answerOnATerminal("y\n")), "1 change applied");
+        QCOMPARE(database.count("channel_status"), 1);
+    }
+
+    void applyAsksBeforeItUndoesSomeoneElsesChange_data() {
+        QTest::addColumn<QString>("before");
+        QTest::addColumn<QString>("mine");
+        QTest::addColumn<bool>("asks");
+        QTest::newRow("my file again") << "signalboxctl apply mine.yaml"
+                                       << "timeout: 1s, lease: 9s" << true;
+        QTest::newRow("over theirs") << "signalboxctl apply mine.yaml"
+                                     << "timeout: 3s, lease: 9s" << true;
+        QTest::newRow("a stale checkout") << "true"
+                                          << "timeout: 1s, lease: 8s" << true;
+        QTest::newRow("with theirs") << "signalboxctl apply mine.yaml"
+                                     << "timeout: 2s, lease: 8s" << false;
+        QTest::newRow("a change of my own") << "true"
+                                            << "timeout: 3s, lease: 9s" << false;
+    }
+    void applyAsksBeforeItUndoesSomeoneElsesChange() {
+        QFETCH(QString, before);
+        QFETCH(QString, mine);
+        QFETCH(bool, asks);
+        const TestDatabase database;
+        const QTemporaryDir folder;
+        const ProgramOptions there = usingDatabase(database, folder.path());
+        const auto write = [&](const std::string& settings) {
+            writtenFile(folder.filePath("mine.yaml"), inboxAt("a", ", " + settings).c_str());
+        };
+        write("timeout: 1s, lease: 9s");
+        shellOutput(before, there);
+        applyText(database, inboxAt("a", ", timeout: 1s, lease: 9s"), {.by = "grace"});
+        applyText(database, inboxAt("a", ", timeout: 2s, lease: 9s"), {.by = "grace"});
+        write(mine.toStdString());
+        const ProgramResult result = runProgram(ctlPath, {"apply", "mine.yaml"}, there);
+        QCOMPARE(result.status, asks ? 1 : 0);
+        QCOMPARE(result.errors.contains("grace"), asks);
+        shellOutput("signalboxctl apply mine.yaml --yes", there);
     }
 
     void aRollbackUndoesARenameFromEveryDoor() {

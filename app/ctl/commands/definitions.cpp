@@ -10,6 +10,9 @@
 #include "signalbox/traces/change_traces.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <iostream>
 
 namespace signalbox::ctl {
 namespace {
@@ -21,6 +24,7 @@ struct ProjectOptions {
     std::string note;
     std::string event;
     bool dryRun = false;
+    bool yes = false;
     bool strict = false;
     bool json = false;
 };
@@ -48,13 +52,57 @@ int validateFiles(Session& /*session*/, const ProjectOptions& options) {
     return mistakes > 0 || (options.strict && warnings > 0) ? 1 : 0;
 }
 
+/// A role that only reads cannot try the change out, and so gets what can be told without that.
+ApplyReport previewOf(const Database& database, const DefinitionsFiles& files, ApplyOptions options) {
+    options.dryRun = true;
+    const bool mayApply =
+        database.query("select has_function_privilege('signalbox.apply_definitions'::regproc, 'execute')")
+            .value()
+            .boolean();
+    return (mayApply ? applyFiles : planFiles)(database, files, options);
+}
+
+bool needsConsent(const ApplyReport& plan) {
+    return plan.undoesOthers ||
+           std::ranges::count(plan.changes, DefinitionChange::Action::Remove, &DefinitionChange::action) > 0;
+}
+
+/// Shows the changes, and asks if there is a terminal to ask on.
+bool getsConsent(const ApplyReport& plan, const ProjectOptions& options) {
+    const std::string risk = plan.undoesOthers ? "undoes what someone else has applied" : "removes definitions";
+    printApplied(plan, true, options.json);
+    if (options.json || isatty(STDIN_FILENO) == 0 || std::ranges::count(options.paths, "-") > 0) {
+        printNotice("This " + risk + ", so nothing was applied. To do it, add --yes.");
+        return false;
+    }
+    std::cerr << "This " << risk << ". Apply it? [y/N] ";
+    std::string answer;
+    std::getline(std::cin, answer);
+    const bool agrees = lowerCase(answer) == "y" || lowerCase(answer) == "yes";
+    if (!agrees)
+        printNotice("Nothing was applied.");
+    return agrees;
+}
+
 int applyPaths(Session& session, const ProjectOptions& options) {
     ApplyOptions chosen{.dryRun = options.dryRun, .note = options.note};
     if (options.basedOn)
         chosen.basedOnRevision = static_cast<int>(numberIn(*options.basedOn, "--based-on"));
     const DefinitionsFiles files = readDefinitionsFiles(options.paths);
     chosen.by = session.actor().name();
-    printApplied(applyFiles(session.database(), files, chosen), options.dryRun, options.json);
+    const Database& database = session.database();
+    if (options.dryRun) {
+        printApplied(previewOf(database, files, chosen), true, options.json);
+        return 0;
+    }
+    if (!options.yes) {
+        const ApplyReport plan = planFiles(database, files, chosen);
+        if (needsConsent(plan) && !getsConsent(previewOf(database, files, chosen), options))
+            return 1;
+        // What was judged, or shown, is what is applied.
+        chosen.basedOnRevision = chosen.basedOnRevision.value_or(plan.basedOnRevision);
+    }
+    printApplied(applyFiles(database, files, chosen), false, options.json);
     return 0;
 }
 
@@ -112,6 +160,7 @@ void declareDefinitions(const Command& program) {
         addOnPaths("apply", "Make the definitions those of YAML files, and show what changes",
                    {"apply orders.yaml --dry-run", "apply definitions/ --note 'Page on disk alerts'"});
     apply.take({"--dry-run", "Show the changes and make none"}, options->dryRun);
+    apply.take({"--yes", "Do not ask before removing a definition or undoing someone else's change"}, options->yes);
     apply.take({"--based-on", "Refuse if this is no longer the latest revision", "N"}, options->basedOn);
     apply.take({"--note", "For the history and the audit log"}, options->note);
     apply.runs(options, applyPaths);
