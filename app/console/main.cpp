@@ -1,5 +1,6 @@
 #include "app/database/private_database.h"
 #include "app/demo/demo.h"
+#include "signalbox/core/log.h"
 #include "signalbox/core/process_identity.h"
 #include "ui/theme/theme.h"
 #include "ui/window/desktop_notifications.h"
@@ -68,6 +69,12 @@ int main(int argc, char** argv) {
     const Profile profile = profileFromArguments(argc, argv, own.profile, demo.profile);
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
         refuse("there is no display to open a window on. On a server, use signalboxctl");
+
+    try {
+        signalbox::log::checkLevel();
+    } catch (const InvalidInput& mistake) {
+        refuse(mistake.what());
+    }
 
     const QApplication application(argc, argv);
     QApplication::setDesktopFileName("signalbox");

@@ -1,6 +1,7 @@
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/log.h"
 #include "signalbox/core/text.h"
 
 #include <csignal>
@@ -50,6 +51,7 @@ int main(int argc, char** argv) {
     // A reader that leaves early, such as head, must not end the process before it has stopped the private database.
     std::signal(SIGPIPE, SIG_IGN);
     try {
+        log::checkLevel();
         const int status = runCommandLine(argc, argv, declareCommands);
         if (!std::cout.flush() && errno != EPIPE)
             throw Error("cannot write to standard output");

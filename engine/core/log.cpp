@@ -1,5 +1,8 @@
 #include "signalbox/core/log.h"
 
+#include "signalbox/core/errors.h"
+#include "signalbox/core/text.h"
+
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -9,17 +12,35 @@
 namespace signalbox::log {
 namespace {
 
+spdlog::level::level_enum chosenLevel() {
+    const char* given = std::getenv("SIGNALBOX_LOG");
+    const std::string name = lowerCase(given && *given != '\0' ? given : "info");
+    // spdlog takes every name that it does not know for "off".
+    const spdlog::level::level_enum level = spdlog::level::from_str(name);
+    if (level == spdlog::level::off && name != "off")
+        throw InvalidInput("SIGNALBOX_LOG is " + inQuotes(name) +
+                           ", but its values are debug, info, warn, error and off");
+    return level;
+}
+
 std::shared_ptr<spdlog::logger> makeLogger() {
     if (auto registered = spdlog::get("signalbox"))
         return registered;
     auto logger = spdlog::stderr_color_mt("signalbox");
     logger->set_pattern("%Y-%m-%dT%H:%M:%S.%e%z %^%l%$ %v");
-    if (const char* level = std::getenv("SIGNALBOX_LOG"))
-        logger->set_level(spdlog::level::from_str(level));
+    try {
+        logger->set_level(chosenLevel());
+    } catch (const InvalidInput& mistake) {
+        logger->error("{}", mistake.what());
+    }
     return logger;
 }
 
 } // namespace
+
+void checkLevel() {
+    chosenLevel();
+}
 
 void write(Level level, std::string_view message) {
     static const auto logger = makeLogger();

@@ -10,6 +10,9 @@ namespace signalbox::log {
 
 enum class Level { Debug, Info, Warn, Error };
 
+/// Throws InvalidInput if SIGNALBOX_LOG names no level. The log then goes on at info.
+void checkLevel();
+
 void write(Level level, std::string_view message);
 
 template <typename... Args>

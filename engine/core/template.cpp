@@ -16,6 +16,8 @@ namespace mustache = kainjow::mustache;
 
 // The library looks up placeholders and sections alike, but only a placeholder must have a value.
 constexpr char placeholderMark = '$';
+// It does not tell how much it has written, so text that a section may repeat is announced by a lookup of its size.
+constexpr char literalMark = '\x01';
 
 std::string_view withoutSpaces(std::string_view text) {
     const auto first = text.find_first_not_of(" \t");
@@ -55,13 +57,14 @@ ScannedTemplate scanTemplate(std::string_view source) {
         if (end == std::string_view::npos)
             throw InvalidInput("the placeholder " + inQuotes(source.substr(start)) + " is not closed");
         const std::string_view tag = withoutSpaces(source.substr(start + braces, end - start - braces));
-        if (tag.empty() || tag.front() == '>' || tag.front() == '=')
+        if (tag.empty() || tag.front() == '>' || tag.front() == '=' || tag.find(literalMark) != tag.npos)
             throw InvalidInput("a template takes placeholders, sections and comments, but not {{" + std::string(tag) +
                                "}}");
         const char sigil = std::string_view("#^/!&").find(tag.front()) == std::string_view::npos ? '\0' : tag.front();
         const std::string path(withoutSpaces(tag.substr(sigil == '\0' ? 0 : 1)));
         if (openSections == 0 && sigil != '!' && sigil != '/')
             result.paths.push_back(path);
+        const bool isInSection = openSections > 0;
         openSections += sigil == '#' || sigil == '^' ? 1 : sigil == '/' ? -1 : 0;
         if (openSections > 32)
             throw TooLarge("the template's sections are nested too deeply: the limit is 32");
@@ -70,6 +73,8 @@ ScannedTemplate scanTemplate(std::string_view source) {
         source.remove_prefix(end + braces);
         if (sigil != '\0' && sigil != '&')
             takeLineOfLoneTag(whole, before, source);
+        if (isInSection && !before.empty())
+            result.marked += std::string("{{&") + literalMark + std::to_string(before.size()) + "}}";
         appendLiteral(before, result.marked);
         result.marked += "{{";
         result.marked += sigil == '\0' || sigil == '&' ? std::string{'&', placeholderMark} : std::string{sigil};
@@ -104,13 +109,19 @@ public:
     const mustache::data* get(const std::string& name) const override {
         if (m_handedOut.size() > 100'000)
             throw TooLarge("the template repeats too often: the limit is 100,000 placeholders");
+        // A section that prints nothing still costs its rounds, and one that finds nothing its lookups.
+        if (m_values.size() > 200'000 || ++m_lookups > 1'000'000)
+            throw TooLarge("the template's sections repeat too often: the limit is 200,000 rounds");
+        if (name.starts_with(literalMark)) {
+            count(std::stoul(name.substr(1)));
+            return nullptr;
+        }
         if (name.starts_with(placeholderMark)) {
             const Json* value = lookUp(name.substr(1));
             if (!value || value->isNull())
                 throwNoValue(name.substr(1), value != nullptr);
             std::string text = value->isArray() || value->isObject() ? value->dump() : value->text();
-            if ((m_bytes += text.size()) > 4 * maxPayloadBytes)
-                throw TooLarge("the message is too large: the limit is 4 MiB");
+            count(text.size());
             return &m_handedOut.emplace_back(m_escape ? m_escape(name.substr(1), text) : text);
         }
         const Json* value = lookUp(name);
@@ -125,6 +136,10 @@ public:
     }
 
 private:
+    void count(std::size_t bytes) const {
+        if ((m_bytes += bytes) > 4 * maxPayloadBytes)
+            throw TooLarge("the message is too large: the limit is 4 MiB");
+    }
     std::string indexFor(const Json& value) const {
         m_values.push_back(&value);
         return std::to_string(m_values.size() - 1);
@@ -146,6 +161,7 @@ private:
     mutable std::vector<const Json*> m_values;
     mutable std::deque<mustache::data> m_handedOut;
     mutable std::size_t m_bytes = 0;
+    mutable std::size_t m_lookups = 0;
 };
 
 } // namespace

@@ -95,8 +95,13 @@ void Connection::open() {
 
     // A pooler makes up the process id that it reports at login.
     const char* forced = std::getenv("SIGNALBOX_POOLED");
-    m_pooled = checked(PQexec(m_handle, "select pg_backend_pid()")).value().integer() != PQbackendPID(m_handle) ||
-               (forced && std::string_view(forced) == "1");
+    const Result session = checked(PQexec(
+        m_handle, "select pg_backend_pid(), current_setting('default_transaction_isolation') <> 'read committed'"));
+    m_pooled = session.value().integer() != PQbackendPID(m_handle) || (forced && std::string_view(forced) == "1");
+    // The engine takes a lock and then reads what its last holder committed. Nothing may stay on a pooled connection.
+    m_needsOwnTransactions = session[0][1].boolean() && m_pooled;
+    if (session[0][1].boolean() && !m_pooled)
+        checked(PQexec(m_handle, "set default_transaction_isolation = 'read committed'"));
     // PgBouncer keeps this setting for each client.
     const char* dateStyle = PQparameterStatus(m_handle, "DateStyle");
     if (dateStyle && !std::string_view(dateStyle).starts_with("ISO"))
@@ -154,6 +159,12 @@ Result Connection::execute(std::string_view sql, std::span<const Parameter> para
     const int count = static_cast<int>(values.size());
 
     ensureOpen();
+    if (m_needsOwnTransactions && PQtransactionStatus(m_handle) == PQTRANS_IDLE) {
+        Transaction transaction(*this);
+        Result result = execute(sql, parameters);
+        transaction.commit();
+        return result;
+    }
     auto prepared = m_preparedNames.find(sql);
     if (prepared == m_preparedNames.end()) {
         std::string text(sql);

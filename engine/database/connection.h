@@ -73,6 +73,8 @@ private:
     int m_socket = -1;
     bool m_borrowed = false;
     bool m_pooled = false;
+    /// Each statement gets one, as the default isolation is another and cannot be changed.
+    bool m_needsOwnTransactions = false;
     bool m_inTransaction = false;
     /// The server has said that it ends this session.
     bool m_dismissed = false;

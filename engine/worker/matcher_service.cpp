@@ -32,7 +32,8 @@ Service::Round MatcherService::workAll() {
     try {
         // The limit is 3 s, or the server's own if that is shorter. It ends with the statements' transaction.
         const Result done = m_context.database.connection()->lastResultOf(
-            "select signalbox.begin_matching(3000); select signalbox.run_matcher()");
+            "set transaction isolation level read committed; select signalbox.begin_matching(3000); select "
+            "signalbox.run_matcher()");
         return roundOf(done);
     } catch (const Error& error) {
         if (!isAboutTheBatch(error) && !isLockConflict(error))

@@ -76,9 +76,6 @@ void Worker::State::requireStopped() const {
     // Every service would fail, log and try again for ever.
     if (!database.query("select has_table_privilege('signalbox.workers', 'insert')").value().boolean())
         throw PermissionDenied("permission denied: a worker connects as the role that owns the schema signalbox");
-    if (database.query("select current_setting('transaction_isolation')").value().text() != "read committed")
-        throw InvalidInput("a worker needs READ COMMITTED: for its role, run ALTER ROLE … SET "
-                           "default_transaction_isolation = 'read committed'");
 }
 
 void Worker::State::start(bool untilDrained) {

@@ -15,4 +15,4 @@ create table signalbox.tallies (
     primary key (problem_id, round)
 ) with (fillfactor = 30);
 
--- Functions and views: 47dcd034c90b2260fd79f87c164c8a069c18dcfc21a9f4c3ec3917c135451590
+-- Functions and views: 1f55ed7b1ce068dae331ffd57b26ca42dda634f72a646a54a74398628dbf3f11

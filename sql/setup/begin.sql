@@ -14,6 +14,12 @@ begin
     end if;
     if to_regnamespace('signalbox') is null then
         create schema signalbox;
+        -- "$user" in the search path would now put this role's own tables here, and these in front of its own.
+        if current_user = 'signalbox' and 'signalbox' = any (current_schemas(false)) then
+            perform set_config('search_path', array_to_string(array(
+                select quote_ident(name) from unnest(current_schemas(false)) name where name <> 'signalbox'), ', '), true);
+            execute format('alter role signalbox in database %I set search_path from current', current_database());
+        end if;
     end if;
     if to_regclass('signalbox.migrations') is null then
         create table signalbox.migrations (

@@ -66,6 +66,23 @@ private slots:
         verifyEverythingWorksOn(database);
     }
 
+    void withAnotherDefaultIsolation_data() {
+        QTest::addColumn<QString>("level");
+        QTest::addColumn<bool>("isPooled");
+        QTest::newRow("repeatable read") << "repeatable read" << false;
+        QTest::newRow("serializable, through PgBouncer") << "serializable" << true;
+    }
+    void withAnotherDefaultIsolation() {
+        QFETCH(QString, level);
+        QFETCH(bool, isPooled);
+        TestServer& server = TestServer::shared();
+        const std::string name = server.createDatabase(false);
+        Connection(server.cluster().url("postgres"))
+            .script("alter database " + name + " set default_transaction_isolation = '" + level.toStdString() + "'");
+        const PgBouncer pooler;
+        verifyEverythingWorksOn(Database(isPooled ? pooler.url(name) : server.cluster().url(name)));
+    }
+
     void overTlsAsAnOwnerWhoIsNoSuperuser() {
         const TestCertificate certificate;
         const TestCertificate strangers;

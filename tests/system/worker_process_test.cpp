@@ -70,6 +70,20 @@ private slots:
                  channels);
     }
 
+    void theLevelOfTheLogIsReadInAnyCaseOrRefused() {
+        const TestDatabase database;
+        const auto runAt = [&](const char* level) {
+            ProgramOptions options = usingDatabase(database);
+            options.environment["SIGNALBOX_LOG"] = level;
+            return runProgram(ctlPath, {"worker", "--drain"}, options);
+        };
+        for (const char* level : {"INFO", "Debug", ""})
+            VERIFY_CONTAINS(runAt(level).errors, "started");
+        QCOMPARE(runAt("WARNING").errors, "");
+        QCOMPARE(runAt("verbose").status, 1);
+        VERIFY_CONTAINS(runAt("verbose").errors, "SIGNALBOX_LOG");
+    }
+
     void theLogSumsUpWhatRepeats() {
         const TestDatabase database;
         Receiver receiver;

@@ -24,7 +24,7 @@ begin
         end if;
         perform signalbox.store_event(
             tg_argv[0],
-            jsonb_build_object('operation', lower(tg_op), 'new', v_new, 'old', v_old) || v_place,
+            signalbox.fit_row_change(jsonb_build_object('operation', lower(tg_op), 'new', v_new, 'old', v_old) || v_place),
             null, null, null, 0, false);
     end if;
     return null;

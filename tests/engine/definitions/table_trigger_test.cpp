@@ -33,6 +33,20 @@ private slots:
                  "delete {id: 1, status: paid} null");
     }
 
+    void aValueThatIsTooLargeIsLeftOutAndNamed() {
+        const TestDatabase database = withOrders();
+        database.query("alter table \"Orders\" add column deep jsonb");
+        applyText(database, trigger("on: [insert, update]"));
+        database.connection()->script("insert into \"Orders\" values (1, 'new', repeat('x', 2000000));"
+                                      "update \"Orders\" set card = repeat(E'\\x01', 200000), deep = (repeat('[', 70) "
+                                      "|| repeat(']', 70))::jsonb");
+        QCOMPARE(emitted(database), "insert null {id: 1, deep: null, status: new}; "
+                                    "update {id: 1, deep: null, status: new} {id: 1, status: new}");
+        QCOMPARE(database.text("select string_agg(payload ->> 'omitted', ' ' order by seq) from signalbox.events")
+                     .remove('"'),
+                 "[new.card] [new.deep, old.card, new.card]");
+    }
+
     void whenIsPostgresOwnAndTheEventJoinsTheTransaction() {
         const TestDatabase database = withOrders();
         applyText(database, trigger("on: insert\n    columns: [id]\n    when: new.status = 'paid'"));

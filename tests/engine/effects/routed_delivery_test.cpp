@@ -68,11 +68,6 @@ private slots:
         QCOMPARE(m_receiver->count(), 1);
     }
 
-    void aWorkerRefusesAnotherIsolationLevel() {
-        const Database strict(m_rig->url() + "&options=-c%20default_transaction_isolation%3Dserializable");
-        VERIFY_CONTAINS(errorOf<InvalidInput>([&] { Worker(strict).drain(); }), "ALTER ROLE");
-    }
-
     void troubleIsToldOnAnotherChannelAndDoesNotLoop() {
         m_receiver->answerAlways(Answer::hangUp());
         applyHook(

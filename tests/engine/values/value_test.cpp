@@ -11,6 +11,14 @@ class ValueTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aTemplateThatRepeatsWithoutEndFailsQuickly() {
+        const Json scope{{"l", Json::array(std::vector<Json>(3000, 1))}};
+        for (const std::string& source :
+             {std::string("{{#l}}{{#l}}{{#l}}{{/l}}{{/l}}{{/l}}"), "{{#l}}" + std::string(100'000, 'x') + "{{/l}}"})
+            VERIFY_CONTAINS(errorOf<TooLarge>([&] { renderText(source, scope); }), "the limit is");
+        QCOMPARE(renderText("{{#l}}{{.}}{{/l}}", scope).size(), 3000);
+    }
+
     void jsonReadsBackAsWrittenHereAndInPostgres() {
         const TestDatabase database;
         std::mt19937 random(7);
