@@ -15,6 +15,7 @@ constexpr std::size_t maxStoredReplyBytes = 2048;
 /// A secret that only `verify` lacks must not hold up what is sent.
 Json forSending(Json settings) {
     settings.erase("verify");
+    refuseWorkersOwnSecrets(settings);
     return settings;
 }
 

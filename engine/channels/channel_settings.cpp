@@ -88,6 +88,7 @@ Json compileSetting(const SettingDescription& setting, const Json& written) {
     Json value = typedSetting(setting, written);
     if (setting.landing == Landing::None && hasPlaceholder(value))
         throw InvalidInput(name + " takes no placeholder here: its braces would be used as they stand");
+    refuseWorkersOwnSecrets(value);
     if (name == "headers")
         refuseWrittenOutHeaders(value);
     if (name == "timeout" || name == "probe_interval") {

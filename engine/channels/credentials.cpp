@@ -5,9 +5,13 @@
 #include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/secrets.h"
+#include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
+#include "signalbox/database/address.h"
 
 #include <unistd.h>
+
+#include <filesystem>
 
 namespace signalbox {
 namespace {
@@ -66,6 +70,21 @@ Json compileClientCertificate(const Json& written) {
     if (const Json* password = certificate.find("password"))
         requireSecretReference(password->text(), "password");
     return certificate;
+}
+
+void refuseWorkersOwnSecrets(const Json& settings) {
+    const auto refuse = [](std::string_view reference) {
+        const std::size_t start = reference.find(':') + 1;
+        const std::string_view name = reference.substr(start, reference.size() - start - 1);
+        // Under /proc a process reads its own environment and command line.
+        if (reference.starts_with("${file:")
+                ? std::filesystem::path(name).lexically_normal().string().starts_with("/proc/")
+                : name == "SIGNALBOX_HTTP_TOKEN" || isConnectionVariable(name))
+            throw InvalidInput(std::string(reference) +
+                               " holds the worker's own connection or token, which is never a channel's secret");
+        return std::string();
+    };
+    mapStrings(settings, [&](const std::string& text) { return replaceSecrets(text, refuse); });
 }
 
 void requireReadableFiles(const Json& settings) {

@@ -16,4 +16,7 @@ void requireReadableFiles(const Json& settings);
 /// `settings` has its secrets filled in.
 void addCredentials(const Json& settings, Request& request);
 
+/// Throws InvalidInput if any string in `settings` refers to the worker's own connection or token.
+void refuseWorkersOwnSecrets(const Json& settings);
+
 } // namespace signalbox

@@ -10,6 +10,7 @@
 namespace signalbox {
 
 Verification::Verification(const Json& settings) {
+    refuseWorkersOwnSecrets(settings);
     const std::string& url = settings["verify"]["url"].text();
     m_request.method = "GET";
     m_request.url = expandSecrets(url, &m_redactor);

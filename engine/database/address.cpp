@@ -9,10 +9,13 @@
 
 namespace signalbox {
 
+static std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> optionsOf(const std::string& url) {
+    return {PQconninfoParse(url.c_str(), nullptr), PQconninfoFree};
+}
+
 std::string addressOf(const std::string& url) {
     constexpr std::array<std::string_view, 5> parts{"service", "host", "hostaddr", "port", "dbname"};
-    const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> given(PQconninfoParse(url.c_str(), nullptr),
-                                                                             PQconninfoFree);
+    const auto given = optionsOf(url);
     // What does not parse is a bare database name.
     std::string address = given ? "" : url;
     for (const PQconninfoOption* option = given.get(); option && option->keyword; ++option) {
@@ -21,6 +24,15 @@ std::string addressOf(const std::string& url) {
             address.append(option->keyword).append("=").append(value).append(" ");
     }
     return address;
+}
+
+bool isConnectionVariable(std::string_view name) {
+    const auto all = optionsOf("");
+    for (const PQconninfoOption* option = all.get(); option && option->keyword; ++option) {
+        if (option->envvar && option->envvar == name)
+            return true;
+    }
+    return name == "SIGNALBOX_DATABASE_URL";
 }
 
 } // namespace signalbox

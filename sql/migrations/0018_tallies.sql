@@ -15,4 +15,4 @@ create table signalbox.tallies (
     primary key (problem_id, round)
 ) with (fillfactor = 30);
 
--- Functions and views: 1f55ed7b1ce068dae331ffd57b26ca42dda634f72a646a54a74398628dbf3f11
+-- Functions and views: 7be2688969e9809715c96b7414926532b78aeb49222c3d17fce1a729b4069abd

@@ -23,6 +23,8 @@ begin
             using errcode = 'SB409';
     end if;
 
+    perform signalbox.guard_secrets(p_document::jsonb, p_compiled);
+
     begin
         perform signalbox.unsubscribe(array(
             select id from signalbox.event_subscriptions
