@@ -53,7 +53,7 @@ install_missing() {
 # they are unpacked instead. A third argument is a folder of data that the program only reads from its own place.
 provide_program() {
     local program=$1 package=$2 data=${3:-} folder=$build/tools
-    [[ :$PATH: == *":$folder/usr/bin:"* ]] || PATH=$PATH:$folder/usr/bin
+    [[ :$PATH: == *":$folder/usr/bin:"* ]] || PATH=$PATH:$folder/usr/bin:$folder/usr/sbin
     if command -v "$program" >/dev/null && [ -d "${data:-/}" ]; then
         return
     fi
@@ -61,7 +61,7 @@ provide_program() {
     (
         cd "$folder" || exit
         apt-get download -qq "$package" 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq "$package"; }
-        dpkg-deb --fsys-tarfile "$package"_*.deb | tar -x "./usr/bin/$program"
+        dpkg-deb --fsys-tarfile "$package"_*.deb | tar -x --wildcards "./usr/*bin/$program"
         [ -z "$data" ] || dpkg-deb --fsys-tarfile "$package"_*.deb | as_root tar -x -C / ".$data"
         rm "$package"_*.deb
     ) >&2

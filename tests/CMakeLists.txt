@@ -37,6 +37,8 @@ target_precompile_headers(engine_tests PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <Qt
 find_package(Qt6 REQUIRED COMPONENTS WebSockets)
 signalbox_test_suite(system_tests system)
 add_dependencies(system_tests signalboxctl)
+# It compiles the whole library, which on a busy machine takes longer than Qt Test allows a case.
+set_tests_properties(PackagingTest PROPERTIES TIMEOUT 1200 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1200000)
 target_sources(system_tests PRIVATE engine/main.cpp)
 target_link_libraries(system_tests PRIVATE signalbox_server Qt6::WebSockets)
 target_precompile_headers(system_tests PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <future> <QtCore> <QTest>

@@ -37,6 +37,13 @@ std::optional<Outcome> outcomeNamed(std::string_view name) {
     return static_cast<Outcome>(found - outcomeNames.begin());
 }
 
+std::optional<Outcome> reassignedOutcome(const Json& statusCodes, int code) {
+    if (code == 0 || statusCodes.members().empty())
+        return std::nullopt;
+    const Json* exact = statusCodes.find(std::to_string(code));
+    return outcomeNamed((exact ? *exact : statusCodes[std::to_string(code / 100) + "xx"]).text());
+}
+
 Attempt judgeHttpReply(const Reply& reply) {
     if (reply.code == 0)
         return {reply.mayHaveArrived ? Outcome::Unclear : Outcome::NotSent, reply.error};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/core/json.h"
 #include "signalbox/core/time.h"
 
 #include <memory>
@@ -13,6 +14,9 @@ enum class Outcome { Delivered, NotSent, Rejected, Unclear };
 /// "delivered", "not_sent", "rejected" or "unclear".
 std::string_view toString(Outcome outcome);
 std::optional<Outcome> outcomeNamed(std::string_view name);
+
+/// What a channel's setting `status_codes` makes of a code, if it names it.
+std::optional<Outcome> reassignedOutcome(const Json& statusCodes, int code);
 
 struct MailEnvelope {
     std::string from;

@@ -19,13 +19,6 @@ Json forSending(Json settings) {
     return settings;
 }
 
-std::optional<Outcome> reassignedOutcome(const Json& codes, int code) {
-    if (code == 0 || codes.members().empty())
-        return std::nullopt;
-    const Json* exact = codes.find(std::to_string(code));
-    return outcomeNamed((exact ? *exact : codes[std::to_string(code / 100) + "xx"]).text());
-}
-
 bool isAboutOneMailbox(int smtpCode) {
     return smtpCode == 450 || smtpCode == 452 || smtpCode == 501 || (smtpCode >= 550 && smtpCode <= 553);
 }

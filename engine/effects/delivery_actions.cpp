@@ -15,6 +15,15 @@ BulkResult bulkResultOf(const std::vector<std::string>& effectKeys, const Result
     return result;
 }
 
+std::pair<std::vector<std::string>, std::vector<std::string>> keysAndLines(const std::vector<LoggedEffect>& effects) {
+    std::pair<std::vector<std::string>, std::vector<std::string>> lists;
+    for (const LoggedEffect& effect : effects) {
+        lists.first.push_back(effect.effectKey);
+        lists.second.push_back(effect.line);
+    }
+    return lists;
+}
+
 } // namespace
 
 BulkResult DeliveryActions::resolve(const std::vector<std::string>& effectKeys, Resolution as,
@@ -45,12 +54,7 @@ BulkResult DeliveryActions::reopen(const std::vector<std::string>& effectKeys, s
 
 BulkResult DeliveryActions::settleFound(const std::vector<LoggedEffect>& found, std::string_view log,
                                         std::string_view note) const {
-    std::vector<std::string> keys;
-    std::vector<std::string> lines;
-    for (const LoggedEffect& effect : found) {
-        keys.push_back(effect.effectKey);
-        lines.push_back(effect.line);
-    }
+    const auto [keys, lines] = keysAndLines(found);
     return bulkResultOf(
         keys, m_database.query("select * from signalbox.reconcile_effects($1, 'delivered', $2, $3, $4, p_by => $5)",
                                keys, log, note, lines, m_by));
@@ -58,9 +62,19 @@ BulkResult DeliveryActions::settleFound(const std::vector<LoggedEffect>& found, 
 
 BulkResult DeliveryActions::settleMissing(const std::vector<std::string>& effectKeys, Resolution as,
                                           std::string_view log, LogPeriod covered, std::string_view note) const {
-    return bulkResultOf(effectKeys,
-                        m_database.query("select * from signalbox.reconcile_effects($1, $2, $3, $4, null, $5, $6, $7)",
-                                         effectKeys, toString(as), log, note, covered.since, covered.until, m_by));
+    std::vector<LoggedEffect> effects;
+    effects.reserve(effectKeys.size());
+    for (const std::string& key : effectKeys)
+        effects.push_back({key, {}});
+    return settleUnarrived(effects, as, log, covered, note);
+}
+
+BulkResult DeliveryActions::settleUnarrived(const std::vector<LoggedEffect>& effects, Resolution as,
+                                            std::string_view log, LogPeriod covered, std::string_view note) const {
+    const auto [keys, lines] = keysAndLines(effects);
+    return bulkResultOf(keys,
+                        m_database.query("select * from signalbox.reconcile_effects($1, $2, $3, $4, $5, $6, $7, $8)",
+                                         keys, toString(as), log, note, lines, covered.since, covered.until, m_by));
 }
 
 std::int64_t DeliveryActions::adopt(Adoption as, std::string_view note) const {

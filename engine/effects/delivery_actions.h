@@ -75,6 +75,9 @@ public:
     BulkResult settleFound(const std::vector<LoggedEffect>& found, std::string_view log, std::string_view note) const;
     BulkResult settleMissing(const std::vector<std::string>& effectKeys, Resolution as, std::string_view log,
                              LogPeriod covered, std::string_view note) const;
+    /// The same, also for those that it has only as failed. One that it lacks has an empty line.
+    BulkResult settleUnarrived(const std::vector<LoggedEffect>& effects, Resolution as, std::string_view log,
+                               LogPeriod covered, std::string_view note) const;
 
     /// Lets a database send again that is a copy or may have gone back in time. Returns how many effects became
     /// ambiguous.

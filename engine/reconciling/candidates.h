@@ -17,8 +17,10 @@ struct CandidateRow {
     Timestamp lastAt;
     /// What its payload has at the path that the log is matched by.
     std::string value;
+    /// Of an ambiguous one: an error that its receiver answered.
+    std::optional<std::int64_t> errorCode;
 };
-BOOST_DESCRIBE_STRUCT(CandidateRow, (), (id, effectKey, deliveryId, firstAt, lastAt, value))
+BOOST_DESCRIBE_STRUCT(CandidateRow, (), (id, effectKey, deliveryId, firstAt, lastAt, value, errorCode))
 
 struct CandidatesQuery {
     std::string channel = {};
@@ -33,18 +35,37 @@ struct CandidatesQuery {
 };
 BOOST_DESCRIBE_STRUCT(CandidatesQuery, (), (channel, status, by, since, until, before))
 
+struct StatusCodesRow {
+    JsonText statusCodes;
+};
+BOOST_DESCRIBE_STRUCT(StatusCodesRow, (), (statusCodes))
+
+struct StatusCodesQuery {
+    std::string channel = {};
+
+    using Row = StatusCodesRow;
+    static constexpr std::string_view file = "evidence/status_codes";
+};
+BOOST_DESCRIBE_STRUCT(StatusCodesQuery, (), (channel))
+
 /// An effect that a log may name, and what the log has said of it.
 struct Candidate : CandidateRow {
     enum class Doubt : std::uint8_t { None, CutShort, NoValue, SharedValue };
 
+    /// What its lines come to, from the weakest evidence of arrival to the strongest.
+    enum class Logged : std::uint8_t { Nowhere, AsFailed, Unclearly, WithoutStatus, AsArrived };
+
     EffectStatus status{};
+    Logged logged = Logged::Nowhere;
+    bool hasFailedLine = false;
     /// Why the log cannot tell.
     Doubt doubt = Doubt::None;
-    /// How many lines name it, and the last of them.
+    /// How many lines name it, how many of those may show an arrival, and the last of them.
     std::int32_t times = 0;
+    std::int32_t arrivals = 0;
     std::uint32_t source = 0;
     std::int64_t line = 0;
-    /// One of them, or its part around the match. Not kept for a delivered one that is named once.
+    /// The one that counts most, or its part around the match. Not kept for a delivered one that is named once.
     std::string text = {};
     std::uint32_t textSource = 0;
     std::int64_t textLine = 0;

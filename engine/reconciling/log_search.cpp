@@ -2,7 +2,9 @@
 
 #include "signalbox/queries/names.h"
 #include "signalbox/queries/words.h"
+#include "signalbox/reconciling/log_clock.h"
 #include "signalbox/reconciling/log_matcher.h"
+#include "signalbox/reconciling/postfix_queue.h"
 
 #include <algorithm>
 
@@ -64,45 +66,116 @@ std::string evidenceIn(std::string_view asWritten, std::string_view searched, st
     return (start > 0 ? "…" : "") + words::shortened(searched.substr(start, longestEvidence + 4), longestEvidence);
 }
 
-bool searchLines(LogSearch& search, Progress& progress) {
-    const std::optional<std::string>& only = search.request.only;
-    const auto matcher = search.request.by ? makeValueMatcher(search.candidates) : makeIdMatcher(search.candidates);
-    std::string room;
-    LogLine line;
-    std::string_view text;
-    std::int64_t namedInLine = 0;
-    std::int64_t mostInALine = 0;
-    const LogMatcher::Found note = [&](Candidate& candidate, std::size_t at) {
-        if (candidate.line == line.number && candidate.source == line.source)
-            return;
-        mostInALine = std::max(mostInALine, ++namedInLine);
-        candidate.source = static_cast<std::uint32_t>(line.source);
-        candidate.line = line.number;
-        // Two are enough to show a repeat, and a value such as 200 may be in every line.
-        if (++candidate.times <= 2 && (candidate.status != EffectStatus::Delivered || candidate.times == 2)) {
-            candidate.text = evidenceIn(line.text, text, at);
-            candidate.text.shrink_to_fit();
-            candidate.textSource = candidate.source;
-            candidate.textLine = line.number;
-        }
-    };
-    const bool isWhole = forEachLogLine(search.request.logs, progress, [&](const LogLine& next) {
-        if (only && next.isPiece)
-            throw InvalidInput("line " + std::to_string(next.number) +
+/// Goes through the lines, and notes with each candidate what they say of it.
+class LineSearch {
+public:
+    LineSearch(LogSearch& search, const Json& statusCodes)
+        : m_search(search), m_only(search.request.only),
+          m_matcher(search.request.by ? makeValueMatcher(search.candidates) : makeIdMatcher(search.candidates)),
+          m_statuses(search.request.logs.size(), StatusReader(statusCodes)), m_clocks(search.request.logs.size()) {}
+
+    void read(const LogLine& line) {
+        if (m_only && line.isPiece)
+            throw InvalidInput("line " + std::to_string(line.number) +
                                " is over 1 MiB long. To keep only some lines, the log needs a line for each request");
-        line = next;
-        text = unescaped(line.text, room);
-        if (only && line.text.find(*only) == std::string_view::npos && text.find(*only) == std::string_view::npos)
+        m_line = line;
+        m_text = unescaped(line.text, m_room);
+        m_isWanted = !m_only || line.text.find(*m_only) != std::string_view::npos ||
+                     m_text.find(*m_only) != std::string_view::npos;
+        m_search.lines += m_isWanted ? 1 : 0;
+        m_namedInLine = 0;
+        m_statuses[line.source].see(line);
+        m_clocks[line.source].see(line);
+        if (m_mails.isFollowingAny())
+            m_mails.see(line, m_isWanted);
+        m_matcher->match(m_text, m_found);
+    }
+
+    void finish() {
+        m_mails.finish();
+        for (const LogClock& clock : m_clocks) {
+            if (const auto period = clock.covered())
+                m_search.periodsLogged.push_back(*period);
+        }
+        if (m_only && m_mostInALine > 1)
+            m_search.remarks.push_back("One line names " + words::count(m_mostInALine) + " deliveries, so " +
+                                       inQuotes(*m_only) + " may be about only some of them.");
+    }
+
+private:
+    void found(Candidate& candidate, std::size_t at) {
+        if (candidate.line == m_line.number && candidate.source == m_line.source)
             return;
-        ++search.lines;
-        namedInLine = 0;
-        matcher->match(text, note);
-    });
-    if (only && mostInALine > 1)
-        search.remarks.push_back("One line names " + words::count(mostInALine) + " deliveries, so " + inQuotes(*only) +
-                                 " may be about only some of them.");
-    return isWhole;
-}
+        candidate.source = static_cast<std::uint32_t>(m_line.source);
+        candidate.line = m_line.number;
+        if (++m_namedInLine == 1)
+            m_status = m_statuses[m_line.source].statusOf(m_line, m_text);
+        m_mostInALine = std::max(m_mostInALine, m_isWanted ? m_namedInLine : 0);
+        if (candidate.firstAt == candidate.lastAt && candidate.times == 0)
+            m_clocks[m_line.source].compare(m_line.text, candidate.lastAt);
+        const Sighting sighting{m_status, m_isWanted, m_line.source, m_line.number,
+                                evidenceIn(m_line.text, m_text, at)};
+        if (!m_mails.follow(candidate, sighting, m_text))
+            note(candidate, sighting);
+    }
+
+    /// None for a line that `only` drops and that has no status: it may be about anything.
+    std::optional<Candidate::Logged> meaningOf(const Sighting& sighting) const {
+        using enum Candidate::Logged;
+        switch (sighting.status.kind) {
+        case LineStatus::Kind::Failure:
+            return AsFailed;
+        case LineStatus::Kind::Unfinished:
+            return Unclearly;
+        case LineStatus::Kind::Success:
+            return sighting.isWanted ? AsArrived : Unclearly;
+        case LineStatus::Kind::Unsure:
+        case LineStatus::Kind::None:
+            break;
+        }
+        if (m_only)
+            return sighting.isWanted ? std::optional(AsArrived) : std::nullopt;
+        return sighting.status.kind == LineStatus::Kind::None ? WithoutStatus : Unclearly;
+    }
+
+    void note(Candidate& candidate, const Sighting& sighting) {
+        using enum Candidate::Logged;
+        const std::optional<Candidate::Logged> logged = meaningOf(sighting);
+        if (!logged)
+            return;
+        ++candidate.times;
+        ++m_search.linesByStatus[sighting.status.text];
+        m_search.namesAny = m_search.namesAny || sighting.isWanted;
+        candidate.arrivals += logged >= WithoutStatus ? 1 : 0;
+        candidate.hasFailedLine = candidate.hasFailedLine || logged == AsFailed;
+        // Two are enough to show a repeat, and a value such as 200 may be in every line.
+        const bool isRepeat = logged >= WithoutStatus && candidate.arrivals == 2;
+        if (isRepeat ? logged >= candidate.logged || candidate.text.empty()
+                     : logged > candidate.logged && candidate.status != EffectStatus::Delivered) {
+            candidate.text = sighting.text;
+            candidate.textSource = static_cast<std::uint32_t>(sighting.source);
+            candidate.textLine = sighting.line;
+        }
+        candidate.logged = std::max(candidate.logged, *logged);
+    }
+
+    LogSearch& m_search;
+    const std::optional<std::string>& m_only;
+    std::unique_ptr<LogMatcher> m_matcher;
+    const LogMatcher::Found m_found = std::bind_front(&LineSearch::found, this);
+    /// One of each for each log.
+    std::vector<StatusReader> m_statuses;
+    std::vector<LogClock> m_clocks;
+    PostfixQueue m_mails{std::bind_front(&LineSearch::note, this)};
+
+    LogLine m_line;
+    std::string m_room;
+    std::string_view m_text;
+    bool m_isWanted = true;
+    LineStatus m_status;
+    std::int64_t m_namedInLine = 0;
+    std::int64_t m_mostInALine = 0;
+};
 
 } // namespace
 
@@ -112,7 +185,14 @@ std::shared_ptr<const LogSearch> LogSearch::run(Reader& reader, Request request,
         return nullptr;
     if (search->request.by)
         checkValues(*search);
-    return searchLines(*search, progress) ? search : nullptr;
+    Json statusCodes;
+    reader.snapshot(
+        [&] { statusCodes = readRows(reader, StatusCodesQuery{search->request.channel}).at(0).statusCodes.parsed(); });
+    LineSearch lines(*search, statusCodes);
+    if (!forEachLogLine(search->request.logs, progress, std::bind_front(&LineSearch::read, &lines)))
+        return nullptr;
+    lines.finish();
+    return search;
 }
 
 std::string LogSearch::logNames() const {
@@ -126,8 +206,23 @@ std::string LogSearch::evidenceFor(const Candidate& candidate) const {
     return storableText(log) + "line " + std::to_string(candidate.textLine) + ": " + candidate.text;
 }
 
-std::optional<LogPeriod> LogSearch::periodSeen() const {
+std::string LogSearch::linesInWords() const {
+    std::vector<std::string> parts;
+    for (const auto& [status, count] : linesByStatus) {
+        if (!status.empty())
+            parts.push_back(words::count(count) + " with " + status);
+    }
+    if (const auto without = linesByStatus.find(""); without != linesByStatus.end())
+        parts.push_back(words::count(without->second) + " without a status");
+    return joined(parts);
+}
+
+std::optional<LogPeriod> LogSearch::periodCovered() const {
     LogPeriod period{Timestamp::max(), Timestamp::min()};
+    for (const LogPeriod& logged : periodsLogged) {
+        period.since = std::min(period.since, Timestamp(std::chrono::ceil<Duration>(logged.since)));
+        period.until = std::max(period.until, Timestamp(std::chrono::floor<Duration>(logged.until)));
+    }
     for (const Candidate& candidate : candidates) {
         if (candidate.times == 0)
             continue;

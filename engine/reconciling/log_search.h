@@ -4,6 +4,7 @@
 #include "signalbox/reconciling/candidates.h"
 #include "signalbox/reconciling/log_lines.h"
 
+#include <map>
 #include <memory>
 
 namespace signalbox {
@@ -15,7 +16,7 @@ struct LogSearch {
     struct Request {
         std::string channel = {};
         std::vector<LogSource> logs = {};
-        /// Only the lines that contain this.
+        /// Only a line that contains this shows an arrival.
         std::optional<std::string> only = {};
         /// A payload path whose value is looked for in place of the ids.
         std::optional<std::string> by = {};
@@ -30,8 +31,11 @@ struct LogSearch {
     std::string logNames() const;
     /// Where the log names it, and the line: "line 12: POST /hook …".
     std::string evidenceFor(const Candidate& candidate) const;
-    /// From the first to the last sending of the effects that it names. None if it names none.
-    std::optional<LogPeriod> periodSeen() const;
+    /// From its first line to its last, or where they have no times from the first to the last sending of the effects
+    /// that it names. None if it names none.
+    std::optional<LogPeriod> periodCovered() const;
+    /// "19 with 200, 3 with 502, 1 without a status", of the lines that name a delivery.
+    std::string linesInWords() const;
 
     Request request;
     /// The ambiguous ones, the failed ones and the delivered ones, each newest first.
@@ -40,6 +44,12 @@ struct LogSearch {
     std::vector<std::string> remarks = {};
     /// Those that `only` let through.
     std::int64_t lines = 0;
+    /// Whether one of those names a delivery.
+    bool namesAny = false;
+    /// The lines that name a delivery, by their status. Those without one are under "".
+    std::map<std::string, std::int64_t> linesByStatus = {};
+    /// What the times in each of the logs cover.
+    std::vector<LogPeriod> periodsLogged = {};
 };
 
 } // namespace signalbox

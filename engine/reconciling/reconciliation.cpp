@@ -12,14 +12,30 @@ std::string countOfDeliveries(std::size_t count) {
     return words::count(static_cast<std::int64_t>(count), "delivery", "deliveries");
 }
 
+/// A line without a status shows an arrival, unless the log or the receiver's own reply has shown a failure.
+bool hasArrived(const Candidate& candidate) {
+    return candidate.logged == Candidate::Logged::AsArrived ||
+           (candidate.logged == Candidate::Logged::WithoutStatus && !candidate.hasFailedLine && !candidate.errorCode);
+}
+
+std::string whyNoProof(const Candidate& candidate) {
+    if (candidate.logged == Candidate::Logged::Unclearly)
+        return "its status does not say what the receiver did: ";
+    if (candidate.logged != Candidate::Logged::WithoutStatus || hasArrived(candidate))
+        return {};
+    return "the line has no status, and " +
+           (candidate.errorCode ? "the receiver answered " + std::to_string(*candidate.errorCode)
+                                : "another shows a failure") +
+           ": ";
+}
+
 } // namespace
 
 Reconciliation::Reconciliation(std::shared_ptr<const LogSearch> search, std::optional<LogPeriod> period,
                                std::optional<Resolution> missing)
     : m_search(std::move(search)), m_period(period), m_missing(missing),
-      m_isUsable(std::ranges::any_of(m_search->candidates, [](const Candidate& candidate) {
-          return candidate.times > 0 || candidate.doubt == Candidate::Doubt::SharedValue;
-      })) {
+      m_isUsable(m_search->namesAny ||
+                 std::ranges::count(m_search->candidates, Candidate::Doubt::SharedValue, &Candidate::doubt) > 0) {
     if (missing && !period)
         throw InvalidInput("what a log lacks counts only within the time that it covers: give its start and its end");
     if (period && period->since >= period->until)
@@ -35,26 +51,33 @@ Reconciliation::Reconciliation(std::shared_ptr<const LogSearch> search, std::opt
 void Reconciliation::sort(const Candidate& candidate) {
     const auto add = [&](LogGroup group) { m_groups.at(group).push_back(&candidate); };
     const bool isCovered = !m_period || (candidate.firstAt >= m_period->since && candidate.lastAt < m_period->until);
-    const bool isMissing = m_isUsable && candidate.times == 0 && candidate.doubt == Candidate::Doubt::None && isCovered;
-    if (candidate.times > 1)
+    const bool isWhole = m_isUsable && candidate.doubt == Candidate::Doubt::None && isCovered;
+    const bool isMissing = isWhole && candidate.logged == Candidate::Logged::Nowhere;
+    const bool hasFailed = isWhole && candidate.logged == Candidate::Logged::AsFailed;
+    if (candidate.arrivals > 1)
         add(LogGroup::Repeated);
     if (candidate.status == EffectStatus::Ambiguous)
-        add(candidate.times > 0 ? LogGroup::Found : isMissing ? LogGroup::Missing : LogGroup::Undecided);
-    else if (candidate.status == EffectStatus::Failed && candidate.times > 0)
+        add(hasArrived(candidate) ? LogGroup::Found
+            : hasFailed           ? LogGroup::LoggedAsFailed
+            : isMissing           ? LogGroup::Missing
+                                  : LogGroup::Undecided);
+    else if (candidate.status == EffectStatus::Failed && hasArrived(candidate))
         add(LogGroup::FailedButFound);
     else if (candidate.status == EffectStatus::Delivered && isMissing && m_period)
         add(LogGroup::DeliveredButMissing);
 }
 
 std::string Reconciliation::meaningOf(LogGroup group) const {
+    const std::string fate = !m_missing                        ? "stay as they are"
+                             : m_missing == Resolution::Resend ? "are sent again"
+                                                               : "are discarded";
     switch (group) {
     case LogGroup::Found:
         return "ambiguous and in the log: they become delivered";
+    case LogGroup::LoggedAsFailed:
+        return "ambiguous, and in the log only with an error: they " + fate;
     case LogGroup::Missing:
-        return std::string("ambiguous and not in the log: they ") + (!m_missing ? "stay as they are"
-                                                                     : m_missing == Resolution::Resend
-                                                                         ? "are sent again"
-                                                                         : "are discarded");
+        return "ambiguous and not in the log: they " + fate;
     case LogGroup::Undecided:
         return "ambiguous, and the log cannot tell: they stay as they are";
     case LogGroup::Repeated:
@@ -69,7 +92,8 @@ std::string Reconciliation::meaningOf(LogGroup group) const {
 
 std::string Reconciliation::detailOf(const Candidate& candidate) const {
     if (!candidate.text.empty())
-        return (candidate.times > 1 ? words::count(candidate.times, "time") + ", as in " : "") +
+        return (candidate.status == EffectStatus::Ambiguous ? whyNoProof(candidate) : "") +
+               (candidate.times > 1 ? words::count(candidate.times, "time") + ", as in " : "") +
                m_search->evidenceFor(candidate);
     switch (candidate.doubt) {
     case Candidate::Doubt::CutShort:
@@ -94,7 +118,7 @@ std::string Reconciliation::lineFor(const Candidate& candidate) const {
 }
 
 std::int64_t Reconciliation::size() const {
-    return std::ssize(m_groups.at(LogGroup::Found)) + (m_missing ? std::ssize(m_groups.at(LogGroup::Missing)) : 0);
+    return std::ssize(m_groups.at(LogGroup::Found)) + static_cast<std::int64_t>(m_missing ? unarrived() : 0);
 }
 
 std::string Reconciliation::whyUnusable() const {
@@ -114,7 +138,7 @@ Report Reconciliation::preview() const {
                 .tone = Tone::Bad,
                 .remarks = m_search->remarks};
     const std::size_t found = m_groups.at(LogGroup::Found).size();
-    const std::size_t missing = m_groups.at(LogGroup::Missing).size();
+    const std::size_t missing = unarrived();
     const std::string& channel = m_search->request.channel;
     Report report{.summary = "Mark " + countOfDeliveries(found) + " to " + channel + " as delivered",
                   .tone = Tone::Info,
@@ -126,6 +150,13 @@ Report Reconciliation::preview() const {
     if (const auto left = missing * (m_missing ? 0 : 1) + m_groups.at(LogGroup::Undecided).size();
         left > 0 && size() > 0)
         report.summary += " That leaves " + words::count(static_cast<std::int64_t>(left)) + " ambiguous.";
+    if (std::ranges::any_of(m_groups.at(LogGroup::Undecided),
+                            [](const Candidate* each) { return each->logged == Candidate::Logged::WithoutStatus; }))
+        report.remarks.emplace_back("Some lines have no status, and their requests got an error. Say what a line of "
+                                    "success contains, and they count.");
+    if (sends() && m_search->linesByStatus.contains("504"))
+        report.remarks.emplace_back(
+            "504 says that a gateway stopped waiting. The service behind it may have done the work all the same.");
     if (const auto lacking = m_groups.find(LogGroup::DeliveredButMissing);
         m_missing && lacking != m_groups.end() && !lacking->second.empty()) {
         report.tone = Tone::Warning;
@@ -138,8 +169,10 @@ Report Reconciliation::preview() const {
 Report Reconciliation::carryOut(const Operator& actor, const std::string& note, Progress& progress) const {
     // A target is a place in this list.
     std::vector<const Candidate*> chosen = m_groups.at(LogGroup::Found);
-    if (m_missing)
-        std::ranges::copy(m_groups.at(LogGroup::Missing), std::back_inserter(chosen));
+    for (const LogGroup group : {LogGroup::LoggedAsFailed, LogGroup::Missing}) {
+        if (m_missing)
+            std::ranges::copy(m_groups.at(group), std::back_inserter(chosen));
+    }
     Targets targets;
     for (std::size_t index = 0; index < chosen.size(); ++index)
         targets.add({std::to_string(index), {}});
@@ -147,17 +180,17 @@ Report Reconciliation::carryOut(const Operator& actor, const std::string& note, 
     std::int64_t delivered = 0;
     const auto step = [&](const Operator& who, const Targets::Batch& batch, const std::string& why) {
         std::vector<LoggedEffect> found;
-        std::vector<std::string> missing;
+        std::vector<LoggedEffect> missing;
         for (const std::size_t index : idsAs<std::size_t>(batch)) {
-            if (const Candidate& candidate = *chosen[index]; candidate.times > 0)
-                found.push_back({candidate.effectKey, m_search->evidenceFor(candidate)});
-            else
-                missing.push_back(candidate.effectKey);
+            const Candidate& candidate = *chosen[index];
+            (hasArrived(candidate) ? found : missing)
+                .push_back({candidate.effectKey, candidate.times > 0 ? m_search->evidenceFor(candidate) : ""});
         }
         BulkResult result = who.deliveries().settleFound(found, m_search->logNames(), why);
         delivered += result.changed;
         if (!missing.empty()) {
-            BulkResult rest = who.deliveries().settleMissing(missing, *m_missing, m_search->logNames(), *m_period, why);
+            BulkResult rest =
+                who.deliveries().settleUnarrived(missing, *m_missing, m_search->logNames(), *m_period, why);
             result.changed += rest.changed;
             std::ranges::move(rest.skipped, std::back_inserter(result.skipped));
         }

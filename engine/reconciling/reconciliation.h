@@ -8,13 +8,15 @@
 
 namespace signalbox {
 
-/// Found, Missing and Undecided divide the ambiguous effects among them.
-BOOST_DEFINE_ENUM_CLASS(LogGroup, Found, Missing, Undecided, Repeated, FailedButFound, DeliveredButMissing)
+/// The first four divide the ambiguous effects among them.
+BOOST_DEFINE_ENUM_CLASS(LogGroup, Found, LoggedAsFailed, Missing, Undecided, Repeated, FailedButFound,
+                        DeliveredButMissing)
 
 /// What a searched log says of a channel's effects, and what would be done about it.
 class Reconciliation {
 public:
-    /// `period` is the time that the log covers. `missing` is Resend or Discard, and throws InvalidInput without it.
+    /// `period` is the time that the log covers. `missing` is Resend or Discard, for the groups Missing and
+    /// LoggedAsFailed, and throws InvalidInput without it.
     Reconciliation(std::shared_ptr<const LogSearch> search, std::optional<LogPeriod> period,
                    std::optional<Resolution> missing);
 
@@ -31,7 +33,12 @@ public:
     bool isUsable() const { return m_isUsable; }
     /// How many effects `carryOut` is for.
     std::int64_t size() const;
-    bool sends() const { return m_missing == Resolution::Resend && !m_groups.at(LogGroup::Missing).empty(); }
+    bool sends() const { return m_missing == Resolution::Resend && unarrived() > 0; }
+    /// How many the log lacks, or has only as failed.
+    std::size_t unarrived() const {
+        return m_groups.at(LogGroup::LoggedAsFailed).size() + m_groups.at(LogGroup::Missing).size();
+    }
+    const LogSearch& search() const { return *m_search; }
 
     Report preview() const;
     Report carryOut(const Operator& actor, const std::string& note, Progress& progress) const;

@@ -15,4 +15,4 @@ create table signalbox.tallies (
     primary key (problem_id, round)
 ) with (fillfactor = 30);
 
--- Functions and views: 7be2688969e9809715c96b7414926532b78aeb49222c3d17fce1a729b4069abd
+-- Functions and views: 96483b2cc50e987370e9e49807e639ba70871c34ccb47d6de10a03e6a814bb94

@@ -121,6 +121,9 @@ private Q_SLOTS:
         QVERIFY(!console.find<QPushButton>("confirm").isEnabled());
 
         console.type("Match by", "order.no");
+        // Their requests were answered 502, so a line without a status is no proof by itself.
+        console.expect("That leaves 24 ambiguous");
+        console.type("Only lines with", ";");
         console.expect("Mark 24 deliveries to erp as delivered, and send 16 deliveries again?");
         console.click("Missing");
         console.expect("A-2, sent at");

@@ -47,9 +47,10 @@ private slots:
         const QByteArray log = shop.jsonLinesOfAllRequests().toUtf8();
         const QString reconcile = "reconcile erp - --only true --missing resend --since 1h --until 0s";
         const Json preview = json(database, reconcile, log);
-        QCOMPARE(preview.keys(), (std::vector<std::string>{"dry_run", "usable", "changed", "passed_over", "complete",
-                                                           "summary", "remarks", "found", "missing", "undecided",
-                                                           "repeated", "failed_but_found", "delivered_but_missing"}));
+        QCOMPARE(preview.keys(),
+                 (std::vector<std::string>{"dry_run", "usable", "changed", "passed_over", "complete", "summary",
+                                           "remarks", "lines_by_status", "found", "logged_as_failed", "missing",
+                                           "undecided", "repeated", "failed_but_found", "delivered_but_missing"}));
         QCOMPARE(preview["found"].items().size(), 480U);
         QCOMPARE(preview["missing"].items().size(), 320U);
         QCOMPARE(database.count("effects where status = 'ambiguous'"), 800);

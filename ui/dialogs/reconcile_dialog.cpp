@@ -27,7 +27,7 @@ public:
                        "paste it. Nothing changes until you confirm.",
                        "Settle"),
           m_loader(shell.session.reads()), m_channel(makeComboBox("Channel")), m_logName(new ElidedLabel({}, "muted")),
-          m_only(makeLineEdit("Only lines with", "Optional: what marks a request that succeeded, such as status=200")),
+          m_only(makeLineEdit("Only lines with", "Optional: what marks success in a log without statuses")),
           m_by(makeLineEdit("Match by", "Delivery ids, or a payload path")), m_groups(new LogGroups),
           m_verdict(new Banner), m_missing(makeComboBox("Missing ones")), m_period(new QWidget),
           m_since(makeTimeEdit("From", shell.session.clock())), m_until(makeTimeEdit("Until", shell.session.clock())) {
@@ -98,7 +98,7 @@ private:
         for (QWidget* part : QWidgetList{plainLabel("The log covers"), m_since, plainLabel("to"), m_until})
             period->addWidget(part);
         auto* rest = new QWidget;
-        addRow("Missing ones", {m_missing, m_period, rest}, rest);
+        addRow("Missing or failed", {m_missing, m_period, rest}, rest);
         m_period->hide();
         connect(m_missing, &QComboBox::activated, this, &ReconcileDialog::plan);
         for (QDateTimeEdit* time : {m_since, m_until}) {
@@ -156,9 +156,8 @@ private:
             });
     }
 
-    /// The log covers at least the time between the deliveries that it names.
     void suggestPeriod() {
-        const std::optional<LogPeriod> seen = m_search->periodSeen();
+        const std::optional<LogPeriod> seen = m_search->periodCovered();
         if (m_periodIsTyped || !seen)
             return;
         const QSignalBlocker since(m_since);

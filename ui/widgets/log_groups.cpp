@@ -13,7 +13,8 @@ constexpr std::size_t mostLinesOfAGroup = 200;
 
 } // namespace
 
-LogGroups::LogGroups() : m_meaning(new ElidedLabel({}, "muted")), m_lines(new QPlainTextEdit) {
+LogGroups::LogGroups()
+    : m_statuses(new ElidedLabel(QString())), m_meaning(new ElidedLabel({}, "muted")), m_lines(new QPlainTextEdit) {
     QBoxLayout* column = makeColumn(this, 0, theme::tight);
     QBoxLayout* tabs = makeRow(nullptr, 0, theme::tight);
     for (const auto& [group, name] : enumerators<LogGroup>()) {
@@ -34,6 +35,7 @@ LogGroups::LogGroups() : m_meaning(new ElidedLabel({}, "muted")), m_lines(new QP
     m_lines->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_lines->setFont(theme::codeFont());
     m_lines->setFixedHeight(124);
+    column->addWidget(m_statuses);
     column->addLayout(tabs);
     column->addWidget(m_lines);
     column->addWidget(m_meaning);
@@ -45,12 +47,18 @@ void LogGroups::setReconciliation(std::shared_ptr<const Reconciliation> plan) {
     setVisible(m_plan != nullptr);
     if (!m_plan)
         return;
+    m_statuses->setText(toQString("Lines that name a delivery: " + m_plan->search().linesInWords()));
     for (const auto& [group, button] : m_buttons) {
         const auto members = m_plan->groups().find(group);
         const qint64 count = members == m_plan->groups().end() ? 0 : std::ssize(members->second);
         button->setText(labelOf(nameOf(group)) + "  " + formatCount(count));
-        button->setVisible(count > 0 || group <= LogGroup::Missing);
+        button->setVisible(count > 0 || group == LogGroup::Found || group == LogGroup::Missing);
         m_shown = m_shown == group && count == 0 ? LogGroup::Found : m_shown;
+    }
+    // An empty list would hide what the log does say.
+    for (const LogGroup group : {LogGroup::LoggedAsFailed, LogGroup::Undecided}) {
+        if (m_plan->groups().at(m_shown).empty() && !m_plan->groups().at(group).empty())
+            m_shown = group;
     }
     showGroup();
 }

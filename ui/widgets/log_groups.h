@@ -24,6 +24,7 @@ private:
     std::shared_ptr<const Reconciliation> m_plan;
     std::map<LogGroup, QPushButton*> m_buttons;
     LogGroup m_shown = LogGroup::Found;
+    QLabel* m_statuses;
     QLabel* m_meaning;
     QPlainTextEdit* m_lines;
 };

@@ -20,13 +20,17 @@ struct ReconcileOptions : BulkOptions {
 
 /// As it goes, since a group may have 200,000 members.
 void printGroupsAsJson(const Reconciliation& plan, const Report& report, bool isPreview) {
+    Json lines = Json::object();
+    for (const auto& [status, count] : plan.search().linesByStatus)
+        lines.set(status.empty() ? "none" : status, count);
     const Json head{{"dry_run", isPreview},
                     {"usable", plan.isUsable()},
                     {"changed", report.changed},
                     {"passed_over", report.passedOver},
                     {"complete", !report.unfinished},
                     {"summary", report.summary},
-                    {"remarks", toJson(report.remarks)}};
+                    {"remarks", toJson(report.remarks)},
+                    {"lines_by_status", lines}};
     const std::string opening = head.dump();
     std::cout << opening.substr(0, opening.size() - 1);
     for (const auto& [group, members] : plan.groups()) {
@@ -44,8 +48,9 @@ void printGroupsAsJson(const Reconciliation& plan, const Report& report, bool is
 }
 
 void printGroups(const Reconciliation& plan) {
+    printResult(printable("Lines that name a delivery: " + plan.search().linesInWords()));
     for (const auto& [group, members] : plan.groups()) {
-        if (members.empty() && group > LogGroup::Missing)
+        if (members.empty() && group != LogGroup::Found && group != LogGroup::Missing)
             continue;
         printResult(fmt::format("{:>10}  {}: {}", words::count(std::ssize(members)),
                                 lowerCase(words::label(nameOf(group))), plan.meaningOf(group)));
@@ -95,12 +100,15 @@ int reconcile(Session& session, const ReconcileOptions& options) {
         for (const std::string& remark : report.remarks)
             printResult(printable(remark));
         if (!acts && plan.size() > 0)
-            printNotice("A logged request may have failed: read the lines, and narrow them with --only.\n"
-                        "Nothing was changed. To do it, add --yes --note TEXT.");
-        if (const auto seen = search->periodSeen();
-            seen && !options.missing && !plan.groups().at(LogGroup::Missing).empty())
-            printNotice("To send the missing ones again, add --missing resend and the time that the log covers. It "
-                        "names deliveries sent in:\n  --since " +
+            printNotice(
+                std::string(
+                    search->linesByStatus.contains("") && !request.only
+                        ? "A line without a status counts as an arrival: read the lines, and narrow them with --only.\n"
+                        : "") +
+                "Nothing was changed. To do it, add --yes --note TEXT.");
+        if (const auto seen = search->periodCovered(); seen && !options.missing && plan.unarrived() > 0)
+            printNotice("To send the missing and failed ones again, add --missing resend and the time that the log "
+                        "covers:\n  --since " +
                         formatTimestamp(seen->since) + " --until " + formatTimestamp(seen->until));
     }
     return plan.isUsable() && !report.unfinished ? 0 : 1;
@@ -111,20 +119,20 @@ int reconcile(Session& session, const ReconcileOptions& options) {
 void declareReconcile(const Command& program) {
     const Command command =
         program.add("reconcile", "Settle a channel's ambiguous effects by its receiver's log",
-                    {"reconcile billing-hook access.log access.log.1.gz --only '\" 200 '",
+                    {"reconcile billing-hook access.log access.log.1.gz",
                      "reconcile billing-hook imported.csv --by invoiceId --since 3h --until 1h --missing resend"});
     const auto options = std::make_shared<ReconcileOptions>();
     command.take({.name = "CHANNEL", .help = "Whose deliveries to look for", .required = true},
                  options->request.channel);
     command.take({.name = "FILE", .help = "Any text, also gzipped; - is standard input", .required = true},
                  options->files);
-    command.take({"--only", "Only the lines that contain this text", "TEXT"}, options->request.only);
+    command.take({"--only", "Only a line that contains this text shows an arrival", "TEXT"}, options->request.only);
     command.take({"--by", "Look for the payload's value at this path, as a whole word, in place of the ids", "PATH"},
                  options->request.by);
     command.take({"--since", "The log covers the time from this instant, date or age", "TIME"}, options->filters.since);
     command.take({"--until", "…up to this one", "TIME"}, options->filters.until);
     command.take({.name = "--missing",
-                  .help = "What becomes of those that were sent in that time and are not in the log",
+                  .help = "What becomes of those that were sent in that time and are not in the log, or only as failed",
                   .choices = {"resend", "discard"}},
                  options->missing);
     options->confirmation.declare(command);

@@ -1,6 +1,7 @@
 -- Operator: settles ambiguous effects by the receiver's log, which is named p_source. For `delivered`, p_lines has the
--- line that shows each key. `resend` and `discard` are for what the log lacks: they need the time that it covers, and
--- pass over what was sent outside it. Returns the effects that it passed over, each with the reason.
+-- line that shows each key. `resend` and `discard` are for what the log lacks, or has only in a failed line: they
+-- need the time that it covers, and pass over what was sent outside it.
+-- Returns the effects that it passed over, each with the reason.
 create or replace function signalbox.reconcile_effects(
     p_effect_keys text[], p_as text, p_source text, p_note text, p_lines text[] default null,
     p_since timestamptz default null, p_until timestamptz default null, p_by text default null)
@@ -27,8 +28,9 @@ begin
         v_keys := array(select unnest(v_keys) except select unnest(v_outside));
     end if;
     perform signalbox.decide(p_by, 'reconcile', p_as, v_keys, p_note, 'log', left(p_source, 400), (
-        select jsonb_object_agg(key, case p_as when 'delivered' then left(line, 1000)
-                                               else format('not in the log, which covers %s to %s', p_since, p_until) end)
+        select jsonb_object_agg(key, case when p_as = 'delivered' then left(line, 1000)
+                                          when line <> '' then 'logged only as failed: ' || left(line, 1000)
+                                          else format('not in the log, which covers %s to %s', p_since, p_until) end)
         from unnest(p_effect_keys, p_lines) given(key, line) where key is not null));
     return query
     select * from signalbox.passed_over(p_effect_keys, v_keys || v_outside)

@@ -6,7 +6,8 @@ select f.id, f.effect_key, signalbox.delivery_id(f.effect_key) as delivery_id, s
            from coalesce(f.data #> string_to_array(:by, '.'),
                          (select payload #> string_to_array(:by, '.') from signalbox.event_log where id = f.event_id),
                          (select input #> string_to_array(:by, '.') from signalbox.execution_log where id = f.execution_id)) value)
-       end as value
+       end as value,
+       case when status = 'ambiguous' then (select max(code) from signalbox.effect_attempts where effect_id = f.id and code >= 400) end as error_code
 from signalbox.effect_ledger f, signalbox.sending_period(f) sent
 where channel_id = (select id from signalbox.channels where name = :channel::text) and channel_id > 0
   -- As in lists/effects.sql, the row comparisons keep the planner on the index by channel and status.

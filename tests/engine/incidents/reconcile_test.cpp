@@ -69,10 +69,10 @@ private slots:
         m_rig->addWebhook("hook", m_receiver->url(), {{"pause_after", 0}});
         m_rig->advanceClock({});
         m_start = m_rig->query("select signalbox.now()").value().timestamp();
-        send({500}, R"({"invoice": "inv-1", "to": {"name": "Jürgen Groß"}, "batch": "b-1"})");
-        send({500}, R"({"invoice": "inv-2", "to": {"name": "ana@example.org"}, "batch": "b-1"})");
-        send({500}, R"({"invoice": "inv-3", "to": {"name": "Jürgen"}, "batch": "b-2"})");
-        send({500}, R"({"invoice": 47110815})");
+        send(Answer::hangUp(), R"({"invoice": "inv-1", "to": {"name": "Jürgen Groß"}, "batch": "b-1"})");
+        send(Answer::hangUp(), R"({"invoice": "inv-2", "to": {"name": "ana@example.org"}, "batch": "b-1"})");
+        send(Answer::hangUp(), R"({"invoice": "inv-3", "to": {"name": "Jürgen"}, "batch": "b-2"})");
+        send(Answer::hangUp(), R"({"invoice": 47110815})");
         for (const int status : {400, 200, 200})
             send({status}, "{}");
     }
@@ -127,6 +127,105 @@ private slots:
         QCOMPARE(carryOut(plan).changed, 2);
         QCOMPARE(statuses(), "delivered ambiguous delivered ambiguous failed delivered delivered");
         QCOMPARE(m_rig->count("decisions where detail ilike '%' || split_part(effect_key, ':', 1) || '%'"), 2);
+    }
+
+    void aLinesStatusSaysWhetherItArrived_data() {
+        QTest::addColumn<QString>("head");
+        QTest::addColumn<QString>("form");
+        const auto row = [](const char* name, const char* head, const char* form) {
+            QTest::newRow(name) << head << form;
+        };
+        row("combined", "",
+            "1.2.3.4 - - [01/Mar/2026:09:00:00 +0000] \"POST /h?status=200 HTTP/1.1\" CODE 404 \"-\" ID\n");
+        row("a bare access log", "", "POST /hook CODE ID\n");
+        row("in colours", "", "POST /hook \x1b[31mCODE\x1b[0m 3 ms ID\n");
+        row("HAProxy", "", "haproxy[1]: 10.0.0.1:3 web app/a 0/0/1/2/3 CODE 404 - - ---- {ID} \"POST /h HTTP/1.1\"\n");
+        row("Docker's wrapping", "", "{\"log\":\"\\\"POST /h HTTP/1.1\\\" CODE 2 ID\\n\",\"stream\":\"stdout\"}\n");
+        row("JSON Lines", "", "{\"body\": {\"status\": 404}, \"id\": \"ID\", \"status\": CODE}\n");
+        row("JSON with text", "", "{\"id\": \"ID\", \"statusCode\": \"CODE\"}\n");
+        row("nested JSON", "",
+            "app | {\"status\": \"info\", \"req\": {\"id\": \"ID\"}, \"http\": {\"response\": {\"status_code\": "
+            "CODE}}}\n");
+        row("logfmt", "", "at=info path=\"/h?status=200\" id=ID status=CODE bytes=404\n");
+        row("CSV", "Requests\r\n\r\nid,note,Status Code,bytes\r\n", "ID,\"a, \"\"b\"\"\",CODE,404\r\n");
+        row("semicolons", "\xEF\xBB\xBFZeit;Status;Id\n", "01.03.2026 09:00:00;CODE;ID\n");
+        row("tabs", "status\tid\n", "CODE\tID\n");
+        row("psql", " id | http_status \n----+----\n", " ID |  CODE\n");
+        row("IIS", "#Software: IIS\n#Fields: date cs(webhook-id) sc-status sc-substatus\n", "2026-03-01 ID CODE 0\n");
+    }
+    void aLinesStatusSaysWhetherItArrived() {
+        QFETCH(QString, head);
+        QFETCH(QString, form);
+        QString log = head;
+        for (const auto& [index, code] :
+             {std::pair{0, "502"}, {1, "500"}, {1, "204"}, {2, "499"}, {4, "400"}, {5, "200"}})
+            log += QString(form).replace("CODE", code).replace("ID", id(index));
+        const Reconciliation plan(search(log.toUtf8()), minutes(0, 5), Resolution::Resend);
+        QCOMPARE(groupsOf(plan), "found 1, logged_as_failed 0, missing 3, undecided 2");
+        carryOut(plan);
+        QCOMPARE(statuses(), "pending delivered ambiguous pending failed delivered delivered");
+        VERIFY_CONTAINS(traceText(*m_rig, EffectFilter{.key = m_keys[0]}), "logged only as failed");
+    }
+
+    void aMailsFateIsOnOtherLinesOfAPostfixLog() {
+        QString log;
+        for (const int index : {0, 1, 2, 3})
+            log += QString("Mar  1 09:00:00 mx postfix/cleanup[7]: 4F%1: message-id=<%2@signalbox.invalid>\n")
+                       .arg(index)
+                       .arg(id(index));
+        log += "Mar  1 09:00:01 mx postfix/smtp[8]: 4F0: to=<a@example.org>, dsn=4.4.1, status=deferred (timed out)\n"
+               "Mar  1 09:00:01 mx postfix/smtp[8]: 4F1: to=<a@example.org>, dsn=5.1.1, status=bounced (unknown)\n"
+               "Mar  1 09:00:01 mx postfix/smtp[8]: 4F2: to=<a@example.org>, dsn=4.4.1, status=deferred (timed out)\n"
+               "Mar  1 09:00:01 mx postfix/cleanup[7]: 4F3: milter-reject: END-OF-MESSAGE from a[1.2.3.4]: 5.7.1 Spam\n"
+               "Mar  1 09:00:01 mx postfix/qmgr[6]: 4F1: removed\n"
+               "Mar  1 09:05:00 mx postfix/smtp[8]: 4F1: to=<other@example.org>, dsn=2.0.0, status=sent (250 ok)\n"
+               "Mar  1 09:05:01 mx postfix/smtp[8]: 4F0: to=<a@example.org>, dsn=2.0.0, status=sent (250 ok)\n";
+        QCOMPARE(groupsOf({search(log.toUtf8()), {}, {}}), "found 0, logged_as_failed 1 3, undecided 2");
+        QCOMPARE(groupsOf({search(log.toUtf8(), {.only = "status=sent"}), {}, {}}),
+                 "found 0, logged_as_failed 1 3, undecided 2");
+    }
+
+    void aLineWithoutAStatusIsNoProofAgainstAnErrorReply() {
+        send({502}, "{}");
+        const QByteArray log = ("got " + id(0) + "\ngot " + id(7) + "\n").toUtf8();
+        QCOMPARE(groupsOf({search(log), {}, {}}), "found 0, missing 1 2 3, undecided 7");
+        QCOMPARE(groupsOf({search(log, {.only = "got"}), {}, {}}), "found 0 7, missing 1 2 3");
+
+        const QString several =
+            "[{\"id\": \"" + id(0) + "\", \"status\": 200}, {\"id\": \"" + id(1) + "\", \"status\": 500}]";
+        QCOMPARE(groupsOf({search(several.toUtf8()), {}, {}}), "missing 2 3 7, undecided 0 1");
+    }
+
+    void onlyMakesNoSuccessOfAFailureAndNoFailureOfASuccess() {
+        const QString log = "POST /a 502 " + id(0) + "\nPOST /a 200 " + id(1) + "\nPOST /b 201 " + id(2);
+        QCOMPARE(groupsOf({search(log.toUtf8(), {.only = "/a"}), {}, {}}),
+                 "found 1, logged_as_failed 0, missing 3, undecided 2");
+    }
+
+    void aChannelsOwnStatusCodesHoldInItsLog() {
+        m_rig->addWebhook("hook", m_receiver->url(), {{"status_codes", Json{{"409", "delivered"}}}});
+        QCOMPARE(groupsOf({search(("POST /h 409 " + id(0)).toUtf8()), {}, {}}), "found 0, missing 1 2 3");
+    }
+
+    void theTimeThatTheWholeLogCoversIsOffered_data() {
+        QTest::addColumn<QString>("format");
+        QTest::newRow("combined") << "'1.2.3.4 - - ['dd/MMM/yyyy:HH:mm:ss' +0200]'";
+        QTest::newRow("ISO") << "'{\"time\": \"'yyyy-MM-ddTHH:mm:ss.zzz'+02:00\"'";
+        QTest::newRow("no zone") << "yyyy/MM/dd HH:mm:ss";
+        QTest::newRow("syslog") << "MMM d HH:mm:ss' host'";
+        QTest::newRow("a spreadsheet") << "dd.MM.yyyy HH:mm:ss';'";
+    }
+    void theTimeThatTheWholeLogCoversIsOffered() {
+        QFETCH(QString, format);
+        const auto line = [&](int minute, const QString& text) {
+            const auto at = std::chrono::floor<Duration>(m_start + std::chrono::minutes(minute)).time_since_epoch();
+            return QDateTime::fromMSecsSinceEpoch(at.count(), Qt::OffsetFromUTC, 7200).toString(format) + ' ' + text +
+                   '\n';
+        };
+        const auto found = search((line(-10, "other") + line(1, id(1)) + line(2, id(2)) + line(20, "other")).toUtf8());
+        const LogPeriod covered = found->periodCovered().value();
+        QVERIFY(covered.since >= m_start - 10min && covered.since < m_start - 10min + 3s);
+        QVERIFY(covered.until <= m_start + 20min + 1s && covered.until > m_start + 20min - 3s);
     }
 
     void theGroupsAndTheEvidence() {

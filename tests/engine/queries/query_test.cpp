@@ -28,9 +28,9 @@ using AllQueries = boost::mp11::mp_list<
     TotalsQuery, PulseQuery, HistoryQuery, MaintenanceRunsQuery, TableSizesQuery, RetentionQuery, VacuumBlockerQuery,
     EventFactsQuery, EventSubscriptionsQuery, EventExecutionsQuery, EventReplaysQuery, EffectFactsQuery, AttemptsQuery,
     ExecutionFactsQuery, StepsQuery, NearMissesQuery, FindingsQuery, HeldQuery, ProblemFilter, ChannelHistoryQuery,
-    DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery, SourcesQuery,
-    QuarantineFilter, QuarantinedContentsQuery, MutesQuery, AwaitedQuery, SlotHoldersQuery, ScheduleFilter,
-    RevisionFilter, RevisionPairQuery, FlowNodesQuery, FlowRatesQuery>;
+    DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery, StatusCodesQuery,
+    SourcesQuery, QuarantineFilter, QuarantinedContentsQuery, MutesQuery, AwaitedQuery, SlotHoldersQuery,
+    ScheduleFilter, RevisionFilter, RevisionPairQuery, FlowNodesQuery, FlowRatesQuery>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>
@@ -179,7 +179,8 @@ private slots:
         QCOMPARE(namesOf<Origin>(), allowedBy("event_origin_is_known"));
         QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|open_call|open_child|retry) ")),
                  allowedBy("step_kind_is_known"));
-        QCOMPARE(namesOf<ProblemKind>(), allowedBy("problem_kind_is_known") + " quarantine");
+        QCOMPARE(namesOf<ProblemKind>().remove(" quarantine"),
+                 allowedBy("problem_kind_is_known") + ' ' + allowedBy("tally_kind_is_known"));
         QCOMPARE(namesOf<Decision>(), allowedBy("decision_is_known"));
         QCOMPARE(namesOf<Evidence>(), allowedBy("evidence_is_known"));
     }

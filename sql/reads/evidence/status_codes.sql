@@ -1,0 +1,2 @@
+-- The setting status_codes of a :channel.
+select settings ->> 'status_codes' as status_codes from signalbox.channels where name = :channel::text
