@@ -42,7 +42,9 @@ if(TARGET signalboxctl)
     install(DIRECTORY resources/recipes DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox COMPONENT worker)
     install(FILES ${linux}/worker.env packaging/prometheus/alerts.yml
         DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox COMPONENT worker)
-    install(FILES resources/examples/orders.yaml DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox/examples COMPONENT worker)
+    install(FILES resources/examples/orders.yaml resources/examples/nginx.conf
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox/examples COMPONENT worker)
+    install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/signalbox-worker COMPONENT worker)
     install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/signalbox-worker COMPONENT worker)
 endif()
 
