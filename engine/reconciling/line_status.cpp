@@ -63,6 +63,12 @@ std::optional<std::string> firstGroup(std::string_view text, const boost::regex&
 } // namespace
 
 void StatusReader::see(const LogLine& line) {
+    static const boost::regex member(R"re(^\s+"([\w.-]+)": ?"?(\w+)"?,?\s*$)re");
+    if (boost::match_results<std::string_view::const_iterator> lone;
+        !m_hasLoneStatuses && line.text.size() < 80 && line.text.find("\":") != std::string_view::npos &&
+        boost::regex_match(line.text.begin(), line.text.end(), lone, member))
+        m_hasLoneStatuses = rankOfStatusName(lone.str(1)) && judge(lone.str(2));
+
     constexpr std::string_view fields = "#Fields: ";
     const bool isW3c = line.text.starts_with(fields);
     if (!isW3c && (m_table || line.number > lastLineOfAHeader || line.text.size() > 4096 ||

@@ -33,6 +33,8 @@ public:
     void see(const LogLine& line);
     /// `unescaped` is the same line with its escapes undone.
     LineStatus statusOf(const LogLine& line, std::string_view unescaped) const;
+    /// Whether a status has stood alone on a line, as in indented JSON, and so apart from what it is about.
+    bool hasLoneStatuses() const { return m_hasLoneStatuses; }
 
 private:
     struct Table {
@@ -49,6 +51,7 @@ private:
 
     Json m_statusCodes;
     std::optional<Table> m_table;
+    bool m_hasLoneStatuses = false;
 };
 
 } // namespace signalbox

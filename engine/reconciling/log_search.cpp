@@ -97,6 +97,14 @@ public:
             if (const auto period = clock.covered())
                 m_search.periodsLogged.push_back(*period);
         }
+        if (std::ranges::any_of(m_statuses, &StatusReader::hasLoneStatuses)) {
+            for (Candidate& candidate : m_search.candidates) {
+                if (candidate.logged == Candidate::Logged::WithoutStatus)
+                    candidate.logged = Candidate::Logged::Unclearly;
+            }
+            m_search.remarks.emplace_back("The log has its statuses on lines of their own, so it is unclear whose they "
+                                          "are. Give each request one line, as jq -c '.[]' does.");
+        }
         if (m_only && m_mostInALine > 1)
             m_search.remarks.push_back("One line names " + words::count(m_mostInALine) + " deliveries, so " +
                                        inQuotes(*m_only) + " may be about only some of them.");

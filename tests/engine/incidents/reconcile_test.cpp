@@ -167,6 +167,13 @@ private slots:
         VERIFY_CONTAINS(traceText(*m_rig, EffectFilter{.key = m_keys[0]}), "logged only as failed");
     }
 
+    void aStatusOnALineOfItsOwnLeavesItsRequestUndecided() {
+        const QString log = "[\n  {\n    \"id\": \"" + id(0) + "\",\n    \"status\": 502\n  }\n]\n";
+        const Reconciliation plan(search(log.toUtf8()), {}, {});
+        QCOMPARE(groupsOf(plan), "missing 1 2 3, undecided 0");
+        VERIFY_CONTAINS(qt(plan.preview().remarks.at(0)), "Give each request one line");
+    }
+
     void aMailsFateIsOnOtherLinesOfAPostfixLog() {
         QString log;
         for (const int index : {0, 1, 2, 3})
