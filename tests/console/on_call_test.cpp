@@ -47,6 +47,8 @@ private Q_SLOTS:
         emitPayments(database, 4, 12);
         Worker(database).drain();
         database.advanceClock(1min);
+        // Or the first finding would be that no worker makes the channel's trial.
+        database.query("select signalbox.report_worker('w', '{}', null, '{}')");
 
         Console console(database);
         console.expect("Failing: hook");
