@@ -73,7 +73,9 @@ private slots:
     void itsProgramCompilesAndRuns() {
         QFETCH(QString, release);
         const TestDatabase database;
-        QCOMPARE(shellOutput(QString(R"(cmake -S '%1/program' -B %2 -G Ninja -DCMAKE_PREFIX_PATH="$PWD/root" >&2
+        QCOMPARE(shellOutput(QString(R"(cp -r '%1/program' program-%2
+                                        test ! -e '%1.sed' || sed -i -f '%1.sed' program-%2/CMakeLists.txt
+                                        cmake -S program-%2 -B %2 -G Ninja -DCMAKE_PREFIX_PATH="$PWD/root" >&2
                                         cmake --build %2 >&2 && %2/released)")
                                  .arg(folderOf(release), release),
                              usingDatabase(database, m_folder.path())),
@@ -111,7 +113,7 @@ private slots:
         const QFileInfoList answers = QDir(folderOf(release) + "/answers").entryInfoList(QDir::Files);
         QVERIFY(!answers.isEmpty());
         for (const QFileInfo& answer : answers) {
-            const QString now = outputOf(runCtl(database, answer.fileName().split(' ') << "--json"));
+            const QString now = outputOf(runCtl(database, answer.fileName().split('_') << "--json"));
             const std::string lost =
                 lostBetween(Json::parse(fileContent(answer.filePath()).toStdString()), Json::parse(now.toStdString()));
             QVERIFY2(lost.empty(), qPrintable(answer.fileName() + ": " + lost.c_str()));
@@ -177,6 +179,42 @@ private slots:
                          " where created_at > '2026-01-01T12:00:00Z'"),
                  "inv-8 is unpaid; late");
         QCOMPARE(valueOf("select count(*) from signalbox.executions where finished_at is null"), "0");
+    }
+
+    void theOpenDigestsKeysCallsAndChildrenOfTheSecondReleaseAreFinished() {
+        const Database old = restored("0.2");
+        old.connection()->script("create view mine as select effect_key, status from signalbox.effects");
+        migrate(old);
+        const Receiver receiver;
+        setClock(old, "2026-01-01T14:00:00Z");
+        const Database database(old.url());
+        database.connection()->script(R"(
+            select signalbox.resume_channel('stock'), signalbox.emit_event('parcel.sent', jsonb_build_object('sku', sku))
+            from unnest('{b,c}'::text[]) sku;
+            select signalbox.emit_event('order.placed',
+                '{"order": "o-7", "shop": "s", "customer": "di", "check": "fine", "lines": []}');
+            select signalbox.retry_failed_effects(array(select effect_key from mine where effect_key ~ 'stock|summary')))");
+        ProgramOptions options = usingDatabase(old);
+        options.environment["HOOK"] = QString::fromStdString(receiver.url(""));
+        outputOf(runProgram(ctlPath, {"worker", "--drain"}, options));
+
+        std::map<std::string, std::string> sent;
+        for (const ReceivedRequest& request : receiver.requests()) {
+            const Json body = Json::parse(request.body);
+            const Json& data = body["data"];
+            sent[request.target + ' ' + data["sku"].text() + data["do"].text() + body["message"].text()] +=
+                '+' + data["count"].text();
+        }
+        std::string all;
+        for (const auto& [what, counts] : sent)
+            all.append(what).append(counts).append("; ");
+        QCOMPARE(all, "/service busy+; /service fine+; /stock ink+2; /stock nib+1; /stock pen+refuse+2+3; "
+                      "/summary 1 on muted+; /summary 2 on open+; /summary 3 on refuse+; ");
+        // The new order stands in line behind one whose call is ambiguous.
+        QCOMPARE(database.query("select string_agg(message, ', ' order by message) from signalbox.inbox_messages")
+                     .value()
+                     .text(),
+                 "packed o-1, packed o-2, packed o-3");
     }
 
     void itsMigrationsAreUnchanged_data() { addReleases(); }
