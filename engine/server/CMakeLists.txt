@@ -4,9 +4,3 @@ add_library(signalbox_server STATIC ${sources})
 add_library(Signalbox::server ALIAS signalbox_server)
 target_link_libraries(signalbox_server PUBLIC signalbox_engine)
 target_precompile_headers(signalbox_server PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <fmt/format.h> network.h)
-
-# Programs written for 0.1 get Qt Core through this target, for the QCoreApplication that a Server needed then.
-if(NOT PROJECT_IS_TOP_LEVEL)
-    find_package(Qt6 QUIET COMPONENTS Core GLOBAL)
-    target_link_libraries(signalbox_server INTERFACE $<TARGET_NAME_IF_EXISTS:Qt6::Core>)
-endif()

@@ -29,7 +29,7 @@ foreach(header IN LISTS public_headers)
     cmake_path(GET header PARENT_PATH folder)
     install(FILES engine/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/signalbox/${folder} COMPONENT library)
 endforeach()
-write_basic_package_version_file(SignalboxConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(SignalboxConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES packaging/cmake/SignalboxConfig.cmake ${PROJECT_BINARY_DIR}/SignalboxConfigVersion.cmake
     DESTINATION ${config_folder} COMPONENT library)
 install(FILES resources/examples/payment.cpp resources/examples/typed_payment.cpp resources/examples/handler.py

@@ -10,7 +10,4 @@ include(${CMAKE_CURRENT_LIST_DIR}/engine.cmake)
 
 if("server" IN_LIST Signalbox_FIND_COMPONENTS)
     include(${CMAKE_CURRENT_LIST_DIR}/server.cmake)
-    # Programs written for 0.1 get Qt Core through this target, for the QCoreApplication that a Server needed then.
-    find_package(Qt6 QUIET COMPONENTS Core OPTIONAL_COMPONENTS Network WebSockets)
-    set_property(TARGET Signalbox::server APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<TARGET_NAME_IF_EXISTS:Qt6::Core>)
 endif()

@@ -54,7 +54,9 @@ protected:
     }
 
     void addBulkCommand(Command command, const ListAction<Filter>& action) {
-        const auto selected = [this, action] { return action.among(itemsOf<Item>(table().selectedRecords())); };
+        const auto selected = [this, action] {
+            return action.among(itemsOf<Item>(table().selectedRecords()), m_query.order);
+        };
         command.applies = [=, this, hides = command.hiddenUnlessItApplies] {
             if (!isForAllMatching())
                 return selected().size() > 0;

@@ -19,13 +19,6 @@ Json textOrNull(const QString& text) {
     return text.isEmpty() ? Json() : Json(text.toStdString());
 }
 
-/// Version 0.1 saved the status under a name of each page's own.
-QString statusSavedEarlier(const QVariantMap& saved) {
-    return saved.contains("unread")              ? "unread"
-           : saved.value("dispatch") == "failed" ? "dispatch_failed"
-                                                 : saved.value("dispatch", saved.value("state")).toString();
-}
-
 } // namespace
 
 FilterBar::FilterBar(Session& session)
@@ -253,8 +246,7 @@ QVariantMap FilterBar::saved() const {
     return saved;
 }
 
-void FilterBar::restore(QVariantMap saved) {
-    saved.insert("status", saved.value("status", statusSavedEarlier(saved)));
+void FilterBar::restore(const QVariantMap& saved) {
     State state{.period = m_period ? saved.value("period").toString() : QString()};
     for (const auto& [key, control] : m_byKey)
         state.values.set(key, control.valueOf(saved.value(toQString(key)).toString()));

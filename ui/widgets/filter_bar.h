@@ -50,7 +50,7 @@ public:
 
     /// Those that have a control: the ones worth remembering.
     QVariantMap saved() const;
-    void restore(QVariantMap saved);
+    void restore(const QVariantMap& saved);
 
     void reloadNames();
     void focusText();

@@ -7,7 +7,7 @@ if(SIGNALBOX_GIT)
     FetchContent_Declare(Signalbox GIT_REPOSITORY ${SIGNALBOX_GIT} GIT_TAG main)
     FetchContent_MakeAvailable(Signalbox)
 else()
-    find_package(Signalbox 0.1 REQUIRED)
+    find_package(Signalbox 0.2 REQUIRED)
 endif()
 
 add_executable(payment payment.cpp)
