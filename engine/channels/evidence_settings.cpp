@@ -66,7 +66,7 @@ Json compileReceipt(const Json& written) {
         throw InvalidInput("the event of receipt is one name, such as billing.received");
     const std::string& path = receipt["id"].text();
     if (path.find_first_of("{[$") != std::string::npos || path.starts_with("event.payload.") ||
-        std::ranges::count(splitAt(path, '.'), "") > 0)
+        std::ranges::count(splitPath(path), "") > 0)
         throw InvalidInput("the id of receipt is a path inside the payload, such as webhookId or delivery.id");
     return receipt;
 }

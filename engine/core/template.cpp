@@ -6,7 +6,6 @@
 #include <kainjow/mustache.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <deque>
 
 namespace signalbox {
@@ -91,8 +90,10 @@ mustache::mustache compiledTemplate(const std::string& marked) {
     return compiled;
 }
 
-[[noreturn]] void throwNoValue(std::string_view path, bool isNull) {
-    throw InvalidInput("the placeholder {{" + std::string(path) + "}} " + (isNull ? "is null" : "has no value"));
+[[noreturn]] void throwNoValue(const Json& scope, std::string_view path, bool isNull) {
+    const std::string quoted = pathWithQuotes(scope, path);
+    throw InvalidInput("the placeholder {{" + std::string(path) + "}} " + (isNull ? "is null" : "has no value") +
+                       (quoted.empty() ? "" : ": did you mean {{" + quoted + "}}?"));
 }
 
 /// Serves the library from a Json. What it is handed for a section is only an index into `m_values`.
@@ -119,7 +120,7 @@ public:
         if (name.starts_with(placeholderMark)) {
             const Json* value = lookUp(name.substr(1));
             if (!value || value->isNull())
-                throwNoValue(name.substr(1), value != nullptr);
+                throwNoValue(*m_scopes.front(), name.substr(1), value != nullptr);
             std::string text = value->isArray() || value->isObject() ? value->dump() : value->text();
             count(text.size());
             return &m_handedOut.emplace_back(m_escape ? m_escape(name.substr(1), text) : text);
@@ -146,7 +147,7 @@ private:
     }
     /// The innermost scope that has the path's first part is the only one in which the rest is looked for.
     const Json* lookUp(const std::string& path) const {
-        const std::string first = path.substr(0, path.find('.'));
+        const std::string first = joinPath({splitPath(path).front()});
         for (auto scope = m_scopes.rbegin(); scope != m_scopes.rend(); ++scope) {
             if (*scope && path == ".")
                 return *scope;
@@ -165,19 +166,6 @@ private:
 };
 
 } // namespace
-
-const Json* valueAtPath(const Json& scope, std::string_view path) {
-    const Json* value = &scope;
-    for (const std::string& part : splitAt(path, '.')) {
-        std::size_t index = 0;
-        const char* const end = part.data() + part.size();
-        if (value->isArray() && std::from_chars(part.data(), end, index).ptr == end && index < value->items().size())
-            value = &value->items()[index];
-        else if (!(value = value->find(part)))
-            return nullptr;
-    }
-    return value;
-}
 
 std::string renderText(std::string_view source, const Json& scope, const ValueEscape& escape) {
     if (source.find("{{") == std::string_view::npos)
@@ -206,7 +194,7 @@ Json renderValue(const Json& source, const Json& scope) {
             return renderText(text, scope);
         if (const Json* value = valueAtPath(scope, *path))
             return *value;
-        throwNoValue(*path, false);
+        throwNoValue(scope, *path, false);
     });
 }
 

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "signalbox/core/json.h"
+#include "signalbox/core/path.h"
 
 #include <functional>
 #include <optional>
 
 namespace signalbox {
-
-/// The value at a dotted path such as "event.payload.items.0.sku", or null.
-const Json* valueAtPath(const Json& scope, std::string_view path);
 
 /// Writes a placeholder's value for the place where it lands.
 using ValueEscape = std::function<std::string(std::string_view path, const std::string& value)>;

@@ -1,3 +1,4 @@
+#include "signalbox/core/path.h"
 #include "signalbox/core/text.h"
 #include "signalbox/definitions/compilation.h"
 #include "signalbox/definitions/event_definition.h"
@@ -49,7 +50,7 @@ std::vector<FilterableField> filterableFields(YamlNode& filterable) {
             path.push_back(key->text());
         if (path.empty())
             field.fail("the path of " + inQuotes(field.key) + " is empty");
-        fields.emplace_back(field.key, field.value.isArray() ? path : splitAt(path.front(), '.'));
+        fields.emplace_back(field.key, field.value.isArray() ? path : splitPath(path.front()));
     }
     return fields;
 }

@@ -1,6 +1,7 @@
 #include "signalbox/definitions/event_definition.h"
 
 #include "signalbox/core/errors.h"
+#include "signalbox/core/path.h"
 #include "signalbox/core/text.h"
 #include "signalbox/database/parameters.h"
 #include "signalbox/events/payload_schema.h"
@@ -76,7 +77,7 @@ Json typesOf(const SchemaParts& parts, const FilterableField& field) {
 } // namespace
 
 FilterableField::FilterableField(std::string alias, std::string_view dottedPath)
-    : alias(std::move(alias)), path(splitAt(dottedPath, '.')) {}
+    : alias(std::move(alias)), path(splitPath(dottedPath)) {}
 
 Json compileEvent(const EventDefinition& event) {
     Json compiled = Json::object();

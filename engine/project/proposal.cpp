@@ -1,5 +1,6 @@
 #include "signalbox/project/proposal.h"
 
+#include "signalbox/core/path.h"
 #include "signalbox/core/reflection.h"
 
 #include <algorithm>
@@ -43,9 +44,9 @@ public:
         for (const std::vector<std::string>& path : m_scalars) {
             std::string alias = joined(path, "_");
             std::erase_if(alias, [](char letter) { return letter == '[' || letter == ']' || letter == '{'; });
-            const std::string dotted = joined(path, ".");
+            const std::string dotted = joinPath(path);
             if (fields.members().size() < mostFilterable && !fields.find(alias) && std::ranges::count(path, "") == 0)
-                fields.set(alias, splitAt(dotted, '.') == path ? Json(dotted) : toJson(path));
+                fields.set(alias, splitPath(dotted) == path ? Json(dotted) : toJson(path));
         }
         return fields;
     }

@@ -2,6 +2,7 @@
 
 #include "signalbox/core/digests.h"
 #include "signalbox/core/log.h"
+#include "signalbox/core/path.h"
 #include "signalbox/core/secrets.h"
 #include "signalbox/core/text.h"
 #include "signalbox/sources/storable_json.h"
@@ -131,7 +132,7 @@ Intake Source::read(const http::Request& request) const {
             return {{}, {}, event.handshake};
         event.type = m_name + '.' + event.type;
         for (const Json& path : m_settings["omit"].items())
-            event.payload = without(event.payload, splitAt(path.text(), '.'));
+            event.payload = without(event.payload, splitPath(path.text()));
     }
     return intake;
 }

@@ -1,6 +1,7 @@
 #include "signalbox/sources/source_settings.h"
 
 #include "signalbox/core/errors.h"
+#include "signalbox/core/path.h"
 #include "signalbox/core/secrets.h"
 #include "signalbox/core/text.h"
 #include "signalbox/sources/source_kind.h"
@@ -15,7 +16,7 @@ static Json omittedPaths(const Json& omit) {
     for (const Json& item : omit.isArray() ? omit.items() : std::vector<Json>(1, omit)) {
         // A path goes through lists by itself, so the way of writing that in `filterable` is only allowed.
         const std::string path = boost::erase_all_copy(item.text(), "[]");
-        if (std::ranges::count(splitAt(path, '.'), "") > 0 || path.empty() ||
+        if (std::ranges::count(splitPath(path), "") > 0 || path.empty() ||
             path.find_first_of("{*$[") != std::string::npos)
             throw InvalidInput("omit takes paths inside the payload, such as [commits, pull_request.body]", "omit");
         paths.push(path);

@@ -4,6 +4,8 @@
 #include "signalbox/core/text.h"
 #include "signalbox/events/schema/schema_parts.h"
 
+#include <algorithm>
+
 namespace signalbox {
 namespace {
 
@@ -21,8 +23,14 @@ void checkPayloadPath(const YamlNode& node, const std::string& path, const std::
     }
     if (!missing)
         return;
+    const auto dotted = std::ranges::find_if(missing->declared, [&](const std::string& key) {
+        return key.starts_with(missing->key + '.') && path.find(key) != std::string::npos;
+    });
+    const std::string hint = dotted == missing->declared.end()
+                                 ? suggestion(missing->key, missing->declared)
+                                 : ": a key with a dot is quoted, as in \"" + *dotted + '"';
     const std::string message = "the schema of " + joined(checked, " or ") + " has no " + inQuotes(missing->key) +
-                                " for " + inQuotes(path) + suggestion(missing->key, missing->declared);
+                                " for " + inQuotes(path) + hint;
     isExcluded ? node.complain(message) : node.warn(message);
 }
 
@@ -34,7 +42,7 @@ Json eventShape(const Json& names) {
 
 void checkScopePath(const YamlNode& node, const std::string& path, const ScopeShape& scope) {
     const Json* shape = &scope.names;
-    const std::vector<std::string> keys = splitAt(path, '.');
+    const std::vector<std::string> keys = splitPath(path);
     for (auto key = keys.begin(); key != keys.end() && !shape->isNull(); shape = shape->find(*key++)) {
         if (shape->isArray())
             return checkPayloadPath(node, path, {key, keys.end()}, *shape, *scope.events);

@@ -6,7 +6,7 @@ namespace signalbox {
 
 /// What a template will be filled in from.
 struct ScopeShape {
-    /// A map lists all keys there can be, and null stands for anything.
+    /// A map lists all keys there can be, a text all values, with spaces between, and null stands for anything.
     Json names;
     /// Event name → {schema}, for the payloads that `eventShape` has been told of.
     const Json* events = nullptr;

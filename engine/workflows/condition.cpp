@@ -45,8 +45,7 @@ bool entryHolds(const Json& entry, const Json* found) {
     };
     if (!entry.isObject())
         return hasValue(entry);
-    const bool exists = std::ranges::any_of(values, [](const Json& value) { return !value.isNull(); });
-    if (const Json* wanted = entry.find("exists"); wanted && wanted->asBool() != exists)
+    if (const Json* wanted = entry.find("exists"); wanted && wanted->asBool() == values.empty())
         return false;
     if (const Json* unwanted = entry.find("not");
         unwanted && (!found || std::ranges::any_of(asList(*unwanted), hasValue)))
@@ -76,6 +75,17 @@ void checkEntry(YamlNode& entry) {
     }
 }
 
+/// Where a path has one of a few known values, any other is a slip.
+void checkKnownValues(const YamlNode& entry, const std::string& path, const std::vector<std::string>& known) {
+    for (const YamlNode& inner : entry.children) {
+        if (inner.key == "not" || entry.value.isArray())
+            checkKnownValues(inner, path, known);
+    }
+    if (!entry.value.isArray() && !entry.value.isObject() && !hasPlaceholder(entry.value) &&
+        std::ranges::count(known, entry.value.text()) == 0)
+        entry.complain(path + " is never " + inQuotes(entry.value.text()) + suggestion(entry.value.text(), known));
+}
+
 } // namespace
 
 Json compileCondition(YamlNode& condition, const ScopeShape& scope) {
@@ -96,6 +106,9 @@ Json compileCondition(YamlNode& condition, const ScopeShape& scope) {
             path.fail(inQuotes(path.key) + " needs at least one entry");
         for (YamlNode* entry : path.items())
             checkEntry(*entry);
+        if (const Json* shape = valueAtPath(scope.names, path.key);
+            shape && shape->isString() && path.key.starts_with("steps."))
+            checkKnownValues(path, path.key, splitAt(shape->text(), ' '));
     }
     checkTemplate(condition, scope);
     return condition.toJson();

@@ -2,6 +2,7 @@
 
 #include "models/common/wording.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/path.h"
 #include "signalbox/core/text.h"
 #include "signalbox/yaml/yaml_node.h"
 
@@ -81,7 +82,7 @@ Json narrowedToFields(const Json& event, const std::vector<std::string>& aliases
         const Json& path = event["filterable"][alias];
         const Json* whole = &event["schema"];
         Json* kept = &narrowed.member("schema");
-        for (std::string key : path.isArray() ? fromJson<std::vector<std::string>>(path) : splitAt(path.text(), '.')) {
+        for (std::string key : path.isArray() ? fromJson<std::vector<std::string>>(path) : splitPath(path.text())) {
             int lists = 0;
             for (; key.ends_with("[]") && !(*whole)["properties"].find(key); ++lists)
                 key.resize(key.size() - 2);

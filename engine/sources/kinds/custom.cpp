@@ -54,7 +54,7 @@ void checkSourceTemplate(const std::string& key, const Json& written, const Json
         seen.emplace_back("item");
     const std::vector<std::string> paths = templatePaths(source);
     for (const std::string& path : paths) {
-        const std::string first = splitAt(path, '.').front();
+        const std::string first = splitPath(path).front();
         if (std::ranges::count(seen, first) == 0)
             throw InvalidInput("there is no " + inQuotes(first) + " for " + inQuotes(path) + suggestion(first, seen),
                                key);

@@ -41,8 +41,9 @@ BOOST_DESCRIBE_STRUCT(CallStep, (), (call, message, data, continues))
 } // namespace
 
 StepKind makeCallKind() {
-    return StepKind::of<CallStep>({"call", "message", "data", "on_failure"},
-                                  {{"status", {}}, {"code", {}}, {"reply", {}}, {"error", {}}, {"effect_key", {}}});
+    return StepKind::of<CallStep>(
+        {"call", "message", "data", "on_failure"},
+        {{"status", "delivered failed discarded"}, {"code", {}}, {"reply", {}}, {"error", {}}, {"effect_key", {}}});
 }
 
 } // namespace signalbox
