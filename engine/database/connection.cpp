@@ -87,7 +87,11 @@ void Connection::open() {
     m_dismissed = false;
     // libpq treats an error that comes between queries as a notice.
     const auto hear = [](void* dismissed, const PGresult* notice) {
-        log::debug("{}", tidyConnectionError(PQresultErrorMessage(notice)));
+        // That is how a long migration says how far it is.
+        if (errorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED) == "INFO")
+            log::info("{}", errorField(notice, PG_DIAG_MESSAGE_PRIMARY));
+        else
+            log::debug("{}", tidyConnectionError(PQresultErrorMessage(notice)));
         if (errorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED) == "FATAL")
             *static_cast<bool*>(dismissed) = true;
     };

@@ -15,4 +15,4 @@ create table signalbox.tallies (
     primary key (problem_id, round)
 ) with (fillfactor = 30);
 
--- Functions and views: a5e004be58d7a2264e41b1bc94989a885f652ea460d4823209e1cf0d76e12db5
+-- Functions and views: 96483b2cc50e987370e9e49807e639ba70871c34ccb47d6de10a03e6a814bb94

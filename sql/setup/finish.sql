@@ -16,9 +16,7 @@ end
 $$;
 
 -- Failures from before there were problems. A numbered migration cannot call today's functions.
-select signalbox.add_failed_effects(array(
-           select f.id from signalbox.channels c
-           join signalbox.effect_ledger f on f.channel_id = c.id and f.channel_id > 0 and f.status in ('ambiguous', 'failed'))),
+select signalbox.add_failed_effects(array(select effect_id from signalbox.open_effects where status in ('ambiguous', 'failed'))),
        signalbox.add_failed_executions(array(select execution_id from signalbox.execution_outcomes where state = 'failed'))
 where not exists (select from signalbox.open_failures);
 

@@ -9,7 +9,8 @@ declare
         record_repeats, invoke_task, run_matcher, run_matcher_lane, unsubscribe, give_up_matching,
         claim_jobs, follow_up_executions, renew_jobs, release_jobs, defer_job, fail_job, complete_jobs,
         record_passes, record_actions, record_step, emit_step, deliver_step, call_step, invoke_step,
-        start_sends, next_effect_due, settle_effects, reclaim_expired_leases, doubt_forgotten_effects, expire_effects,
+        start_sends, send_contents, next_effect_due, claims_on, settle_effects, renew_effect_leases, held_effects,
+        reclaim_expired_leases, doubt_forgotten_effects, expire_effects,
         claim_questions, settle_by_receipts, plan_maintenance, remove_history,
         decide, reopen_effects, plan_replay, replay_events, retry_dispatch, cancel_executions, retry_executions, resume_wait, time_out_waits}';
     -- Their estimates are high enough for the server to compile them, which takes longer than running them.

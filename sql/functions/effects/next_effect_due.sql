@@ -1,10 +1,9 @@
--- When the first of a channel's unowned pending effects is due, looking from p_from on. Null if it has none,
--- or only ones that wait for their turn or their digest.
+-- When the first of a channel's effects is due that a worker may claim, looking from p_from on. Null if it has none.
 create or replace function signalbox.next_effect_due(p_channel_id integer, p_from timestamptz) returns timestamptz
 language plpgsql stable as $$
 begin
-    return (select due_at from signalbox.effect_ledger
-            where channel_id = p_channel_id and status = 'pending' and owner is null and due_at >= p_from and due_at < 'infinity'
-            order by due_at, id limit 1);
+    return (select due_at from signalbox.open_effects
+            where channel_id = p_channel_id and waits_for = 'worker' and owner is null and due_at >= p_from
+            order by due_at, effect_id limit 1);
 end
 $$;

@@ -20,7 +20,7 @@ begin
     returning head - cardinality(p_effect_ids) into v_head;
     insert into signalbox.feed_messages (channel_id, position, effect_id, created_at, body, attempt)
     select p_channel_id, v_head + row_number() over (order by m.id), m.id, v_now, m.body,
-           (select attempts from signalbox.effect_ledger where id = m.id)
+           (select attempts from signalbox.effect_outcomes where effect_id = m.id)
     from unnest(p_effect_ids, p_bodies) m(id, body);
 end
 $$;

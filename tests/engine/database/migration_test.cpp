@@ -1,5 +1,6 @@
 #include "signalbox/core/errors.h"
 #include "signalbox/database/migrations.h"
+#include "tests/support/program.h"
 #include "tests/support/test_database.h"
 #include "tests/support/test_main.h"
 
@@ -19,6 +20,13 @@ class MigrationTest : public QObject {
     }
 
 private slots:
+    void theListOfTablesIsTrue() {
+        const QString present =
+            TestDatabase().text(fileContent(SIGNALBOX_SOURCE_DIR "/tests/engine/database/tables.sql").toStdString());
+        QVERIFY2(fileContent(SIGNALBOX_SOURCE_DIR "/sql/tables.txt") == present.toUtf8() + '\n',
+                 "run: signalboxctl psql -At -f tests/engine/database/tables.sql -o sql/tables.txt");
+    }
+
     void twoAtOnceMigrateOnce() {
         const Database database = emptyDatabase();
         auto first = std::async(std::launch::async, [&] { return migrate(database); });

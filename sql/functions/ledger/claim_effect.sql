@@ -14,9 +14,13 @@ begin
     elsif signalbox.hold_reason() is not null then
         raise 'nothing is sent until the database is adopted: %', signalbox.hold_reason() using errcode = 'SB409';
     end if;
-    update signalbox.effect_ledger
-    set owner = p_worker, lease_until = v_now + p_lease, token = token + 1, sending_at = null
-    where effect_key = p_effect_key and status = 'pending' and owner is null and due_at <= v_now and (expires_at <= v_now) is not true
+    perform signalbox.release_in_order(), signalbox.close_windows();
+    update signalbox.open_effects
+    set owner = p_worker, lease_until = v_now + p_lease, token = token + 1, sending_at = null,
+        -- To the head of the queue, where claims_on looks.
+        due_at = least(due_at, signalbox.next_effect_due(channel_id, '-infinity') - interval '1 microsecond')
+    where effect_id = (select id from signalbox.effect_ledger where effect_key = p_effect_key)
+      and waits_for = 'worker' and owner is null and due_at <= signalbox.now() and (expires_at <= v_now) is not true
       and (unclear_since < v_now - (select idempotent_for from signalbox.channel_policies where id = channel_id)) is not true
     returning token into v_token;
 
@@ -37,19 +41,16 @@ returns table (claimed boolean, is_duplicate boolean, token bigint, effect_key t
 language plpgsql volatile as $$
 #variable_conflict use_column
 declare
-    v_now         timestamptz := signalbox.now();
-    v_channel_id  integer := signalbox.channel_id(p_channel);
-    v_key         text := signalbox.effect_key_for(p_event_id, v_channel_id);
-    v_engine_born boolean;
+    v_wanted signalbox.wanted_effect;
 begin
+    v_wanted.channel_id := signalbox.channel_id(p_channel);
+    v_wanted.effect_key := signalbox.effect_key_for(p_event_id, v_wanted.channel_id);
     -- The lock keeps maintenance from removing the event under its new effect.
-    select engine_born into v_engine_born from signalbox.event_log where id = p_event_id for key share;
+    select id into v_wanted.event_id from signalbox.event_log where id = p_event_id for key share;
     if not found then
         raise 'there is no event with the id %', p_event_id using errcode = 'SB404';
     end if;
-    insert into signalbox.effect_ledger (created_at, due_at, channel_id, event_id, engine_born, effect_key)
-    values (v_now, v_now, v_channel_id, p_event_id, v_engine_born, v_key)
-    on conflict on constraint effect_key_is_unique do nothing;
-    return query select * from signalbox.claim_effect(v_key, p_worker, p_lease);
+    perform signalbox.queue_effects(array[v_wanted], p_is_persons_word => true);
+    return query select * from signalbox.claim_effect(v_wanted.effect_key, p_worker, p_lease);
 end
 $$;

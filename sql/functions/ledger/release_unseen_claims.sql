@@ -6,10 +6,11 @@ declare
     v_released integer;
 begin
     perform signalbox.lock_sender(p_worker);
-    update signalbox.effect_ledger
+    update signalbox.open_effects
     set owner = null, lease_until = null, token = token + 1, sending_at = null,
         attempts = attempts - (sending_at is not null)::integer
-    where owner = p_worker and (id, token) not in (select * from unnest(p_ids, p_tokens));
+    where effect_id = any (array(select effect_id from signalbox.claims where owner = p_worker))
+      and owner = p_worker and (effect_id, token) not in (select * from unnest(p_ids, p_tokens));
     get diagnostics v_released = row_count;
     return v_released;
 exception

@@ -6,9 +6,9 @@ declare
     v_now timestamptz := signalbox.now();
 begin
     perform signalbox.require_durable_commit();
-    update signalbox.effect_ledger set sending_at = v_now, attempts = attempts + 1
-    where effect_key = p_effect_key and owner = p_worker and token = p_token and lease_until > v_now and sending_at is null
-      and signalbox.hold_reason() is null;
+    update signalbox.open_effects set sending_at = v_now, attempts = attempts + 1
+    where effect_id = (select id from signalbox.effect_ledger where effect_key = p_effect_key)
+      and owner = p_worker and token = p_token and lease_until > v_now and sending_at is null and signalbox.hold_reason() is null;
     return found;
 end
 $$;

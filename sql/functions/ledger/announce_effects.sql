@@ -7,7 +7,7 @@ begin
     perform signalbox.emit_engine_event('signalbox.effect.' || f.status, jsonb_build_object(
                 'channel', c.name, 'effect_key', f.effect_key, 'event_id', f.event_id, 'reason', f.reason))
     from unnest(p_effect_ids) wanted
-    cross join lateral (select * from signalbox.effect_ledger where id = wanted offset 0) f
+    cross join lateral (select * from signalbox.ledger_rows where id = wanted offset 0) f
     join signalbox.channels c on c.id = f.channel_id
     where not f.engine_born and f.status <> 'delivered';
 end
