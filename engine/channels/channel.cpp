@@ -36,6 +36,18 @@ Channel::Channel(std::string_view kind, const Json& settings)
     requireReadableFiles(m_settings);
 }
 
+std::optional<std::size_t> Channel::eventsShown(const Message& message) const {
+    if (message.digestSize() < 2 || !m_kind->cuts(message))
+        return std::nullopt;
+    // The first is always there, if only in part.
+    std::size_t fitting = 1;
+    for (std::size_t tooMany = message.digestSize(); fitting + 1 < tooMany;) {
+        const std::size_t count = (fitting + tooMany) / 2;
+        (m_kind->cuts(message.withFirstEvents(count)) ? tooMany : fitting) = count;
+    }
+    return fitting;
+}
+
 Request Channel::request(const Message& message) const {
     if (m_templates.isEmpty())
         return completed(m_kind->request(m_settings, message), m_settings);

@@ -21,6 +21,8 @@ public:
     /// These throw InvalidInput if the message cannot be written.
     std::string body(const Message& message) const { return m_kind->body(m_settings, message); }
     Request request(const Message& message) const;
+    /// Of a digest whose text is cut: for how many of its events there is room.
+    std::optional<std::size_t> eventsShown(const Message& message) const;
 
     bool canProbe() const { return m_kind->probe(m_settings).has_value(); }
     /// A request that changes nothing, with the channel's credentials and nothing of any event.

@@ -40,6 +40,8 @@ public:
     virtual bool showsAnId() const { return false; }
     virtual ReceiverId receiverId(const Json& /*settings*/, const Message& /*message*/) const { return {}; }
     virtual std::string body(const Json& settings, const Message& message) const = 0;
+    /// Whether the body has only the beginning of the message's text.
+    virtual bool cuts(const Message& /*message*/) const { return false; }
     /// Those that the settings add, for a person.
     virtual std::vector<std::string> readableHeaders(const Json& settings) const;
     /// The body as a person reads it.

@@ -31,9 +31,12 @@ std::size_t utf16Length(std::string_view text) {
     return units;
 }
 
-} // namespace
+struct FittedText {
+    std::string text;
+    bool isCut = false;
+};
 
-std::string fitText(std::string_view text, std::size_t limit, const CharacterEscape& escape) {
+FittedText fit(std::string_view text, std::size_t limit, const CharacterEscape& escape) {
     std::string fitted;
     std::size_t units = 0;
     std::size_t cutAt = 0;
@@ -49,13 +52,23 @@ std::string fitText(std::string_view text, std::size_t limit, const CharacterEsc
         const std::string piece = escape ? escape(character, text) : std::string(character);
         units += utf16Length(piece);
         if (units > limit)
-            return fitted.substr(0, cutAt) + "…";
+            return {fitted.substr(0, cutAt) + "…", true};
         fitted += piece;
         previous = point;
         inFlag = isFlagLetter && !inFlag;
         text.remove_prefix(character.size());
     }
-    return fitted;
+    return {fitted};
+}
+
+} // namespace
+
+std::string fitText(std::string_view text, std::size_t limit, const CharacterEscape& escape) {
+    return fit(text, limit, escape).text;
+}
+
+bool isTooLong(std::string_view text, std::size_t limit, const CharacterEscape& escape) {
+    return fit(text, limit, escape).isCut;
 }
 
 } // namespace signalbox

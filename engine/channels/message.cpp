@@ -23,6 +23,16 @@ Message::Message(const Row& row)
     m_data = payloads.dump();
 }
 
+Message Message::withFirstEvents(std::size_t count) const {
+    Message shorter = *this;
+    shorter.m_members = Json::array({m_members.items().begin(), m_members.items().begin() + std::ptrdiff_t(count)});
+    Json payloads = Json::array();
+    for (const Json& event : shorter.m_members.items())
+        payloads.push(event["payload"]);
+    shorter.m_data = payloads.dump();
+    return shorter;
+}
+
 std::string Message::id() const {
     return "msg_" + m_effectKey.substr(0, m_effectKey.find(':')) + '_' + toHex(sha256(m_effectKey).substr(0, 8));
 }

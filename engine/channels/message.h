@@ -17,6 +17,11 @@ public:
     /// As a route with this message would send it.
     void setTemplate(std::optional<std::string> source) { m_template = std::move(source); }
 
+    /// How many events a digest has. 0 for any other message.
+    std::size_t digestSize() const { return m_members.items().size(); }
+    /// A digest as it would be with only its first events.
+    Message withFirstEvents(std::size_t count) const;
+
     /// The same on every attempt, and without a dot: "msg_<event id>_<hash of the effect key>".
     std::string id() const;
     /// The event's name, or the task's for an invoked execution.

@@ -47,9 +47,9 @@ void ChannelPoll::hear(const Result& rows, std::optional<Timestamp> databaseTime
         m_scans.scanned(*m_scanStartedAt, rows.size() + static_cast<int>(m_sends.finished().items().size()));
     for (const Row row : rows) {
         if (row["channel_id"].isNull())
-            return;
-        m_scanFrom[static_cast<int>(row["channel_id"].integer())] = row["due_at"].view();
-        if (row["effect_id"].isNull())
+            break;
+        m_scanFrom[static_cast<int>(row["channel_id"].integer())] = row["search_from"].view();
+        if (!row["wait_ms"].isNull())
             m_dueAt = std::min(m_dueAt, SendClock::now() + Duration(row["wait_ms"].integer()));
     }
     if (!databaseTime || m_scans.isDue())

@@ -2,6 +2,7 @@
 
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
+#include "signalbox/database/sql_files.h"
 #include "signalbox/effects/channel_poll.h"
 #include "signalbox/effects/ledger_upkeep.h"
 #include "signalbox/effects/outcome_recorder.h"
@@ -140,22 +141,22 @@ private:
         const bool isCrowded = room - std::ssize(m_sends.finished().items()) <= reserve;
         const ChannelPoll::Question asked = m_poll.ask(m_woken.exchange(false) || isCrowded);
         const Result rows = m_context.database.query(
-            "select * from signalbox.start_sends($1, $2, $3, $4, $5, $6, $7, $8)", m_context.workerId,
-            m_roster.generation(), asked.listed, unlessNull(m_sends.finished()),
-            m_sends.bytesInFlight() < maxBytesInFlight ? maxLargePerRound : 0, asked.others, room, reserve);
+            sqlFile("queries/delivery_round.sql"), m_context.workerId, m_roster.generation(), asked.listed,
+            unlessNull(m_sends.finished()), m_sends.bytesInFlight() < maxBytesInFlight ? maxLargePerRound : 0,
+            asked.others, room, reserve);
         m_poll.hear(rows, m_upkeep.databaseTime());
         bool progress = !m_sends.finished().isNull();
         bool held = false;
         forgetFinished();
 
+        if (rows[0]["generation"].integer() != m_roster.generation()) {
+            m_roster.invalidate();
+            progress = true;
+        }
         for (const Row row : rows) {
-            const int channelId = static_cast<int>(row["channel_id"].integer());
-            if (row["channel_id"].isNull()) {
-                m_roster.invalidate();
-                progress = true;
-            } else if (row["effect_id"].isNull()) {
-                held = held || row["held"].boolean();
-            } else {
+            held = held || (!row["held"].isNull() && row["held"].boolean());
+            if (!row["effect_id"].isNull()) {
+                const int channelId = static_cast<int>(row["channel_id"].integer());
                 m_context.witness->noteClaim(row["effect_id"].integer(), row["token"].integer());
                 std::size_t bytes = 0;
                 for (const char* column : {"payload", "metadata", "data", "message", "members"})

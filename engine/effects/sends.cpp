@@ -22,6 +22,7 @@ void Sends::start(ClaimedEffect effect, const Message& message, const Json& pinn
         if (channel.transport() == Transport::Database)
             return finish(effect, {Outcome::Delivered}, channel.body(message));
         transfer.request = channel.request(message);
+        effect.eventsShown = channel.eventsShown(message);
     } catch (const InvalidInput& error) {
         return finish(effect, {Outcome::Rejected, "the message cannot be written: " + storableText(error.what()),
                                Attempt::Sign::Local});
@@ -82,6 +83,8 @@ void Sends::finish(const ClaimedEffect& effect, const Attempt& attempt, std::opt
         entry.set("can_probe", effect.channel->canProbe());
     if (body)
         entry.set("body", std::move(*body));
+    if (effect.eventsShown)
+        entry.set("events_shown", *effect.eventsShown);
     if (call.json)
         entry.set("whole_reply", *call.json);
     if (!call.problem.empty())

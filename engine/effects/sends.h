@@ -21,6 +21,8 @@ struct ClaimedEffect {
     std::size_t bytes = 0;
     /// An execution waits for its reply.
     bool isCall = false;
+    /// As `Channel::eventsShown`.
+    std::optional<std::size_t> eventsShown = {};
 };
 
 /// The ids and tokens of some claims, as the SQL functions take them.

@@ -5,4 +5,4 @@ alter table signalbox.execution_steps
     -- Of a loop or an invoke: the seq of the last event that was taken in it.
     add column reached_seq bigint;
 
--- Functions and views: e7a93c9360a72e0606c2926ec543228cb1146d1de37a9a2f91388b46c9c4c58f
+-- Functions and views: 9a3a5ec16363088e626ee8d697f3005a4f2d1296721aaf3faedcffc749c43739

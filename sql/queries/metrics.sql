@@ -38,8 +38,7 @@ samples (family, suffix, labels, value, position) as (
     union all
     select m.family, '', json_build_object('channel', c.name), m.value, 0
     from channels c,
-         lateral (select min(due_at) as due_at from signalbox.effect_ledger
-                  where channel_id = c.id and status = 'pending' and owner is null and due_at < 'infinity') oldest,
+         lateral (select signalbox.next_effect_due(c.id, '-infinity') as due_at) oldest,
          lateral (values ('channel_paused', c.paused::integer), ('channel_blocked', (c.problem is not null)::integer),
                          ('channel_mutes', (select count(*) from signalbox.live_mutes where channel_id = c.id)),
                          ('channel_oldest_due_age_seconds',

@@ -52,6 +52,8 @@ std::string discordUserAgent() {
 
 class DiscordKind : public ChannelKind {
 public:
+    static constexpr std::size_t longestText = 2000;
+
     ChannelKindDescription describe() const override {
         return {"discord",
                 "A message through a Discord webhook.",
@@ -62,8 +64,11 @@ public:
     bool urlIsSecret() const override { return true; }
     Json defaults() const override { return {{"rate_limit", "30/1m"}, {"concurrency", 1}}; }
 
+    bool cuts(const Message& message) const override {
+        return isTooLong(message.text(), longestText, MarkdownEscape());
+    }
     std::string body(const Json& /*settings*/, const Message& message) const override {
-        return Json{{"content", fitText(message.text(), 2000, MarkdownEscape())},
+        return Json{{"content", fitText(message.text(), longestText, MarkdownEscape())},
                     {"allowed_mentions", Json{{"parse", Json::array()}}}}
             .dump();
     }

@@ -11,6 +11,8 @@ std::string escapeForSlack(std::string_view character, std::string_view /*rest*/
 
 class SlackKind : public ChannelKind {
 public:
+    static constexpr std::size_t longestText = 4000;
+
     ChannelKindDescription describe() const override {
         return {"slack",
                 "A message through a Slack incoming webhook.",
@@ -21,8 +23,9 @@ public:
     bool urlIsSecret() const override { return true; }
     Json defaults() const override { return {{"rate_limit", "1/1s"}, {"concurrency", 1}}; }
 
+    bool cuts(const Message& message) const override { return isTooLong(message.text(), longestText, escapeForSlack); }
     std::string body(const Json& /*settings*/, const Message& message) const override {
-        return Json{{"text", fitText(message.text(), 4000, escapeForSlack)}, {"mrkdwn", false}}.dump();
+        return Json{{"text", fitText(message.text(), longestText, escapeForSlack)}, {"mrkdwn", false}}.dump();
     }
 
     Attempt judge(const Reply& reply) const override {

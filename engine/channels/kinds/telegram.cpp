@@ -8,6 +8,8 @@ namespace {
 
 class TelegramKind : public ChannelKind {
 public:
+    static constexpr std::size_t longestText = 4096;
+
     ChannelKindDescription describe() const override {
         using Type = SettingDescription::Type;
         return {"telegram",
@@ -32,8 +34,9 @@ public:
 
     std::string destination(const Json& settings) const override { return "POST " + methodUrl(settings); }
 
+    bool cuts(const Message& message) const override { return isTooLong(message.text(), longestText); }
     std::string body(const Json& settings, const Message& message) const override {
-        return Json{{"chat_id", settings["chat_id"]}, {"text", fitText(message.text(), 4096)}}.dump();
+        return Json{{"chat_id", settings["chat_id"]}, {"text", fitText(message.text(), longestText)}}.dump();
     }
 
     Request request(const Json& settings, const Message& message) const override {

@@ -10,6 +10,7 @@ declare
     v_name    text;
     v_item    jsonb;
     v_task_id integer;
+    v_removed integer[];
     v_at      text := '';
     v_column  text;
     v_by      text;
@@ -57,6 +58,7 @@ begin
                 array(select id from signalbox.channels where v_item -> 'to' ? name), v_item ->> 'message', v_item -> 'noise')
             from jsonb_array_elements_text('[]'::jsonb || (v_item -> 'event')) event_name;
         end loop;
+        perform signalbox.shorten_windows();
 
         for v_name, v_item in select * from jsonb_each(p_compiled -> 'workflows') loop
             v_at := (v_item ->> 'at') || '/filter';
@@ -70,7 +72,12 @@ begin
             )
             update signalbox.tasks t set version_id = added.id from added where t.id = v_task_id;
         end loop;
-        update signalbox.tasks set removed = true where origin = 'file' and not p_compiled -> 'workflows' ? name;
+        v_at := '/workflows';
+        with removed as (
+            update signalbox.tasks set removed = true where origin = 'file' and not removed and not p_compiled -> 'workflows' ? name returning id
+        )
+        select array(select id from removed) into v_removed;
+        perform signalbox.require_invoked_tasks(v_removed);
 
         v_at := '/schedules';
         perform signalbox.store_schedules(coalesce(p_compiled -> 'schedules', '{}'));

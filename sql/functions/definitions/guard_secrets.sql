@@ -13,7 +13,7 @@ begin
     perform signalbox.require_same_secrets(
         'the channel ' || given.key, old.settings || jsonb_build_object('kind', old.kind),
         given.value -> 'settings' || jsonb_build_object('kind', given.value -> 'kind'),
-        exists (select from signalbox.effect_ledger f join signalbox.channel_versions v on v.id = f.body_version_id, signalbox.secret_uses(v.settings) used
+        exists (select from signalbox.open_effects f join signalbox.channel_versions v on v.id = f.body_version_id, signalbox.secret_uses(v.settings) used
                 where f.channel_id = old.id and f.status = 'pending' and f.unclear_since is not null and used.setting ~ '^(body|subject)'))
     from jsonb_each(p_compiled -> 'channels') given
     left join lateral (select * from signalbox.channels where name in (given.key, given.value ->> 'renamed_from') and not removed

@@ -9,8 +9,7 @@ begin
     for v_channel in
         update signalbox.channels set removed = true where not removed and name <> all (p_names) returning *
     loop
-        select count(*) into v_open from signalbox.effect_ledger
-        where channel_id = v_channel.id and channel_id > 0 and status in ('pending', 'ambiguous');
+        select count(*) into v_open from signalbox.open_effects where status in ('pending', 'ambiguous') and channel_id = v_channel.id;
         if v_open > 0 then
             raise 'the channel % cannot be removed: it has % pending or ambiguous effects. Settle them first, or give the new name "renamed_from: %"',
                 v_channel.name, v_open, v_channel.name using errcode = 'SB409';

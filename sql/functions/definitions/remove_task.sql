@@ -9,6 +9,7 @@ begin
     if not found then
         raise 'there is no C++ task "%"', left(p_name, 80) using errcode = 'SB404';
     end if;
+    perform signalbox.require_invoked_tasks(array[v_id]);
     perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where kind = 'task' and task_id = v_id));
     perform signalbox.audit(p_by, 'remove task', p_name, p_note);
 end

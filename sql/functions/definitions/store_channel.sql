@@ -3,7 +3,6 @@ create or replace function signalbox.store_channel(p_name text, p_channel jsonb)
 language plpgsql volatile as $$
 declare
     v_other   signalbox.channels;
-    v_doubted bigint[];
     v_before  signalbox.channels;
 begin
     perform signalbox.check_name('channel', p_name);
@@ -14,25 +13,11 @@ begin
     if v_other.name = p_channel ->> 'renamed_from' then
         raise '% cannot be renamed to %: a channel of that name exists, or did', v_other.name, p_name
             using errcode = 'SB409', column = 'renamed_from';
-    elsif exists (select from signalbox.effect_ledger where channel_id = v_other.id and channel_id > 0) then
+    elsif exists (select from signalbox.counters where starts_with(metric, 'effects.') and subject = v_other.id::text and value > 0) then
         raise '% was renamed to %, and its effect keys still carry the old name: choose another', p_name, v_other.name
             using errcode = 'SB409';
     end if;
     update signalbox.channels set former_names = array_remove(former_names, p_name) where id = v_other.id;
-
-    if not p_channel -> 'settings' @> '{"idempotent": true}' then
-        -- These were to be retried only because the receiver dropped repeats.
-        with doubted as (
-            update signalbox.effect_ledger
-            set status = 'ambiguous', owner = null, lease_until = null, token = token + 1, settled_at = signalbox.now(),
-                reason = 'an earlier attempt may have arrived, and the channel is no longer idempotent'
-            where channel_id = (select id from signalbox.channels where name = p_name and settings @> '{"idempotent": true}')
-              and channel_id > 0 and status = 'pending' and ever_unclear and attempts > attempt_base
-            returning id
-        )
-        select array_agg(id) into v_doubted from doubted;
-        perform signalbox.announce_effects(v_doubted);
-    end if;
 
     select * into v_before from signalbox.channels where name = p_name;
     with stored as (

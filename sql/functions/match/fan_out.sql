@@ -27,7 +27,7 @@ begin
         perform signalbox.resume_matched_waits(v_matches);
     end if;
     if 'route' = any (v_kinds) then
-        perform signalbox.queue_route_effects(v_matches, p_is_replay => false);
+        perform signalbox.queue_effects(array(select t from signalbox.route_targets(v_matches) t));
     end if;
 end
 $$;

@@ -1,5 +1,5 @@
--- Operator: for p_for from now, effects that are made for the channel are discarded: all, or those of an event name or
--- pattern, or of these the ones that pass a filter. What is pending already is sent. Returns the mute's id.
+-- Operator: for p_for from now, what is emitted for the channel is discarded: all, or the events of a name or pattern, or of
+-- these the ones that pass a filter. What was emitted before is sent. Returns the mute's id.
 create or replace function signalbox.mute_channel(
     p_channel text, p_for interval, p_note text, p_event text default null, p_filter jsonb default null, p_by text default null)
 returns bigint
@@ -21,9 +21,10 @@ begin
     end if;
 
     delete from signalbox.channel_mutes
-    where id in (select id from signalbox.channel_mutes where ends_at < v_now for update skip locked);
-    insert into signalbox.channel_mutes (channel_id, began_at, ends_at, muted_by, note, event_name, filter, predicate)
-    values (v_channel_id, v_now, v_now + p_for, coalesce(nullif(p_by, ''), session_user), p_note, p_event, p_filter,
+    where id in (select id from signalbox.channel_mutes where ends_at < least(v_now, signalbox.dispatch_horizon()) for update skip locked);
+    insert into signalbox.channel_mutes (channel_id, began_seq, began_at, ends_at, muted_by, note, event_name, filter, predicate)
+    values (v_channel_id, nextval('signalbox.event_batches'), v_now, v_now + p_for, coalesce(nullif(p_by, ''), session_user),
+            p_note, p_event, p_filter,
             case when p_filter is not null then signalbox.filter_predicate(p_event, signalbox.fields_of(p_event), p_filter) end)
     returning id into v_id;
     perform signalbox.audit(p_by, 'mute_channel', p_channel, p_note,

@@ -7,8 +7,10 @@ declare
     v_ids        bigint[];
 begin
     with ended as (
-        delete from signalbox.channel_mutes
-        where channel_id = v_channel_id and id = coalesce(p_id, id) and ends_at > signalbox.now() returning id
+        -- It stays for the events that were emitted under it and are yet to be dispatched.
+        update signalbox.channel_mutes set ended_seq = nextval('signalbox.event_batches'), ends_at = signalbox.now() + interval '1 ms'
+        where channel_id = v_channel_id and id = coalesce(p_id, id) and ended_seq is null and ends_at > signalbox.now()
+        returning id
     )
     select array(select id from ended order by id) into v_ids;
     perform signalbox.audit(p_by, 'unmute_channel', p_channel, p_note, jsonb_build_object('mutes', v_ids)) where v_ids <> '{}';

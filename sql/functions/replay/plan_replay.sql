@@ -30,14 +30,18 @@ begin
                            from signalbox.execution_log x where x.event_id = m.event_id and x.task_id = t.id offset 0) x on true
         where m.kind = 'task'
     ), sends as (
-        select t.event_id, t.emitted_at, t.seq, t.channel, t.effect_key, f.status, f.settled_by, null::uuid as execution_id,
-               t.route, t.template, nullif(t.sent_by, t.route) as other_route, false as channel_removed
+        select t.event_id, t.emitted_at, t.seq, (select name from signalbox.channels where id = t.channel_id) as channel, t.effect_key,
+               f.status, f.cause, f.has_arrived, null::uuid as execution_id, t.route, t.template,
+               nullif(first_value(t.route) over (partition by t.seq, t.channel_id
+                                                 order by signalbox.route_precedence(t.noise), t.route collate "C"), t.route) as other_route,
+               false as channel_removed, false as is_past_call
         from signalbox.route_targets(v_matches) t
-        left join lateral (select status, settled_by from signalbox.effect_ledger where effect_key = t.effect_key offset 0) f on true
+        left join lateral (select * from signalbox.ledger_rows where effect_key = t.effect_key offset 0) f on true
         union all
-        select r.event_id, r.emitted_at, r.seq, c.name, f.effect_key, f.status, f.settled_by, r.id, null, null, null, c.removed
+        select r.event_id, r.emitted_at, r.seq, c.name, f.effect_key, f.status, f.cause, f.has_arrived, r.id, null, null, null, c.removed,
+               f.is_call and (r.state is distinct from 'failed' or signalbox.step_result(r.id, f.step) is not null)
         from runs r
-        cross join lateral (select * from signalbox.effect_ledger where execution_id = r.id and original_key is null offset 0) f
+        cross join lateral (select * from signalbox.ledger_rows where execution_id = r.id and original_key is null offset 0) f
         join signalbox.channels c on c.id = f.channel_id
     )
     select event_id, outcome, target::text, effect_key::text, reason::text, execution_id, route::text, template
@@ -52,18 +56,22 @@ begin
           union all
           select event_id, emitted_at, seq,
                  case when other_route is not null or channel_removed then 'suppressed'
-                      when status is null then 'queued' when status = 'failed' then 'requeued' else 'suppressed' end,
+                      when status is null then 'queued'
+                      when status = 'failed' and not has_arrived and not is_past_call then 'requeued' else 'suppressed' end,
                  channel, effect_key,
                  case when other_route is not null then format('the route %s already sends this event to %s', other_route, channel)
                       when channel_removed then 'the channel has been removed'
                       when status is null then 'it was never sent to this channel'
+                      when status = 'failed' and has_arrived then 'already delivered: only its redelivery failed'
+                      when status = 'failed' and is_past_call then 'the call failed, and its execution no longer waits for it'
                       when status = 'failed' then 'it certainly did not arrive'
                       when status = 'delivered' then 'already delivered'
                       when status = 'pending' then 'already pending'
                       when status = 'ambiguous' then 'ambiguous: it may have arrived'
                       when status = 'duplicate_suppressed' then 'a throttle held it back'
-                      when settled_by = 'mute' then 'discarded by a mute'
-                      when settled_by = 'expires' then 'it expired'
+                      when cause = 'mute' then 'discarded by a mute'
+                      when cause = 'expiry' then 'it expired'
+                      when cause = 'cancel' then 'its execution was cancelled'
                       else 'discarded by an operator' end,
                  execution_id, route, template
           from sends) plan

@@ -17,27 +17,28 @@ begin
     -- Against maintenance, and another replay.
     perform from signalbox.event_log where id = any (p_event_ids) order by id for no key update;
     -- The only effects that a replay changes are held still, so that the report is what happens.
-    perform from signalbox.effect_ledger
-    where id = any (array(select coalesce(digest_id, id) from signalbox.effect_ledger where event_id = any (p_event_ids) and status || '' = 'failed'))
-    order by id + 0 for update;
+    perform signalbox.lock_effects(array(select effect_key from signalbox.ledger_rows where event_id = any (p_event_ids) and status = 'failed'),
+                                   '{failed}');
     v_plan := array(select row(p.*)::signalbox.replay_item from signalbox.plan_replay(p_event_ids, p_channel) p);
 
     v_matches := signalbox.match_probes(signalbox.probe_events(array(
         select distinct event_id from unnest(v_plan) where outcome in ('queued', 'started'))), p_kinds => '{route,task}');
     perform signalbox.start_executions(v_matches) where p_channel is null;
-    perform signalbox.queue_route_effects(v_matches, true, p_channel),
-            signalbox.reopen_executions(array(select execution_id from unnest(v_plan) where outcome = 'continued'));
-
+    -- They are wanted now, whenever their events were emitted.
+    perform signalbox.queue_effects(array(
+                select jsonb_populate_record(t, jsonb_build_object('emitted_at', v_now)) from signalbox.route_targets(v_matches) t
+                where p_channel is null or t.channel_id = signalbox.channel_id(p_channel)), p_is_persons_word => true);
+    perform signalbox.reopen_executions(array(select execution_id from unnest(v_plan) where outcome = 'continued'), v_by);
     perform signalbox.requeue_replayed(v_plan);
 
-    insert into signalbox.effect_ledger (created_at, due_at, settled_at, channel_id, event_id, execution_id, engine_born, step,
-                                         route, effect_key, status, reason, settled_by, original_key, replay_id)
-    select v_now, v_now, v_now, f.channel_id, f.event_id, f.execution_id, f.engine_born, f.step, p.route,
-           f.effect_key || ':suppressed:' || gen_random_uuid(), 'duplicate_suppressed', 'replay: ' || p.reason, v_by,
-           f.effect_key, v_replay
-    from unnest(v_plan) p
-    cross join lateral (select * from signalbox.effect_ledger where effect_key = p.effect_key offset 0) f
-    where p.outcome = 'suppressed';
+    perform signalbox.queue_effects(array(
+        select jsonb_populate_record(null::signalbox.wanted_effect, jsonb_build_object(
+            'channel_id', f.channel_id, 'event_id', f.event_id, 'execution_id', f.execution_id, 'step', f.step, 'route', p.route,
+            'effect_key', signalbox.key_of_repeat(f.effect_key), 'original_key', f.effect_key, 'replay_id', v_replay,
+            'held_by', 'replay', 'reason', 'replay: ' || p.reason, 'actor', v_by))
+        from unnest(v_plan) p
+        cross join lateral (select * from signalbox.effect_ledger where effect_key = p.effect_key offset 0) f
+        where p.outcome = 'suppressed'));
 
     insert into signalbox.replay_log (event_id, replay_id, replayed_at, replayed_by, report)
     select event_id, v_replay, v_now, v_by, coalesce(jsonb_agg(item) filter (where item is not null), '[]')

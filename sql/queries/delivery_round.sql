@@ -1,0 +1,5 @@
+-- A worker's round, with the arguments of start_sends: each channel that has anything to tell, with each of its new sends.
+select c.generation, t.channel_id, t.search_from, t.wait_ms, t.held, s.*
+from signalbox.catalog c
+left join signalbox.start_sends($1, $2, $3, $4, $5, $6, $7, $8) t on true
+left join signalbox.send_contents(t.effect_ids) s on true
