@@ -75,15 +75,15 @@ struct ListAction {
         return filter;
     }
 
-    Targets among(const std::vector<Item>& rows) const {
-        Targets targets;
+    Targets among(const std::vector<Item>& rows, Order order = Filter::order) const {
+        Targets targets(order);
         addFitting(rows, targets);
         return targets;
     }
 
     /// Every row that matches and fits. None if it was stopped, so that a part is not taken for the whole.
     std::optional<Targets> collect(Reader& reader, const ListQuery<Filter>& query, Progress& progress) const {
-        Targets targets;
+        Targets targets(query.order);
         const std::optional<Filter> filter = narrowed(query.filter);
         const auto take = [&](const Slice<Item>& slice) {
             addFitting(slice.rows, targets);

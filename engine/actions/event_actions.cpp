@@ -34,7 +34,7 @@ Report::Line lineOfReplay(ReplayOutcome outcome, const std::string& target, cons
     return {.text = "already run by " + target, .rows = executions};
 }
 
-Report replayInBatches(const Database& database, const Targets& newestFirst, const ReplayOptions& options,
+Report replayInBatches(const Database& database, const Targets& targets, const ReplayOptions& options,
                        Progress& progress) {
     std::map<std::pair<ReplayOutcome, std::string>, std::int64_t> counts;
     std::int64_t events = 0;
@@ -43,7 +43,7 @@ Report replayInBatches(const Database& database, const Targets& newestFirst, con
             ++counts[{item.outcome, item.target}];
         events += std::ssize(batch);
     };
-    Report report = newestFirst.forEachBatch(progress, replay, Targets::From::Last);
+    Report report = targets.forEachBatch(progress, replay);
 
     std::map<ReplayOutcome, std::int64_t> totals;
     for (const auto& [key, count] : counts) {

@@ -41,7 +41,7 @@ Report admitEach(const Quarantine& quarantine, const Targets& targets, const std
             }
         }
     };
-    Report report = targets.forEachBatch(progress, admit, Targets::From::Last);
+    Report report = targets.forEachBatch(progress, admit);
     for (const auto& [name, count] : byName)
         report.lines.push_back(
             {count, "as " + name, note ? Link(EventFilter{.name = name}) : Link(), Json{{"event", name}}});

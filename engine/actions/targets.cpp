@@ -28,7 +28,7 @@ std::vector<Report::Line> Targets::places() const {
     return lines;
 }
 
-Report Targets::forEachBatch(Progress& progress, const std::function<void(const Batch&)>& take, From from) const {
+Report Targets::forEachBatch(Progress& progress, const std::function<void(const Batch&)>& take) const {
     std::int64_t done = 0;
     const auto reached = [&] { return words::count(done) + " of " + words::count(m_size); };
     for (std::size_t index = 0; index < m_batches.size(); ++index) {
@@ -37,8 +37,8 @@ Report Targets::forEachBatch(Progress& progress, const std::function<void(const 
                     .tone = Tone::Warning,
                     .unfinished = true};
         progress.report(done, m_size, reached());
-        Batch batch = splitAt(m_batches[from == From::First ? index : m_batches.size() - 1 - index], '\0');
-        if (from == From::Last)
+        Batch batch = splitAt(m_batches[m_order == Order::Ascending ? index : m_batches.size() - 1 - index], '\0');
+        if (m_order == Order::Descending)
             std::ranges::reverse(batch);
         try {
             take(batch);

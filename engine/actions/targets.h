@@ -24,19 +24,21 @@ public:
     static constexpr std::size_t batchSize = 500;
     using Batch = std::vector<std::string>;
 
+    /// The order in which they are added.
+    explicit Targets(Order order = Order::Ascending) : m_order(order) {}
+
     /// Throws TooLarge past the limit.
     void add(const Target& target);
     std::int64_t size() const { return m_size; }
     /// How many there are in each place, the most first.
     std::vector<Report::Line> places() const;
 
-    enum class From { First, Last };
-    /// Calls `take` with one batch after another. If it is stopped, or a batch after the first fails, the report
-    /// that it returns says how far it got.
-    Report forEachBatch(Progress& progress, const std::function<void(const Batch&)>& take,
-                        From from = From::First) const;
+    /// Calls `take` with one batch after another, the oldest rows first, so that nothing overtakes while a worker
+    /// runs. If it is stopped, or a batch after the first fails, the report that it returns says how far it got.
+    Report forEachBatch(Progress& progress, const std::function<void(const Batch&)>& take) const;
 
 private:
+    Order m_order;
     std::vector<std::string> m_batches;
     std::map<std::string, std::int64_t> m_places;
     std::set<std::string> m_shared;

@@ -23,6 +23,8 @@ struct EffectFacts {
     std::optional<Timestamp> sendingAt;
     std::optional<Timestamp> settledAt;
     std::string settledBy;
+    /// An attempt was the last thing to move it, and no decision.
+    bool isByAttempt = false;
     std::string originalKey;
     std::string owner;
     std::string channel;
@@ -50,9 +52,9 @@ struct EffectFacts {
 };
 BOOST_DESCRIBE_STRUCT(EffectFacts, (),
                       (id, effectKey, deliveryId, eventId, executionId, status, attempts, reason, route, step,
-                       createdAt, dueAt, sendingAt, settledAt, settledBy, originalKey, owner, channel, kind, paused,
-                       problem, problemId, verifyAnswer, verifyBroken, verifiedUntil, expiresAt, sentId, digest,
-                       digestSize, isGathering, orderKey, aheadKey, aheadStatus, held))
+                       createdAt, dueAt, sendingAt, settledAt, settledBy, isByAttempt, originalKey, owner, channel,
+                       kind, paused, problem, problemId, verifyAnswer, verifyBroken, verifiedUntil, expiresAt, sentId,
+                       digest, digestSize, isGathering, orderKey, aheadKey, aheadStatus, held))
 
 /// One of the three is set.
 struct EffectFactsQuery {

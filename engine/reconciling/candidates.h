@@ -19,8 +19,10 @@ struct CandidateRow {
     std::string value;
     /// Of an ambiguous one: an error that its receiver answered.
     std::optional<std::int64_t> errorCode;
+    /// Of a member of a digest, which is looked for only by its value.
+    std::optional<std::int64_t> digestId;
 };
-BOOST_DESCRIBE_STRUCT(CandidateRow, (), (id, effectKey, deliveryId, firstAt, lastAt, value, errorCode))
+BOOST_DESCRIBE_STRUCT(CandidateRow, (), (id, effectKey, deliveryId, firstAt, lastAt, value, errorCode, digestId))
 
 struct CandidatesQuery {
     std::string channel = {};
@@ -50,7 +52,7 @@ BOOST_DESCRIBE_STRUCT(StatusCodesQuery, (), (channel))
 
 /// An effect that a log may name, and what the log has said of it.
 struct Candidate : CandidateRow {
-    enum class Doubt : std::uint8_t { None, CutShort, NoValue, SharedValue };
+    enum class Doubt : std::uint8_t { None, CutShort, NoValue, SharedValue, PartOfDigest };
 
     /// What its lines come to, from the weakest evidence of arrival to the strongest.
     enum class Logged : std::uint8_t { Nowhere, AsFailed, Unclearly, WithoutStatus, AsArrived };

@@ -7,6 +7,7 @@
 #include "signalbox/reconciling/postfix_queue.h"
 
 #include <algorithm>
+#include <set>
 
 namespace signalbox {
 namespace {
@@ -57,6 +58,21 @@ void checkValues(LogSearch& search) {
     if (std::ranges::any_of(search.candidates, isShortNumber))
         search.remarks.push_back("Some values of " + path +
                                  " are short numbers, which a status, size or time may match: read the lines.");
+}
+
+/// A digest is found by its first event. A log that has only others of its events shows neither that nor the contrary.
+void foldMembersIntoDigests(Candidates& candidates) {
+    std::set<std::int64_t> named;
+    for (const Candidate& member : candidates) {
+        if (member.digestId &&
+            (member.logged > Candidate::Logged::AsFailed || member.doubt == Candidate::Doubt::SharedValue))
+            named.insert(*member.digestId);
+    }
+    std::erase_if(candidates, [](const Candidate& candidate) { return candidate.digestId.has_value(); });
+    for (Candidate& candidate : candidates) {
+        if (named.contains(candidate.id) && candidate.logged <= Candidate::Logged::AsFailed)
+            candidate.doubt = Candidate::Doubt::PartOfDigest;
+    }
 }
 
 std::string evidenceIn(std::string_view asWritten, std::string_view searched, std::size_t at) {
@@ -200,6 +216,7 @@ std::shared_ptr<const LogSearch> LogSearch::run(Reader& reader, Request request,
     if (!forEachLogLine(search->request.logs, progress, std::bind_front(&LineSearch::read, &lines)))
         return nullptr;
     lines.finish();
+    foldMembersIntoDigests(search->candidates);
     return search;
 }
 

@@ -102,6 +102,8 @@ std::string Reconciliation::detailOf(const Candidate& candidate) const {
         return "its payload has no value at " + *m_search->request.by + " that can be looked for";
     case Candidate::Doubt::SharedValue:
         return "its value is in the log, but is another delivery's too";
+    case Candidate::Doubt::PartOfDigest:
+        return "the log has some events of its digest, but not the first";
     case Candidate::Doubt::None:
         break;
     }

@@ -141,9 +141,10 @@ Trace::Finding findingOfEffect(const EffectFacts& effect) {
             return {tone, "A throttle kept it from " + channel + because(effect)};
         return {tone, "A repeat to " + channel + by + " was suppressed" + because(effect)};
     case EffectStatus::Delivered:
-        // A send that succeeds clears the reason, also after an operator's retry.
-        return {tone, by.empty() || effect.reason.empty() ? "Delivered to " + channel + '.'
-                                                          : "Marked delivered to " + channel + by + because(effect)};
+        if (!effect.isByAttempt)
+            return {tone, "Marked delivered to " + channel + by + because(effect)};
+        return effect.reason.empty() ? Trace::Finding{tone, "Delivered to " + channel + '.'}
+                                     : Trace::Finding{Tone::Warning, "Its digest reached " + channel + because(effect)};
     case EffectStatus::Pending:
         break;
     }

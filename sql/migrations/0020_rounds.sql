@@ -5,4 +5,4 @@ alter table signalbox.execution_steps
     -- Of a loop or an invoke: the seq of the last event that was taken in it.
     add column reached_seq bigint;
 
--- Functions and views: 9a3a5ec16363088e626ee8d697f3005a4f2d1296721aaf3faedcffc749c43739
+-- Functions and views: 021960fde55b4773ca0badb3e23dc13493f392102202cfef466ac67935bc5475

@@ -10,8 +10,7 @@ select c.*, s.failures_in_row, s.failing_since, s.last_error, oldest.due_at as o
             when greatest(oldest.due_at, s.next_send_at) < signalbox.statement_time() - interval '1 minute'
                  and not exists (select from signalbox.channel_history where channel_id = c.id and bucket_seconds = 5
                                                                          and bucket > signalbox.statement_time() - interval '1 minute')
-                 and not exists (select from signalbox.effect_ledger
-                                 where owner is not null and lease_until > signalbox.statement_time() and channel_id = c.id)
+                 and not exists (select from signalbox.claims_on(c.id) where lease_until > signalbox.statement_time())
                  then 'stalled'
             else 'active' end as state
 from signalbox.channel_status c
@@ -19,6 +18,6 @@ join signalbox.channel_states s on s.channel_id = c.id
 -- Subqueries under a condition: a channel with nothing pending costs no lookup.
 cross join lateral (
     select case when c.pending > 0 then signalbox.next_effect_due(c.id, '-infinity') end as due_at,
-           case when c.pending > 0 then (select created_at from signalbox.effect_ledger
-                                         where channel_id = c.id and channel_id > 0 and (status, id) > ('pending', 0) and status <= 'pending'
-                                         order by status, id limit 1) end as created_at offset 0) oldest;
+           case when c.pending > 0 then (select created_at from signalbox.open_effects
+                                         where status = 'pending' and (channel_id, effect_id) > (c.id, 0) and channel_id <= c.id
+                                         order by channel_id, effect_id limit 1) end as created_at offset 0) oldest;

@@ -11,7 +11,7 @@ begin
         select j.execution_id, s.step, s.started_at
         from signalbox.jobs j
         left join lateral (select step, started_at from signalbox.execution_steps
-                           where execution_id = j.execution_id and kind = 'sleep' and finished_at = j.run_at limit 1) s on true
+                           where execution_id = j.execution_id and not archived and kind = 'sleep' and finished_at = j.run_at limit 1) s on true
         where j.run_at > v_ahead and isfinite(j.run_at)
           and coalesce(s.started_at,
                        (select max(failed_at) from signalbox.execution_errors where execution_id = j.execution_id and j.failures > 0),
@@ -29,21 +29,9 @@ begin
     where id = any (array(select id from signalbox.event_subscriptions where kind = 'wait' and created_at > v_ahead
                           for update skip locked));
 
-    update signalbox.effect_ledger set due_at = v_now
-    where id = any (array(
-        select f.id from signalbox.channels c, lateral (
-            select id from signalbox.effect_ledger f
-            where channel_id = c.id and status = 'pending' and owner is null and due_at > v_ahead and due_at < 'infinity'
-              and coalesce((select max(finished_at) from signalbox.effect_attempts where effect_id = f.id and f.attempts > f.attempt_base),
-                           case when digest_size is not null and token = 0 then created_at end, due_at) > v_ahead
-            for no key update skip locked) f));
+    perform signalbox.restart_effect_timers(v_now, v_ahead, p_clock_stepped);
 
     -- A lease is never longer than a fresh one.
-    update signalbox.effect_ledger f set lease_until = v_now + p.lease
-    from signalbox.channel_policies p
-    where p_clock_stepped and p.id = f.channel_id and f.lease_until > v_ahead + p.lease
-      and f.id = any (array(select id from signalbox.effect_ledger where owner is not null and p_clock_stepped
-                            for no key update skip locked));
     update signalbox.jobs j set lease_until = v_now + w.lease
     from signalbox.workers w
     where p_clock_stepped and w.id = j.worker and j.lease_until > v_ahead + w.lease

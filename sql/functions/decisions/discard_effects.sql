@@ -8,7 +8,7 @@ declare
 begin
     perform signalbox.check_note(p_note);
     v_keys := signalbox.lock_effects(p_effect_keys, '{pending,failed,ambiguous}');
-    perform signalbox.decide(p_by, 'discard_effects', 'discard', v_keys, p_note);
+    perform signalbox.decide(p_by, 'discard_effects', 'discard', 'operator', v_keys, p_note);
     return query select * from signalbox.passed_over(p_effect_keys, v_keys);
 end
 $$;

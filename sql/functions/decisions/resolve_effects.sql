@@ -8,7 +8,7 @@ declare
 begin
     perform signalbox.check_resolution(p_as), signalbox.check_note(p_note);
     v_keys := signalbox.lock_effects(p_effect_keys, '{ambiguous}');
-    perform signalbox.decide(p_by, 'resolve', p_as, v_keys, p_note);
+    perform signalbox.decide(p_by, 'resolve', p_as, 'operator', v_keys, p_note);
     return query select * from signalbox.passed_over(p_effect_keys, v_keys);
 end
 $$;

@@ -5,7 +5,7 @@ language plpgsql volatile security definer set search_path = pg_catalog, pg_temp
 declare
     v_keys text[] := signalbox.lock_effects(p_effect_keys, '{failed}', p_to_send => true);
 begin
-    perform signalbox.decide(p_by, 'retry_effects', 'retry', v_keys, p_note);
+    perform signalbox.decide(p_by, 'retry_effects', 'retry', 'operator', v_keys, p_note);
     return query select * from signalbox.passed_over(p_effect_keys, v_keys);
 end
 $$;

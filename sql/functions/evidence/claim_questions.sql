@@ -33,14 +33,14 @@ begin
                coalesce(jsonb_agg(distinct signalbox.delivery_id(known.effect_key)), '[]')
         from unnest(array[v_first, 9223372036854775807]) before
         cross join lateral (
-            select effect_key
-            from (select * from signalbox.effect_ledger
-                  where channel_id = v_channel.id and channel_id > 0 and digest_id is null
-                    and status >= 'delivered' and (status, id) < ('delivered', before)
-                  order by status desc, id desc limit 50) recent
+            select (select effect_key from signalbox.effect_ledger where id = effect_id)
+            from (select * from signalbox.effect_outcomes o
+                  where status = 'delivered' and channel_id >= v_channel.id and (channel_id, effect_id) < (v_channel.id, before)
+                    and (select true from signalbox.digest_members where effect_id = o.effect_id) is null
+                  order by channel_id desc, effect_id desc limit 50) recent
             -- Not on a person's word, which may be wrong.
-            where reason is null or settled_by in ('verify', 'receipt')
-            order by settled_at > v_now - v_channel.ask_after, id desc limit 1) known;
+            where cause in ('attempt', 'verify', 'receipt')
+            order by settled_at > v_now - v_channel.ask_after, effect_id desc limit 1) known;
     end loop;
 end
 $$;

@@ -23,11 +23,12 @@ begin
 
     v_keys := signalbox.lock_effects(p_effect_keys, '{ambiguous}');
     if p_as <> 'delivered' then
-        v_outside := array(select effect_key from signalbox.effect_ledger f, signalbox.sending_period(f) sent
+        v_outside := array(select effect_key from signalbox.ledger_rows f,
+                                signalbox.sending_period(f.created_at, f.unclear_since, f.sending_at, f.settled_at) sent
                            where effect_key = any (v_keys) and (sent.first_at < p_since or sent.last_at >= p_until));
         v_keys := array(select unnest(v_keys) except select unnest(v_outside));
     end if;
-    perform signalbox.decide(p_by, 'reconcile', p_as, v_keys, p_note, 'log', left(p_source, 400), (
+    perform signalbox.decide(p_by, 'reconcile', p_as, 'log', v_keys, p_note, left(p_source, 400), (
         select jsonb_object_agg(key, case when p_as = 'delivered' then left(line, 1000)
                                           when line <> '' then 'logged only as failed: ' || left(line, 1000)
                                           else format('not in the log, which covers %s to %s', p_since, p_until) end)

@@ -23,8 +23,8 @@ begin
                                   where effect_id = f.id and evidence = 'verify' and decision = 'resend') < 3 then 'resend' end as decision
             from jsonb_to_recordset(p_answers) a(seq bigint, arrived boolean, text text)
             cross join lateral (
-                select id, effect_key from signalbox.effect_ledger
-                where id = (select effect_id from signalbox.open_failures where seq = a.seq) and status || '' = 'ambiguous'
+                select effect_id as id, (select effect_key from signalbox.effect_ledger where id = effect_id) from signalbox.open_effects
+                where effect_id = (select effect_id from signalbox.open_failures where seq = a.seq) and waits_for = 'decision'
                 for no key update skip locked) f
         ), noted as (
             update signalbox.open_failures o set answer = a.text, absent = coalesce(not a.arrived, o.absent)
@@ -34,10 +34,10 @@ begin
         select decision, array_agg(effect_key) as keys, jsonb_object_agg(effect_key, text) as details
         from noted where decision is not null group by decision
     loop
-        perform signalbox.decide('verify', 'verify', v_group.decision, v_group.keys,
+        perform signalbox.decide('verify', 'verify', v_group.decision, 'verify', v_group.keys,
                                  case v_group.decision when 'delivered' then 'the receiver says that it arrived'
                                                        else 'the receiver says that it did not arrive' end,
-                                 'verify', p_verify ->> 'url', v_group.details);
+                                 p_verify ->> 'url', v_group.details);
         v_settled := v_settled + cardinality(v_group.keys);
     end loop;
 

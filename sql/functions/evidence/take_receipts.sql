@@ -4,7 +4,7 @@ language plpgsql volatile as $$
 begin
     insert into signalbox.early_receipts
     select effect_id, event_id from signalbox.receipted_effects(p_event_ids) r
-    where (select status from signalbox.effect_ledger where id = r.effect_id) in ('pending', 'ambiguous', 'failed')
+    where (select true from signalbox.open_effects where effect_id = r.effect_id)
       -- Not only the conflict clause, which would wait for whoever is deleting the row.
       and (select true from signalbox.early_receipts where effect_id = r.effect_id) is null
     on conflict do nothing;

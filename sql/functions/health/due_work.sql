@@ -7,7 +7,9 @@ language sql stable as $$
           select pending, oldest_due_at from signalbox.channel_verdicts
           where paused_by is null and (not paused or probe_at is not null) and oldest_due_at <= signalbox.statement_time()
           union all
-          select 1, lease_until from signalbox.effect_ledger where owner is not null and lease_until <= signalbox.statement_time()
+          select 1, lease_until from signalbox.claims where lease_until <= signalbox.statement_time()
+          union all
+          select 1, due_at from signalbox.open_effects where waits_for = 'window' and due_at <= signalbox.statement_time()
           union all
           select 1, next_at from signalbox.schedule_states where next_at <= signalbox.statement_time()
           union all

@@ -22,7 +22,7 @@ begin
           select execution_id from signalbox.waits where created_at > v_lost_from or deadline <= v_now) live,
          signalbox.heritage_of(live.execution_id) h
     on conflict do nothing;
-    v_count := signalbox.doubt_effects(array(select id from signalbox.effects where status = 'pending'));
+    v_count := signalbox.doubt_effects(array(select effect_id from signalbox.open_effects where status = 'pending'));
 
     -- Every feed cursor becomes stale, as its position would be given out again.
     with moved as (

@@ -19,7 +19,7 @@ begin
 
     if p_beat > v_lineage.beat
        or p_effect_id is not null and not signalbox.may_send()
-          and not exists (select from signalbox.effect_ledger where id = p_effect_id and token >= p_token) then
+          and not exists (select from signalbox.effect_states where effect_id = p_effect_id and token >= p_token) then
         update signalbox.lineage
         set objection = coalesce(objection, format('this database lacks commits that the worker %s has seen', p_worker)),
             held_since = coalesce(held_since, v_now);

@@ -14,7 +14,7 @@ begin
         select id, (select reason
                     from (select * from signalbox.hold_of_execution(x.id, v_retention)
                           union all
-                          select h.* from signalbox.effect_ledger f, signalbox.hold_of_effect(f, v_retention) h
+                          select h.* from signalbox.effect_ledger f, signalbox.hold_of_effect(f.id, v_retention) h
                           where f.execution_id = x.id) holds
                     where until > v_now order by until desc, reason limit 1)
         from slice x where event_id is null and queue = p_queue and created_at <= v_now - v_retention

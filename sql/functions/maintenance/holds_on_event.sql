@@ -4,7 +4,7 @@
 create or replace function signalbox.holds_on_event(p_event_id uuid, p_retention interval)
 returns table (until timestamptz, reason text)
 language sql stable as $$
-    select h.* from signalbox.effect_ledger f, signalbox.hold_of_effect(f, p_retention) h where f.event_id = p_event_id
+    select h.* from signalbox.effect_ledger f, signalbox.hold_of_effect(f.id, p_retention) h where f.event_id = p_event_id
     union all
     select h.* from signalbox.execution_log x, signalbox.hold_of_execution(x.id, p_retention) h where x.event_id = p_event_id
     union all

@@ -13,7 +13,8 @@ language sql volatile as $$
         except
         select coalesce(event_id, execution_id) from signalbox.effect_ledger f
         where id = any (p_effect_ids)
-          and ((select true from signalbox.effect_ledger where id = f.id for update skip locked) is null
+          and (coalesce((select true from signalbox.effect_outcomes where effect_id = f.id for update skip locked),
+                        (select true from signalbox.open_effects where effect_id = f.id for update skip locked)) is null
                or (select true from signalbox.inbox_messages where effect_id = f.id)
                   and (select true from signalbox.inbox_messages where effect_id = f.id for update skip locked) is null))
 $$;

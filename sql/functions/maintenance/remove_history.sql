@@ -4,10 +4,7 @@ language plpgsql volatile as $$
 declare
     v_batches bigint[];
 begin
-    delete from signalbox.effect_ledger where id = any (p_effect_ids);
-    delete from signalbox.effect_attempts where effect_id = any (p_effect_ids);
-    delete from signalbox.call_replies where effect_id = any (p_effect_ids);
-    delete from signalbox.effect_decisions where effect_id = any (p_effect_ids);
+    perform signalbox.remove_effects(p_effect_ids);
     delete from signalbox.inbox_messages where effect_id = any (p_effect_ids);
     with removed as (delete from signalbox.feed_messages where effect_id = any (p_effect_ids) returning channel_id, position)
     insert into signalbox.feed_tails as t select channel_id, max(position) from removed group by 1 order by 1

@@ -1,15 +1,30 @@
 -- From which position on events may still be taken by a wait: {"event name": {seq, task}}, with "" for every name.
--- A workflow's waits are known. A C++ task's are not, unless it lists them.
+-- A workflow's waits are known, and so are those of the children that it has yet to invoke.
+-- A C++ task's are not, unless it lists them.
 create or replace function signalbox.wanted_events() returns jsonb
 language sql stable as $$
-    with steps as materialized (
+    with recursive steps as materialized (
         select v.task_id, v.id as version_id, s.n, s.step ->> 'id' as step, s.step ? 'in_loop' as in_loop,
+               (select id from signalbox.tasks where s.step ->> 'invoke' = any (former_names || name::text)) as child_id,
                case when s.step -> 'only_later' is distinct from 'true' then s.step ->> 'wait_for' end as name
         from signalbox.workflow_versions v, jsonb_array_elements(signalbox.workflow_outline(v.workflow)) with ordinality s(step, n)
-    ), looks as materialized (
+    ), own_looks as materialized (
         select task_id, version_id, case when not in_loop then n end as n, step, name from steps where name is not null
         union all
         select id, null, null, null, unnest(coalesce(waits_for, '{""}')) from signalbox.tasks where origin = 'code'
+    ), descendants as (
+        select task_id, version_id, case when not in_loop then n end as n, step, child_id from steps where child_id is not null
+        union
+        select d.task_id, d.version_id, d.n, d.step, s.child_id
+        from descendants d join signalbox.tasks t on t.id = d.child_id join steps s on s.version_id = t.version_id and s.child_id is not null
+    ), looks as materialized (
+        select * from own_looks
+        union all
+        select d.task_id, d.version_id, d.n, d.step, wanted.name
+        from descendants d join signalbox.tasks t on t.id = d.child_id,
+             lateral (select name from own_looks l where l.task_id = t.id and l.version_id is not distinct from t.version_id
+                      union
+                      select c ->> 'event' from jsonb_array_elements(t.cancel_on) c) wanted
     ), needs as (
         -- Ready, running and asleep. A failed one may be retried, but that is no reason to keep every name.
         select l.name, x.since_seq as seq, l.task_id

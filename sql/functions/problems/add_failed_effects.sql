@@ -8,8 +8,8 @@ language sql volatile as $$
             'cause', case when a.code is null then signalbox.mask(coalesce(f.reason, 'no reason is recorded'))
                           else concat_ws(': ', 'answered ' || a.code, nullif(signalbox.mask(a.reply), '')) end))
         from unnest(p_ids) wanted
-        cross join lateral (select * from signalbox.effect_ledger where id = wanted offset 0) f
+        cross join lateral (select * from signalbox.ledger_rows where id = wanted offset 0) f
         left join lateral (select * from signalbox.effect_attempts where effect_id = coalesce(f.digest_id, f.id) and not late order by token desc limit 1) a
                on right(f.reason, length(a.error)) = a.error
-        where not (f.failure_is_handled and f.status = 'failed')))
+        where f.status <> 'failed' or (select failure_is_handled from signalbox.calls where effect_id = f.id) is not true))
 $$;

@@ -19,7 +19,7 @@ begin
         select at, effect_id, execution_id, signalbox.key_hash(concat_ws(' ', kind, subject_id, filed.cause)), subject_id, kind,
                code, filed.cause,
                -- A receiver knows a digest by one id, and not its members.
-               case when kind = 'ambiguous' and (select digest_id from signalbox.effect_ledger where id = effect_id) is null then at end
+               case when kind = 'ambiguous' and (select true from signalbox.digest_members m where m.effect_id = given.effect_id) is null then at end
         from given, lateral (select case when own_id not in (select own_id from crowded_out) then cause
                                          else coalesce('answered ' || code || ': other replies', 'other errors') end as cause) filed
         order by at, ordinality

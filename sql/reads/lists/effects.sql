@@ -14,12 +14,12 @@ with picked as (
     cross join lateral (
         -- The row comparisons keep the planner on that index: by the primary key, a rare status would mean
         -- reading the whole ledger.
-        select id from signalbox.effect_ledger
-        where channel_id = c.id and channel_id > 0
-          and (status, id) > (wanted, case when 1 {beyond} 0 then coalesce(:position, 0) else 0 end)
-          and (status, id) < (wanted, coalesce(case when 0 {beyond} 1 then :position end, 9223372036854775807))
+        select effect_id as id from signalbox.effect_states
+        where status = wanted
+          and (channel_id, effect_id) > (c.id, case when 1 {beyond} 0 then coalesce(:position, 0) else 0 end)
+          and (channel_id, effect_id) < (c.id, coalesce(case when 0 {beyond} 1 then :position end, 9223372036854775807))
           and (:since is null or created_at >= :since) and (:until is null or created_at < :until)
-        order by status {order}, id {order}
+        order by channel_id {order}, effect_id {order}
         limit :slice) f
     where num_nonnulls(:ids, :event, :execution, :key, :replay, :problem, :digest) = 0 and num_nonnulls(:channel, :status) > 0
       and (:channel is null or c.name = :channel) and (:status is null or wanted = any(:status))
@@ -30,10 +30,11 @@ with picked as (
      order by effect_id {order} limit :slice)
     union all
     (select id
-     from (select * from signalbox.effect_ledger
+     from (select * from signalbox.ledger_rows
            where (:ids is null or id = any(:ids)) and (:event is null or event_id = :event)
              and (:execution is null or execution_id = :execution) and (:key is null or effect_key = :key)
-             and (:digest is null or effect_key = :digest or digest_id = (select id from signalbox.effect_ledger where effect_key = :digest))
+             and (:digest is null or id = any (array(
+                     select id from signalbox.parts_of_digest((select id from signalbox.effect_ledger where effect_key = :digest)))))
              and (:replay is null or replay_id = :replay) and (:position is null or id {beyond} :position)
            order by case when :replay is null then id + 0 else id end {order} offset 0) f
      where num_nonnulls(:ids, :event, :execution, :key, :replay, :digest) > 0
@@ -55,7 +56,7 @@ with picked as (
            coalesce(f.data, (select payload from signalbox.event_log where id = f.event_id),
                     (select input from signalbox.execution_log where id = f.execution_id)) as payload
     from (select id, row_number() over () as ordinal, lead(false, 1, true) over () as is_last from picked) p
-    cross join lateral (select * from signalbox.effect_ledger where id = p.id offset 0) f
+    cross join lateral (select * from signalbox.ledger_rows where id = p.id offset 0) f
 ), judged as (
     select *, ((:name::text is null or event = :name) and (:task::text is null or task = :task)
                and (:route::text is null or route = :route)

@@ -22,7 +22,7 @@ with slice as (
 ), described as (
     select e.*, coalesce(
                (select replace(state, 'failed', 'dispatch_failed') from signalbox.dispatch_failures where event_id = e.id and state <> 'retried'),
-               (select status from signalbox.effect_ledger
+               (select status from signalbox.ledger_rows
                 where event_id = e.id
                   and (:channel::text is null or channel_id = (select id from signalbox.channels where name = :channel))
                 order by array_position('{ambiguous,failed,pending,discarded,delivered}', status::text) limit 1),

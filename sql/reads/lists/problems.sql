@@ -11,7 +11,7 @@ select rank::text as position, id::text as tiebreak, true as matches, row_number
        case when (select settings -> 'order_by' is not null from signalbox.channels where name = subject) then (
            select sum(signalbox.held_behind(channel_id, order_key))::bigint
            from (select distinct f.channel_id, f.order_key
-                 from signalbox.open_failures o, lateral (select * from signalbox.effect_ledger where id = o.effect_id offset 0) f
+                 from signalbox.open_failures o, lateral (select * from signalbox.open_effects where effect_id = o.effect_id offset 0) f
                  where o.problem_id = ranked.id) keys) end as held
 from ranked
 where (:ids::uuid[] is null or id = any(:ids)) and (:problem::uuid is null or id = :problem)

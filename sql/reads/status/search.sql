@@ -13,8 +13,8 @@ select (select id from signalbox.event_log where id = :id::uuid) as event,
        exists (select from signalbox.channels where name = :text) as is_channel,
        exists (select from signalbox.tasks where name = :text) as is_task
 from (select) one
-left join (select effect_key, status from signalbox.effect_ledger where effect_key = :text
+left join (select effect_key, status from signalbox.ledger_rows where effect_key = :text
            union all
-           select effect_key, status from signalbox.effect_ledger
+           select effect_key, status from signalbox.ledger_rows
            where (event_id = :origin::uuid or execution_id = :origin) and signalbox.delivery_id(effect_key) = :delivery::text
            limit 1) f on true

@@ -11,8 +11,8 @@ select step, kind, started_at, finished_at, event_id, text, is_open, effect_key,
            seq
     from signalbox.execution_steps where execution_id = :id::uuid
     union all
-    select step, 'open_call', created_at, coalesce(settled_at, created_at), null, status, true, effect_key, null, null from signalbox.effect_ledger
-    where execution_id = :id and is_call and signalbox.step_result(:id, step) is null
+    select step, 'open_call', created_at, coalesce(settled_at, created_at), null, status, true, effect_key, null, null from signalbox.ledger_rows
+    where id = any (array(select effect_id from signalbox.calls where execution_id = :id and signalbox.step_result(:id, step) is null))
     union all
     select c.step, 'open_child', x.created_at, coalesce(x.finished_at, x.created_at), null, x.task || ' is ' || x.state, true, null, x.id, null
     from signalbox.children c, lateral (select * from signalbox.executions where id = c.child_id offset 0) x
