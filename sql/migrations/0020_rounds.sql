@@ -5,4 +5,4 @@ alter table signalbox.execution_steps
     -- Of a loop or an invoke: the seq of the last event that was taken in it.
     add column reached_seq bigint;
 
--- Functions and views: 021960fde55b4773ca0badb3e23dc13493f392102202cfef466ac67935bc5475
+-- Functions and views: 3b48e93e6e077e599793879f2bdb63d034bb6193bf9f0a20095d712d2a0984c6

@@ -10,7 +10,7 @@ begin
         select signalbox.now(), 'wait', c.cancel ->> 'event', c.cancel -> 'filter', f.shape_id, f.probes, f.predicate, x.task_id, x.queue,
                x.id, x.since_seq, x.since_seq, 'infinity', -c.n,
                -- An operator has retried it in spite of these.
-               array(select event_id from signalbox.execution_steps where execution_id = x.id and kind = 'cancel')
+               array(select event_id from signalbox.execution_steps where execution_id = x.id and not archived and kind = 'cancel')
         from signalbox.execution_log x, jsonb_array_elements(p_cancels) with ordinality c(cancel, n),
              signalbox.compile_filter(c.cancel ->> 'event', c.cancel -> 'filter') f
         where x.id = p_execution_id

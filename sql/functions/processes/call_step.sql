@@ -6,9 +6,9 @@ returns jsonb
 language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_result jsonb;
-    v_effect signalbox.effect_ledger;
-    v_reply  signalbox.call_replies;
-    v_key    text;
+    v_step   signalbox.step_action;
+    v_call   signalbox.calls;
+    v_effect record;
 begin
     -- Held before the effect is read, so that the note of its outcome is not used up before the job is parked.
     perform signalbox.hold_job(p_execution_id, p_token);
@@ -16,14 +16,18 @@ begin
     if v_result is not null then
         return v_result;
     end if;
-    select * into v_effect from signalbox.effect_ledger where execution_id = p_execution_id and step = p_step and is_call;
-    if not found then
-        v_key := signalbox.queue_step_effect(p_execution_id, p_step, p_channel, p_message, p_data, p_is_call => true);
-        select * into v_effect from signalbox.effect_ledger where effect_key = v_key;
+    select * into v_call from signalbox.calls where execution_id = p_execution_id and step = p_step;
+    if not found or v_call.retried_by is not null and signalbox.is_unsent(v_call.effect_id) then
+        select p_execution_id, 'call', p_step, p_channel, p_message, p_data, p_continues
+        into v_step.execution_id, v_step.kind, v_step.step, v_step.name, v_step.message, v_step.value, v_step.flag;
+        perform signalbox.make_call(v_step, v_call), signalbox.park_job(p_execution_id, true);
+        return null;
     end if;
-    if v_effect.failure_is_handled <> p_continues then
-        update signalbox.effect_ledger set failure_is_handled = p_continues where id = v_effect.id;
-        perform signalbox.remove_failures(array[v_effect.id], null) where p_continues and v_effect.status = 'failed';
+
+    select status, cause, reason, effect_key, created_at into v_effect from signalbox.ledger_rows where id = v_call.effect_id;
+    if v_call.retried_by is not null or v_call.failure_is_handled <> p_continues then
+        update signalbox.calls set retried_by = null, failure_is_handled = p_continues where effect_id = v_call.effect_id;
+        perform signalbox.remove_failures(array[v_call.effect_id], null) where p_continues and v_effect.status = 'failed';
     end if;
     if v_effect.status in ('pending', 'ambiguous') then
         perform signalbox.park_job(p_execution_id, true);
@@ -31,14 +35,15 @@ begin
     end if;
 
     -- What a person or evidence has settled has no reply: the one that is stored belongs to an unclear attempt.
-    select * into v_reply from signalbox.call_replies
-    where effect_id = v_effect.id and (v_effect.status = 'failed' or v_effect.status = 'delivered' and v_effect.reason is null);
-    v_result := jsonb_build_object('status', v_effect.status, 'code', v_reply.code, 'effect_key', v_effect.effect_key, 'error',
-        case v_effect.status when 'delivered' then v_reply.problem when 'failed' then v_effect.reason
+    if v_effect.status <> 'failed' and v_effect.cause <> 'attempt' then
+        v_call := null;
+    end if;
+    v_result := jsonb_build_object('status', v_effect.status, 'code', v_call.code, 'effect_key', v_effect.effect_key, 'error',
+        case v_effect.status when 'delivered' then v_call.problem when 'failed' then v_effect.reason
                              else 'it was discarded: ' || v_effect.reason end);
     begin
-        perform signalbox.check_payload(v_reply.reply::jsonb, 'it');
-        v_result := v_result || jsonb_build_object('reply', v_reply.reply::jsonb);
+        perform signalbox.check_payload(v_call.reply::jsonb, 'it');
+        v_result := v_result || jsonb_build_object('reply', v_call.reply::jsonb);
     exception when data_exception or sqlstate 'SB413' then
         v_result := v_result || jsonb_build_object('reply', null, 'error', coalesce(v_result ->> 'error', 'the reply cannot be stored: ' || sqlerrm));
     end;

@@ -11,13 +11,14 @@ begin
         raise 'what the loop carries from round to round is too large: the limit is 8 MiB' using errcode = 'SB413';
     end if;
     with archived as (
-        update signalbox.execution_steps set archived = true where execution_id = p_execution_id and step = any (p_steps)
-        returning started_at, seq
+        update signalbox.execution_steps set archived = true where execution_id = p_execution_id and not archived and step = any (p_steps)
+        returning started_at, seq, coalesce(reached_seq, (select seq from signalbox.event_log where id = event_id)) as reached_seq
     )
-    insert into signalbox.execution_steps (execution_id, started_at, finished_at, step, kind, result, seq)
+    insert into signalbox.execution_steps as s (execution_id, started_at, finished_at, step, kind, result, seq, reached_seq)
     select p_execution_id, coalesce(min(started_at), v_now), v_now, p_loop, 'loop', p_state,
-           coalesce(min(seq), nextval('signalbox.step_order'))
+           coalesce(min(seq), nextval('signalbox.step_order')), max(reached_seq)
     from archived
-    on conflict on constraint step_is_recorded_once do update set finished_at = v_now, result = p_state;
+    on conflict on constraint step_is_recorded_once do update
+    set finished_at = v_now, result = p_state, reached_seq = greatest(s.reached_seq, excluded.reached_seq);
 end
 $$;

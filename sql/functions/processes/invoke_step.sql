@@ -28,7 +28,7 @@ begin
         v_parent := signalbox.count_descendant(p_execution_id, p_task || ' was not invoked');
         v_child := signalbox.new_id(v_now);
         insert into signalbox.execution_log (id, created_at, since_at, since_seq, task_id, version_id, queue, input, metadata, depth, engine_born, root_id)
-        values (v_child, v_now, v_now, nextval('signalbox.event_batches'), v_task.id, v_task.version_id, v_task.queue, p_input,
+        values (v_child, v_now, v_now, signalbox.reached_seq(p_execution_id), v_task.id, v_task.version_id, v_task.queue, p_input,
                 v_parent.metadata, v_parent.depth + 1, v_parent.engine_born, v_parent.root_id);
         insert into signalbox.children values (v_child, p_execution_id, p_step);
         perform signalbox.add_jobs(array[v_child], false), signalbox.wake_workers();
@@ -42,7 +42,10 @@ begin
         raise 'its child % (%) %', p_task, v_child, case v_outcome.state when 'failed' then 'failed: ' else 'was ' end || v_outcome.error
             using errcode = 'SB400';
     end if;
-    return signalbox.record_step(p_execution_id, p_token, p_step, 'invoke', jsonb_build_object('id', v_child, 'result', v_outcome.result),
-                                 v_now - (select created_at from signalbox.execution_log where id = v_child));
+    v_result := signalbox.record_step(p_execution_id, p_token, p_step, 'invoke', jsonb_build_object('id', v_child, 'result', v_outcome.result),
+                                      v_now - (select created_at from signalbox.execution_log where id = v_child));
+    update signalbox.execution_steps set reached_seq = signalbox.reached_seq(v_child)
+    where execution_id = p_execution_id and not archived and step = p_step;
+    return v_result;
 end
 $$;

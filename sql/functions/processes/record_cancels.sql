@@ -1,4 +1,5 @@
--- Records executions as cancelled whose job or waits the caller has removed, and discards their calls that are still unsent.
+-- Records executions as cancelled whose job or waits the caller has removed, and gives up their pending calls.
+-- vet_sends does that for one that is under way, if it comes to another attempt.
 -- Returns their children that are live, which the caller has to cancel too.
 create or replace function signalbox.record_cancels(p_ids uuid[], p_reasons text[]) returns table (child_id uuid, reason text)
 language plpgsql volatile as $$
@@ -10,11 +11,9 @@ begin
     select given.id, v_now, (select task_id from signalbox.execution_log where id = given.id), 'cancelled', given.reason
     from unnest(p_ids, p_reasons) given(id, reason);
 
-    update signalbox.effect_ledger
-    set status = 'discarded', token = token + 1, settled_at = v_now, settled_by = 'cancel', reason = 'its execution was cancelled'
-    where id = any (array(select id from signalbox.effect_ledger
-                          where execution_id = any (p_ids) and is_call and status || '' = 'pending' and owner is null and not ever_unclear
-                          for no key update skip locked));
+    perform signalbox.drop_cancelled_calls(array(
+        select effect_id from signalbox.lock_open_effects(array(select effect_id from signalbox.calls where execution_id = any (p_ids)))
+        where status = 'pending' and owner is null));
 
     return query
     select c.child_id, 'cancelled with its parent ' || c.parent_id from signalbox.children c

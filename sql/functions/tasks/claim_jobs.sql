@@ -4,6 +4,8 @@
 -- due again. One that has lost two is a suspect, as it may be what kills workers: it is taken only with p_suspect,
 -- and only one, so that no other is blamed with it.
 -- One that comes with its task's cancel_on is to arm that, and do nothing else.
+-- No execution is taken before the events are dispatched that may cancel it and came before it was due, or before the
+-- worker started.
 -- Details over 16 KiB are left out (input is null), so that a batch stays small; job_details has them.
 -- p_from passes over the jobs that were due before it, and with them those that are taken or dead. If it is given and a
 -- job was due, a last row has only next_from: the time before which none was.
@@ -25,6 +27,7 @@ declare
     v_source  record;
     v_queue   text;
     v_alone   boolean;
+    v_unseen  timestamptz;
     v_seed    bigint := random() * 1e15;
 begin
     perform signalbox.note_clock(), signalbox.follow_up_executions();
@@ -53,6 +56,10 @@ begin
             v_share := ceil(v_left::float8 / v_source.queues_left);
         end if;
         continue when v_share <= 0;
+        v_unseen := case when v_source.cancel_on is not null then signalbox.first_unseen_cancel(v_source.cancel_on) end;
+        if v_unseen is not null then
+            continue when v_unseen <= coalesce((select started_at from signalbox.workers where id = p_worker), v_now);
+        end if;
         v_alone := v_source.is_suspect and p_suspect;
         p_suspect := p_suspect and not v_alone;
         v_token := coalesce(v_token, nextval('signalbox.fencing_tokens'));
@@ -63,7 +70,8 @@ begin
                 started = j.started or j.token is not null, lost_leases = j.lost_leases + (j.token is not null)::integer
             where ctid = any (array(
                 select ctid from signalbox.jobs
-                where queue = v_source.queue and task_id = v_source.task_id and run_at between v_source.run_at and v_now
+                where queue = v_source.queue and task_id = v_source.task_id
+                  and run_at between v_source.run_at and least(v_now, v_unseen - interval '1 microsecond')
                   and (lease_until > v_now) is not true and (v_alone or lost_leases + (token is not null)::integer < 2)
                 order by run_at limit case when v_alone then 1 else v_share end for update skip locked))
             returning j.execution_id, j.failures, j.lost_leases, j.started, j.to_arm, j.one_by_one

@@ -1,6 +1,6 @@
--- Makes failed and cancelled executions ready again, and returns those. What their unfinished steps ended on gets another
--- try too: children, and calls that certainly did not arrive. Needs keep_definitions.
-create or replace function signalbox.reopen_executions(p_ids uuid[]) returns uuid[]
+-- Makes failed and cancelled executions ready again, in the order of their events, and returns those. What their unfinished
+-- steps ended on gets another try too: children, and when the step is reached, calls. Needs keep_definitions.
+create or replace function signalbox.reopen_executions(p_ids uuid[], p_by text) returns uuid[]
 language plpgsql volatile as $$
 declare
     v_ids uuid[];
@@ -8,7 +8,8 @@ begin
     with reopened as (
         delete from signalbox.execution_outcomes where execution_id = any (p_ids) and state || '' <> 'completed' returning execution_id
     )
-    select array(select execution_id from reopened order by 1) into v_ids;
+    select array(select execution_id from reopened order by (select since_seq from signalbox.execution_log where id = execution_id), 1)
+    into v_ids;
     if v_ids = '{}' then
         return v_ids;
     end if;
@@ -16,11 +17,8 @@ begin
     delete from signalbox.execution_notes where what = 'cancel' and execution_id = any (v_ids);
     perform signalbox.unsubscribe(array(select id from signalbox.event_subscriptions where execution_id = any (v_ids)));
     perform signalbox.add_jobs(v_ids, true);
-    perform signalbox.decide(null, 'retry_effects', 'retry', signalbox.lock_effects(array(
-        select effect_key from signalbox.effect_ledger
-        where execution_id = any (v_ids) and is_call and (status || '' = 'failed' or settled_by = 'cancel')
-          and signalbox.step_result(execution_id, step) is null), '{failed,discarded}', p_to_send => true), 'its execution was retried');
+    update signalbox.calls set retried_by = p_by where execution_id = any (v_ids) and signalbox.step_result(execution_id, step) is null;
     return v_ids || signalbox.reopen_executions(array(
-        select child_id from signalbox.children where parent_id = any (v_ids) and signalbox.step_result(parent_id, step) is null));
+        select child_id from signalbox.children where parent_id = any (v_ids) and signalbox.step_result(parent_id, step) is null), p_by);
 end
 $$;

@@ -1,5 +1,6 @@
 -- Operator: failed and cancelled executions go on from their first unfinished step. With p_latest they do so on today's
--- version of their workflow, and keep the finished steps whose id and kind it has too. Returns how many.
+-- version of their workflow, and keep the finished steps whose id and kind it has too. So do the parents that failed
+-- with them, on their own versions. Returns how many.
 create or replace function signalbox.retry_executions(
     p_ids uuid[], p_by text default null, p_note text default null, p_latest boolean default false)
 returns integer
@@ -9,7 +10,7 @@ declare
     v_moved uuid[] := '{}';
 begin
     perform signalbox.keep_definitions(), signalbox.wake_workers();
-    v_ids := signalbox.reopen_executions(p_ids);
+    v_ids := signalbox.reopen_executions(p_ids, coalesce(nullif(p_by, ''), session_user));
     if p_latest then
         -- Another name sets a step aside, and leaves it in the trace.
         update signalbox.execution_steps s set step = format('%s (%s, version %s)', s.step, s.kind, o.version_id)
@@ -22,6 +23,7 @@ begin
         )
         select array(select id from moved) into v_moved;
     end if;
+    v_ids := v_ids || signalbox.reopen_executions(signalbox.failed_ancestors(v_ids), coalesce(nullif(p_by, ''), session_user));
     insert into signalbox.execution_retries (execution_id, retried_at, retried_by, note, moved)
     select id, signalbox.now(), coalesce(nullif(p_by, ''), session_user), nullif(p_note, ''), id in (select unnest(v_moved)) from unnest(v_ids) id;
     return signalbox.audit_many(p_by, 'retry execution', 'executions', v_ids::text[], p_note,
