@@ -19,8 +19,8 @@ function(signalbox_mutant output source find replace)
                 -DREPLACE=${replace} -P ${script}
         DEPENDS ${PROJECT_SOURCE_DIR}/${source} ${script})
 endfunction()
-signalbox_mutant(no_sending_mark.sql sql/functions/effects/start_sends.sql
-    "sending_at = case when not v_channel.delivers_into_database then v_now end" "sending_at = null")
+signalbox_mutant(no_sending_mark.sql sql/functions/ledger/claim_sends.sql
+    "sending_at = case when not v_policy.delivers_into_database then p_now end" "sending_at = null")
 signalbox_mutant(no_resend_guard.cpp engine/channels/curl_transfer.cpp
     "++transfer.m_requestsBegun > 1" "++transfer.m_requestsBegun < 0")
 
@@ -36,7 +36,8 @@ add_test(NAME FaultRunCatchesNoSendingMark
     COMMAND fault_run ${must_be_caught} --sql-patch ${CMAKE_CURRENT_BINARY_DIR}/no_sending_mark.sql)
 add_test(NAME FaultRunCatchesNoResendGuard
     COMMAND fault_run ${must_be_caught} --worker $<TARGET_FILE:signalboxctl_no_resend_guard>)
-signalbox_mutant(no_order.sql sql/functions/effects/release_in_order.sql "order by due_at, id limit 1" "order by due_at desc, id desc limit 1")
+signalbox_mutant(no_order.sql sql/functions/ledger/release_in_order.sql
+    "order by waits_for = 'turn', effect_id limit 1" "order by waits_for <> 'turn', effect_id desc limit 1")
 target_sources(fault_run PRIVATE no_order.sql)
 add_test(NAME FaultRunCatchesNoOrder
     COMMAND fault_run --events 10000 --faults 5 --expect-broken "no key's effects overtake each other"

@@ -76,7 +76,7 @@ void Operator::replaySome() {
     for (const Row row : m_database.query(
              "(select id from signalbox.event_log order by emitted_at desc limit 20 offset $1) union "
              "(select f.event_id from signalbox.channels c, unnest(array['failed', 'ambiguous', 'discarded']) wanted,"
-             " lateral (select event_id, id from signalbox.effect_ledger where channel_id = c.id and status = wanted"
+             " lateral (select event_id, id from signalbox.effects where channel = c.name and status = wanted"
              "          order by id desc limit 1) f where f.id % 2 = 0)",
              m_random() % 2000))
         events.push_back(row[0].id<EventId>());

@@ -280,7 +280,9 @@ private slots:
             QVERIFY2(!errorOf<InvalidInput>([&] { parseTypedTime(text, noon); }).isEmpty(), text);
 
         m_database->query(
-            "update signalbox.effect_ledger set created_at = '2026-06-30T22:30Z' where status = 'delivered'");
+            "with moved as (update signalbox.effect_outcomes set created_at = '2026-06-30T22:30Z'"
+            " where status = 'delivered' returning *)"
+            " update signalbox.effect_ledger set created_at = moved.created_at from moved where id = effect_id");
         ProgramOptions berlin = usingDatabase(*m_database);
         berlin.environment["TZ"] = "Europe/Berlin";
         const QStringList thatDay{"list", "effects", "--since", "2026-07-01", "--until", "2026-07-01 01:00"};

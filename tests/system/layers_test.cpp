@@ -28,6 +28,13 @@ private slots:
         QCOMPARE(checkedWith("models/status/new.cpp", "app/database/cluster.h").status, 1);
     }
 
+    void onlyTheLedgersOwnFunctionsWriteIt() {
+        QCOMPARE(shellOutput("grep -rlE '(insert into|update|delete from) signalbox.(effect_ledger|open_effects|"
+                             "effect_outcomes|digests|digest_members)' sql/functions engine | xargs dirname | sort -u",
+                             {.folder = SIGNALBOX_SOURCE_DIR}),
+                 "sql/functions/ledger");
+    }
+
     void onlyTheProgramsKnowTheDemo() {
         QCOMPARE(shellOutput("grep -rliw demo engine models ui sql || true", {.folder = SIGNALBOX_SOURCE_DIR}), "");
     }

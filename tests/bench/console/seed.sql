@@ -41,14 +41,27 @@ begin
     insert into signalbox.counter_deltas values (v_start, v_events, 'emitted', 'invoice.sent'),
                                                 (v_start, v_events / 30, 'dedupe_hits', 'invoice.sent');
 
-    insert into signalbox.effect_ledger
-        (created_at, due_at, sending_at, settled_at, channel_id, attempts, event_id, effect_key, status, route, reason)
-    select emitted_at, emitted_at, emitted_at, emitted_at, coalesce(c.id, v_hook), 1, e.id, e.id || ':' || coalesce(c.name, 'hook'),
-           case when cause is null then 'delivered' when cause < 2 then 'ambiguous' else 'failed' end, 'sent',
-           (array['timed out after 10s', 'the receiver closed the connection', 'no account ' || seq, 'token expired'])[cause + 1]
-    from (select *, case when (seq - v_first) / 10 % v_every = 0 then (seq - v_first) / 10 / v_every % 4 end as cause
-          from signalbox.event_log where seq >= v_first and (seq - v_first) % 10 = 0) e
-    left join signalbox.channels c on c.name = 'other-' || greatest(cause, 1) and cause is not null;
+    with seeded as materialized (
+        select nextval('signalbox.effect_ledger_id_seq') as id, e.id as event_id, emitted_at as at, coalesce(c.id, v_hook) as channel_id,
+               e.id || ':' || coalesce(c.name, 'hook') as effect_key,
+               case when cause is null then 'delivered' when cause < 2 then 'ambiguous' else 'failed' end as status,
+               (array['timed out after 10s', 'the receiver closed the connection', 'no account ' || seq, 'token expired'])[cause + 1] as reason
+        from (select *, case when (seq - v_first) / 10 % v_every = 0 then (seq - v_first) / 10 / v_every % 4 end as cause
+              from signalbox.event_log where seq >= v_first and (seq - v_first) % 10 = 0) e
+        left join signalbox.channels c on c.name = 'other-' || greatest(cause, 1) and cause is not null
+    ), written as (
+        insert into signalbox.effect_ledger (id, created_at, channel_id, event_id, effect_key, route) overriding system value
+        select id, at, channel_id, event_id, effect_key, 'sent' from seeded
+    ), delivered as (
+        insert into signalbox.effect_outcomes (effect_id, created_at, due_at, sending_at, settled_at, channel_id, attempts, status, cause)
+        select id, at, at, at, at, channel_id, 1, status, 'attempt' from seeded where status = 'delivered'
+    ), troubled as (
+        insert into signalbox.open_effects (effect_id, created_at, due_at, sending_at, settled_at, channel_id, attempts, status, cause,
+                                            reason, waits_for, is_large, is_call)
+        select id, at, at, at, at, channel_id, 1, status, 'attempt', reason, 'decision', false, false from seeded where status <> 'delivered'
+    )
+    insert into signalbox.counter_deltas select v_start, count(*), 'effects.' || status, channel_id::text from seeded group by status, channel_id;
+    perform signalbox.add_failed_effects(array(select effect_id from signalbox.open_effects where waits_for = 'decision'));
     insert into signalbox.channel_history
     select c.id, 5, date_bin('5 seconds', now(), 'epoch') + n * interval '5 seconds', metric, 1 + abs(n) % 7
     from signalbox.channels c, generate_series(-1400, 300) n, unnest('{delivered.200,unclear.,rejected.401,ms,slowest}'::text[]) metric;

@@ -1,6 +1,7 @@
 #include "signalbox/signalbox.h"
 #include "tests/bench/engine/bench.h"
 #include "tests/bench/engine/counting_receiver.h"
+#include "tests/support/engine_helpers.h"
 
 #include <fmt/format.h>
 
@@ -25,8 +26,7 @@ double sendRate(const TestDatabase& database, bool isOrdered, int blocked) {
     if (blocked > 0) {
         emitKeyed(database, blocked, "-1");
         Worker(database, {.deliver = false}).drain();
-        database.query("update signalbox.effect_ledger set status = 'failed', due_at = now() where id = (select "
-                       "min(id) from signalbox.effect_ledger)");
+        settlePending(database, "case when id = 1 then 'failed' end");
     }
     emitKeyed(database, keyedCount, "n % 10000");
     settle(database);

@@ -1,4 +1,5 @@
 #include "tests/bench/engine/bench.h"
+#include "tests/support/engine_helpers.h"
 #include "tests/support/program.h"
 
 #include <QTemporaryDir>
@@ -45,8 +46,7 @@ void measureReconciling(const Bench& bench) {
                                "'invoice', 'inv-' || n) from generate_series($1::int + 1, $1 + 1000) n))",
                                from);
             Worker(database, {.deliver = false}).drain();
-            database.query("update signalbox.effect_ledger set status = 'ambiguous', reason = 'timed out',"
-                           " ever_unclear = true, sending_at = now(), settled_at = now()");
+            settlePending(database, "'ambiguous'");
             settle(database);
             const QTemporaryDir folder;
             writeLargeLog(database, folder.filePath("access.log").toStdString());

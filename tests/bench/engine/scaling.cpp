@@ -1,4 +1,5 @@
 #include "tests/bench/engine/comparison.h"
+#include "tests/support/engine_helpers.h"
 
 namespace signalbox::bench {
 namespace {
@@ -89,7 +90,7 @@ double replaySeconds(const TestDatabase& database, int count) {
 
 double maintenanceSeconds(const TestDatabase& database, int count) {
     dispatchSeconds(database, count);
-    database.query("update signalbox.effect_ledger set status = 'delivered'");
+    settlePending(database, "'delivered'");
     database.advanceClock(std::chrono::days(8));
     const double seconds = secondsOf([&] { runMaintenance(database); });
     expectCount(database, "events", 0);

@@ -6,6 +6,14 @@
 
 namespace signalbox::test {
 
+/// Queues an effect on the channel $1, with the template $2, for each of the ids that `events` gives.
+static std::string queueing(const std::string& events) {
+    return "select signalbox.queue_effects(array(select jsonb_populate_record(null::signalbox.wanted_effect,"
+           " jsonb_build_object('channel_id', signalbox.channel_id($1), 'event_id', id, 'template', $2::text,"
+           " 'effect_key', signalbox.build_effect_key(id, $1))) from " +
+           events + " id))";
+}
+
 Sender::Sender(const Database& database) {
     const auto report = [this](Json problems) {
         const std::lock_guard lock(m_mutex);
@@ -69,21 +77,15 @@ EventId DeliveryRig::emitEvent(const std::string& payload) const {
 
 std::string DeliveryRig::queue(const std::string& channel, const std::string& payload,
                                const std::optional<std::string>& messageTemplate) const {
-    return query("insert into signalbox.effect_ledger (created_at, due_at, channel_id, event_id, effect_key, template) "
-                 "values (signalbox.now(), signalbox.now(), signalbox.channel_id($2), $1,"
-                 "        signalbox.build_effect_key($1, $2), $3) returning effect_key",
-                 emitEvent(payload), channel, messageTemplate)
-        .value()
-        .text();
+    const EventId event = emitEvent(payload);
+    query(queueing("unnest(array[$3::uuid])"), channel, messageTemplate, event);
+    return EffectLedger::buildEffectKey(event, channel);
 }
 
 void DeliveryRig::queueMany(const std::string& channel, int effects) const {
-    query("insert into signalbox.effect_ledger (created_at, due_at, channel_id, event_id, effect_key) "
-          "select signalbox.statement_time(), signalbox.statement_time(), signalbox.channel_id($1), id,"
-          "       signalbox.build_effect_key(id, $1) "
-          "from signalbox.emit_events('invoice.paid',"
-          "                           array(select jsonb_build_object('n', n) from generate_series(1, $2) n)) id",
-          channel, effects);
+    query(queueing("signalbox.emit_events('invoice.paid',"
+                   " array(select jsonb_build_object('n', n) from generate_series(1, $3) n))"),
+          channel, std::nullopt, effects);
 }
 
 QString DeliveryRig::outcomes(const std::string& key) const {

@@ -100,11 +100,11 @@ private slots:
         rig.addWebhook("hook", "http://127.0.0.1:1/");
         const auto claim = [&] {
             return rig.number("select token from signalbox.start_sends('w', (select generation from signalbox.catalog),"
-                              " '[{\"id\": 1, \"in_flight\": 0}]', null)");
+                              " '[{\"id\": 1, \"in_flight\": 0}]', null), signalbox.send_contents(effect_ids)");
         };
         const std::string seen = rig.queue("hook");
         // Retries have taken its token past the sequence, and so past the next claim's.
-        rig.query("update signalbox.effect_ledger set token = 100");
+        rig.query("update signalbox.open_effects set token = 100");
         const int token = claim();
         const std::string unseen = rig.queue("hook");
         claim();
@@ -119,7 +119,8 @@ private slots:
         rig.queueMany("hook", 200);
         const auto claimedBeside = [&](int inFlight) {
             return rig.number(
-                "select count(effect_id) from signalbox.start_sends('w', (select generation from "
+                "select coalesce(sum(cardinality(effect_ids)), 0) from signalbox.start_sends('w', (select generation "
+                "from "
                 "signalbox.catalog), jsonb_build_array(jsonb_build_object('id', 1, 'in_flight', $1::int)), null)",
                 inFlight);
         };

@@ -1,6 +1,6 @@
 #include "signalbox/core/errors.h"
 #include "tests/engine/effects/delivery_rig.h"
-#include "tests/support/test_main.h"
+#include "tests/support/engine_helpers.h"
 
 #include <QTest>
 
@@ -20,7 +20,7 @@ class EffectLedgerTest : public QObject {
 
     EffectClaim claim(const std::string& worker) { return m_ledger->claimEffect(m_event, "hook", worker, 1h); }
     QString wholeRow() {
-        return m_rig->text("select f::text from signalbox.effect_ledger f where effect_key = $1", m_key);
+        return m_rig->text("select f::text from signalbox.ledger_rows f where effect_key = $1", m_key);
     }
     void makeAmbiguous() { QVERIFY(m_ledger->markAmbiguous(m_key, "a", claim("a").token, "no reply")); }
 
@@ -65,7 +65,7 @@ private slots:
 
     void aPendingEffectIsClaimedByKeyOnceItIsDue() {
         const std::string key = m_rig->queue("hook");
-        m_rig->query("update signalbox.effect_ledger set due_at = due_at + interval '1 hour'");
+        m_rig->query("update signalbox.open_effects set due_at = due_at + interval '1 hour'");
         QVERIFY(!m_ledger->claimEffect(key, "a", 1h).claimed);
         m_rig->advanceClock(2h);
         QVERIFY(m_ledger->claimEffect(key, "a", 1h).claimed);
@@ -201,9 +201,7 @@ private slots:
         makeAmbiguous();
         m_ledger->recordDuplicateSuppression(m_key, "ana", "replayed");
         m_rig->queueMany("other", 6);
-        m_rig->query(
-            "update signalbox.effect_ledger set status = (array['delivered', 'delivered', 'failed', 'discarded'])"
-            "[id - 2] where id between 3 and 6");
+        settlePending(*m_rig, "(array['delivered', 'delivered', 'failed', 'discarded'])[id - 2]");
         const EffectMetrics metrics = m_ledger->getEffectMetrics();
         using enum EffectStatus;
         const std::map<EffectStatus, std::int64_t> expected{{Pending, 2}, {Delivered, 2}, {Ambiguous, 1},

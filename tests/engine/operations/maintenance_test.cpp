@@ -89,8 +89,7 @@ workflows:
         for (const char* name : {"live", "taken", "broken", "done"})
             client.emit(name);
         drainWithoutSending(database);
-        database.query("update signalbox.effect_ledger f set status = e.dedupe_key, reason = 'why' from "
-                       "signalbox.events e where e.id = f.event_id");
+        settlePending(database, "(select dedupe_key from signalbox.events where id = f.event_id)");
         client.emit("undispatched");
 
         QCOMPARE(maintainAfter(database, days(6)).at("events"), 0);
@@ -160,9 +159,9 @@ workflows:
         QVERIFY(stopped.at("events") > 0 && stopped.at("events") < 2501);
         runMaintenance(database);
         runMaintenance(database);
-        for (const char* table :
-             {"event_log", "dispatched_batches", "dedupe_hit_log", "lookback_index", "replay_log", "execution_log",
-              "execution_steps", "execution_outcomes", "effect_ledger", "effect_attempts", "inbox_messages"})
+        for (const char* table : {"event_log", "dispatched_batches", "dedupe_hit_log", "lookback_index", "replay_log",
+                                  "execution_log", "execution_steps", "execution_outcomes", "effect_ledger",
+                                  "open_effects", "effect_outcomes", "effect_attempts", "inbox_messages"})
             QVERIFY2(database.count(table) == 0, table);
         QCOMPARE(database.count("counters where metric ~ '^(effects|executions|waits)' and value <> 0"), 0);
     }

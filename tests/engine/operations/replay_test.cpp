@@ -14,7 +14,7 @@ class ReplayTest : public QObject {
     }
     static QString ledgerOf(const TestDatabase& database) {
         return database.text(
-            "select string_agg(f::text, ' ' order by id) from signalbox.effect_ledger f where original_key is null");
+            "select string_agg(f::text, ' ' order by id) from signalbox.ledger_rows f where original_key is null");
     }
 
 private slots:
@@ -30,7 +30,7 @@ private slots:
         applyText(database, "channels: {a: {kind: in_app}}\nroutes: {r: {event: e, to: a}}");
         const EventId id = Client(database).emit("e");
         drainWithoutSending(database);
-        database.query("update signalbox.effect_ledger set status = $1", QTest::currentDataTag());
+        settlePending(database, '\'' + std::string(QTest::currentDataTag()) + '\'');
         const QString before = ledgerOf(database);
 
         QCOMPARE(summary(replayEvents(database, {id}, {.dryRun = true})), "a " + outcome);

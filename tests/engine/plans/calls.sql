@@ -36,6 +36,8 @@ insert into plans.calls values
     ('invoke_step', $$select @(jobs[1], tokens[1], 'part', 'keyed', '{}') from plans.aim$$, null),
     ('start_sends', $$select @('worker', generation, '[]', null, 8, array(select id from signalbox.channels)) from signalbox.catalog$$,
      $$select signalbox.dispatch_events(6)$$),
+    ('send_contents', $$select @(array_fill(sends[1], '{20}')) from plans.aim$$, null),
+    ('claims_on', $$select @(hook) from plans.aim$$, null),
     ('next_effect_due', $$select @(hook, '-infinity') from plans.aim$$, null),
     ('settle_effects', $$select @('worker', (
          select jsonb_agg(jsonb_build_object('id', id, 'token', 1, 'outcome', outcome, 'error', outcome))
@@ -43,12 +45,12 @@ insert into plans.calls values
     ('renew_effect_leases', $$select @('worker', sends, send_tokens) from plans.aim$$, null),
     ('held_effects', $$select @(sends) from plans.aim$$, null),
     ('reclaim_expired_leases', $$select @(null)$$,
-     $$update signalbox.effect_ledger set lease_until = now() - interval '1h' where id = (select sends[1] from plans.aim)$$),
+     $$update signalbox.open_effects set lease_until = now() - interval '1h' where effect_id = (select sends[1] from plans.aim)$$),
     ('doubt_forgotten_effects', $$select @()$$,
-     $$update signalbox.effect_ledger set owner = null, lease_until = null, unclear_since = now() - interval '2 days'
-       where id = (select sends[1] from plans.aim)$$),
+     $$update signalbox.open_effects set owner = null, lease_until = null, unclear_since = now() - interval '2 days'
+       where effect_id = (select sends[1] from plans.aim)$$),
     ('expire_effects', $$select @()$$,
-     $$update signalbox.effect_ledger set owner = null, lease_until = null, expires_at = now() where id = (select sends[1] from plans.aim)$$),
+     $$update signalbox.open_effects set owner = null, lease_until = null, expires_at = now() where effect_id = (select sends[1] from plans.aim)$$),
     ('claim_questions', $$select @('{}')$$, null),
     ('settle_by_receipts', $$select @()$$,
      $$insert into signalbox.early_receipts select id, event_id from signalbox.effect_ledger where effect_key = (select ambiguous[1] from plans.aim)$$),
@@ -56,7 +58,7 @@ insert into plans.calls values
      $$select set_config('signalbox.fake_now', (now() + '60 days')::text, true)$$),
     ('lock_history', $$select @(events, finished, delivered) from plans.aim$$, null),
     ('remove_history', $$select @(events, finished, delivered) from plans.aim$$, null),
-    ('decide', $$select @('test', 'resolve', decision, array[key], 'seen')
+    ('decide', $$select @('test', 'resolve', decision, 'operator', array[key], 'seen')
        from plans.aim, unnest(ambiguous, '{delivered,resend,discard}'::text[]) d(key, decision)$$, null),
     ('reopen_effects', $$select @(discarded, 'too early') from plans.aim$$, null),
     ('plan_replay', $$select @(events) from plans.aim$$, null),

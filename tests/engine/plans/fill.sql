@@ -39,21 +39,31 @@ begin
 end
 $$;
 
--- Gives p_count of the hook's pending effects a status or an owner, and an attempt.
-create function plans.settle(p_count integer, p_status text, p_owner text default null) returns bigint[] language sql as $$
+-- Moves effects as an attempt or an operator would, and returns them.
+create function plans.move(p_ids bigint[], p_status text) returns bigint[] language sql as $$
+    select signalbox.move_effects(array(
+        select row(id, p_status, case p_status when 'discarded' then 'operator' else 'attempt' end, 'filled', null, null, null)::signalbox.effect_move
+        from unnest(p_ids) id));
+    update signalbox.open_effects set settled_at = now() - interval '1 minute' where effect_id = any (p_ids) and settled_at is not null;
+    update signalbox.open_failures set at = at - interval '1 minute' where effect_id = any (p_ids);
+    delete from signalbox.internal_queue where name like 'signalbox.%';
+    select p_ids
+$$;
+
+-- Gives the first p_count of the hook's pending effects an owner and an attempt.
+create function plans.claim(p_count integer) returns bigint[] language sql as $$
     with changed as (
-        update signalbox.effect_ledger
-        set status = p_status, owner = p_owner, reason = 'filled', attempts = 1, token = 1, sending_at = now(), ever_unclear = false,
-            lease_until = case when p_owner is not null then now() + '1h' end,
-            settled_at = case when p_owner is null then now() - interval '1 minute' end
-        where id in (select id from signalbox.effect_ledger
-                     where channel_id = signalbox.channel_id('hook') and status = 'pending' and owner is null order by id limit p_count)
-        returning id
+        update signalbox.open_effects
+        set owner = 'worker', attempts = 1, token = 1, sending_at = now(), ever_unclear = false, lease_until = now() + '1h'
+        where effect_id in (select effect_id from signalbox.open_effects
+                            where channel_id = signalbox.channel_id('hook') and waits_for = 'worker' and owner is null
+                            order by due_at, effect_id limit p_count)
+        returning effect_id
     ), attempts as (
         insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, outcome, worker)
-        select id, 0, now(), now(), 'not_sent', 'filler' from changed
+        select effect_id, 0, now(), now(), 'not_sent', 'filler' from changed
     )
-    select array_agg(id) from changed
+    select array_agg(effect_id) from changed
 $$;
 
 -- Adds p_count or more of every sort of row, and aims at three of each.
@@ -83,23 +93,18 @@ begin
     perform plans.catch_up();
     perform plans.pass(p_count, c_wait);
 
-    -- As a send does, this leaves dead rows in the indexes of leases and of due effects.
-    v_sent := plans.settle(p_count, 'pending', 'gone');
-    update signalbox.effect_ledger set lease_until = now() - interval '1h' where id = any (v_sent);
-    update signalbox.effect_ledger set owner = null, lease_until = null, token = 0 where id = any (v_sent);
-    delete from signalbox.effect_attempts where effect_id = any (v_sent);
-    v_aim.delivered := (plans.settle(p_count, 'delivered'))[:3];
-    v_sent := plans.settle(p_count, 'ambiguous');
+    v_aim.delivered := (plans.move(plans.claim(p_count), 'delivered'))[:3];
+    v_sent := plans.move(plans.claim(p_count), 'ambiguous');
     v_aim.ambiguous := array(select effect_key from signalbox.effect_ledger where id = any (v_sent[:3]));
     update signalbox.open_failures set ask_from = now() + case when effect_id = v_sent[1] then interval '-30 s' else '1h' end
     where effect_id = any (v_sent);
-    v_sent := plans.settle(p_count, 'failed');
+    v_sent := plans.move(plans.claim(p_count), 'failed');
     v_aim.discarded := array(select effect_key from signalbox.effect_ledger where id = any (v_sent));
     perform signalbox.discard_effects(v_aim.discarded, 'filled');
     v_aim.discarded := v_aim.discarded[:3];
-    v_aim.sends := (plans.settle(p_count, 'pending', 'worker'))[:3];
+    v_aim.sends := plans.claim(3);
     v_aim.send_tokens := '{1,1,1}';
-    update signalbox.effect_ledger set unclear_since = now(), ever_unclear = true
+    update signalbox.open_effects set unclear_since = now(), ever_unclear = true
     where channel_id = v_aim.hook and status = 'pending' and owner is null;
 
     -- The queue's head has something for each kind of subscription.
@@ -117,11 +122,10 @@ create function plans.drain() returns void language plpgsql as $$
 begin
     perform plans.catch_up();
     perform signalbox.cancel_executions(array(select execution_id from signalbox.jobs));
-    update signalbox.effect_ledger
-    set status = 'delivered', owner = null, lease_until = null, token = token + 1, settled_at = now() - interval '1 minute'
-    where status in ('pending', 'ambiguous', 'failed');
-    update signalbox.effect_ledger set status = 'pending', settled_at = null, unclear_since = now()
-    where id in (select id from signalbox.effect_ledger where order_key is not null order by id desc limit 3);
+    update signalbox.open_effects set unclear_since = now()
+    where effect_id in (select effect_id from signalbox.open_effects where order_key is not null order by 1 desc limit 3);
+    perform plans.move(array(select effect_id from signalbox.open_effects
+                             where waits_for <> 'digest' and (order_key is null or unclear_since is null)), 'discarded');
     perform plans.catch_up();
 end
 $$;

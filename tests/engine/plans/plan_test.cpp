@@ -104,11 +104,13 @@ private slots:
         setup.script("create extension pg_stat_statements; select plans.copy_without('scanning', 'enable_seqscan'),"
                      " plans.copy_without('compiling', 'jit'), plans.copy_without('replanning', 'plan_cache_mode')");
         // On one page, as a few jobs fewer would be.
-        setup.script("alter table signalbox.jobs reset (fillfactor); cluster signalbox.jobs using jobs_pkey");
+        setup.script("alter table signalbox.jobs reset (fillfactor); cluster signalbox.jobs using jobs_pkey;"
+                     "alter table signalbox.open_effects reset (fillfactor);"
+                     "cluster signalbox.open_effects using open_effects_pkey");
         setup.script("vacuum analyze");
-        settlePlans(m_early);
         for (const std::string& function : pinned())
             rowsRead(m_earlyWithoutPin.try_emplace(function, m_database.url()).first->second, function, "scanning", 1);
+        settlePlans(m_early);
         m_database.query("select plans.fill($1)", rowsOfEachSort);
     }
 
@@ -117,7 +119,7 @@ private slots:
     void plansMadeOnEmptyTablesServeFullOnes() {
         const TestDatabase database(m_server);
         addFewRows(database); // The statistics stay those of no rows.
-        verifyPlansMadeNowServeFullTables(database, "reclaim_expired_leases");
+        verifyPlansMadeNowServeFullTables(database, "claims_on");
     }
 
     // The indexes of open work are then large and nearly empty, which makes them look costly.
@@ -135,8 +137,10 @@ private slots:
 
     void eachPinIsNeeded() {
         QVERIFY(!m_earlyWithoutPin.empty());
+        std::string needless;
         for (auto& [function, connection] : m_earlyWithoutPin)
-            QVERIFY2(rowsRead(connection, function, "scanning") > fewRows, function.c_str());
+            needless += rowsRead(connection, function, "scanning") > fewRows ? "" : function + ' ';
+        QCOMPARE(needless, "");
     }
 
     void fullTablesWithTheStatisticsOfSmallOnes() {

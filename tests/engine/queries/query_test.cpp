@@ -170,11 +170,12 @@ private slots:
     void theEnumsHaveTheValuesOfTheirConstraints() {
         const TestDatabase database;
         const auto allowedBy = [&](const char* constraint) {
-            return database.text("select string_agg(m[1], ' ' order by m[1] collate \"C\") from pg_constraint,"
-                                 " regexp_matches(pg_get_constraintdef(oid), '''(\\w+)''', 'g') m where conname = $1",
-                                 constraint);
+            return database.text(
+                "select string_agg(m[1], ' ' order by m[1] collate \"C\") from pg_constraint,"
+                " regexp_matches(pg_get_constraintdef(oid), '''(\\w+)''', 'g') m where conname ~ ('^' || $1)",
+                constraint);
         };
-        QCOMPARE(namesOf<EffectStatus>(), allowedBy("effect_status_is_known"));
+        QCOMPARE(namesOf<EffectStatus>(), allowedBy("(open|outcome)_status_is_known"));
         QCOMPARE(namesOf<Outcome>(), allowedBy("attempt_outcome_is_known"));
         QCOMPARE(namesOf<Origin>(), allowedBy("event_origin_is_known"));
         QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|open_call|open_child|retry) ")),
@@ -224,11 +225,13 @@ private slots:
                 name);
         drainWithoutSending(database);
         database.connection()->script(
-            "update signalbox.effect_ledger set status = (array['pending', 'failed', 'delivered'])[id % 3 + 1],"
-            " created_at = timestamptz '2026-01-01Z' + id * interval '1 second';"
+            "update signalbox.effect_ledger set created_at = timestamptz '2026-01-01Z' + id * interval '1 second';"
+            "update signalbox.open_effects set created_at = timestamptz '2026-01-01Z' + effect_id * interval '1 "
+            "second';"
             "insert into signalbox.effect_attempts (effect_id, token, started_at, finished_at, code, outcome, worker)"
             " select id, t, now(), now(), 400 + (id + t) % 5, 'rejected', 'w' from signalbox.effect_ledger, "
             "generate_series(1, 2) t");
+        settlePending(database, "(array['pending', 'failed', 'delivered'])[id % 3 + 1]");
 
         std::mt19937 random(8);
         LibpqReader reader(database);

@@ -65,10 +65,11 @@ private slots:
             const bool claimedOne = worker.query("select count(token) from " + claim, from).value().integer() == 1;
             return claimedOne ? worker.query(read).value().integer() - before : -1;
         };
-        for (const char* claim : {"signalbox.claim_jobs('w', null, '{}', 9, '1h', p_from => $1)",
-                                  "signalbox.start_sends('w', (select generation from signalbox.catalog), "
-                                  "(select jsonb_agg(jsonb_build_object('id', id, 'in_flight', 0, 'from', "
-                                  "$1::timestamptz)) from signalbox.channels), null)"}) {
+        for (const char* claim :
+             {"signalbox.claim_jobs('w', null, '{}', 9, '1h', p_from => $1)",
+              "signalbox.start_sends('w', (select generation from signalbox.catalog), "
+              "(select jsonb_agg(jsonb_build_object('id', id, 'in_flight', 0, 'from', "
+              "$1::timestamptz)) from signalbox.channels), null), signalbox.send_contents(effect_ids)"}) {
             QVERIFY2(rowsReadBy(claim, Timestamp{}) > 2000, claim);
             const auto rows = rowsReadBy(claim, drainedAt);
             QVERIFY2(rows > 0 && rows < 200, claim);

@@ -62,7 +62,7 @@ private slots:
         worker.start();
         QVERIFY(eventually([&] { return receiver.count() == 8; }));
         {
-            const LeftOpen lunch(database, "select from signalbox.effect_ledger limit 1 for update");
+            const LeftOpen lunch(database, "select from signalbox.open_effects limit 1 for update");
             receiver.release();
             QVERIFY(eventually([&] { return database.count("effects where status = 'delivered'") == 7; }));
         }
