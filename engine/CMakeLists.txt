@@ -34,13 +34,6 @@ target_link_libraries(signalbox_engine
     PRIVATE PostgreSQL::PostgreSQL CURL::libcurl OpenSSL::Crypto yaml-cpp PkgConfig::PCRE2 ICU::i18n ICU::uc cctz)
 target_precompile_headers(signalbox_engine PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <fmt/format.h>)
 
-# What the console and the command line share: queries, traces, operators' actions, reconciling, and the tools for a
-# project of definitions. It is not installed.
 if(SIGNALBOX_CLI OR SIGNALBOX_CONSOLE OR SIGNALBOX_TESTS)
-    find_package(ZLIB REQUIRED)
-    signalbox_sources(sources queries traces actions reconciling project)
-    add_library(signalbox_oversight STATIC ${sources})
-    target_link_libraries(signalbox_oversight PUBLIC signalbox_engine PRIVATE ZLIB::ZLIB ICU::uc)
-    target_precompile_headers(signalbox_oversight PRIVATE
-        ${SIGNALBOX_STANDARD_HEADERS} <fmt/format.h> <boost/describe.hpp>)
+    add_subdirectory(oversight)
 endif()

@@ -1,7 +1,7 @@
 #include "app/ctl/bulk.h"
 
 #include "app/ctl/output.h"
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/queries/words.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "app/ctl/filter_options.h"
 #include "app/ctl/long_work.h"
-#include "signalbox/actions/bulk_action.h"
+#include "signalbox/oversight/actions/bulk_action.h"
 
 namespace signalbox::ctl {
 

@@ -2,17 +2,17 @@
 
 #include "app/ctl/output.h"
 #include "signalbox/core/typed_time.h"
-#include "signalbox/queries/audit.h"
-#include "signalbox/queries/definitions.h"
-#include "signalbox/queries/effects.h"
-#include "signalbox/queries/events.h"
-#include "signalbox/queries/executions.h"
-#include "signalbox/queries/names.h"
-#include "signalbox/queries/problems.h"
-#include "signalbox/queries/schedules.h"
-#include "signalbox/queries/search.h"
-#include "signalbox/queries/sources.h"
-#include "signalbox/queries/status.h"
+#include "signalbox/oversight/queries/audit.h"
+#include "signalbox/oversight/queries/definitions.h"
+#include "signalbox/oversight/queries/effects.h"
+#include "signalbox/oversight/queries/events.h"
+#include "signalbox/oversight/queries/executions.h"
+#include "signalbox/oversight/queries/names.h"
+#include "signalbox/oversight/queries/problems.h"
+#include "signalbox/oversight/queries/schedules.h"
+#include "signalbox/oversight/queries/search.h"
+#include "signalbox/oversight/queries/sources.h"
+#include "signalbox/oversight/queries/status.h"
 
 #include <charconv>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/ctl/command.h"
-#include "signalbox/queries/list.h"
+#include "signalbox/oversight/queries/list.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/database/private_database.h"
-#include "signalbox/actions/operator.h"
-#include "signalbox/queries/reader.h"
+#include "signalbox/oversight/actions/operator.h"
+#include "signalbox/oversight/queries/reader.h"
 
 namespace signalbox::ctl {
 

@@ -1,8 +1,8 @@
 #include "app/ctl/trace_output.h"
 
 #include "app/ctl/output.h"
-#include "signalbox/queries/words.h"
-#include "signalbox/traces/traces.h"
+#include "signalbox/oversight/queries/words.h"
+#include "signalbox/oversight/traces/traces.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/traces/trace.h"
+#include "signalbox/oversight/traces/trace.h"
 
 namespace signalbox::ctl {
 

@@ -1,7 +1,7 @@
 #include "app/demo/demo.h"
 #include "app/demo/incident.h"
 #include "models/status/overview.h"
-#include "signalbox/queries/definitions.h"
+#include "signalbox/oversight/queries/definitions.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/dialogs/file_chooser.h"
 

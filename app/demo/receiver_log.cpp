@@ -1,6 +1,6 @@
 #include "app/demo/receiver_log.h"
 
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/queries/words.h"
 
 #include <algorithm>
 

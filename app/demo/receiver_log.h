@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/traces/traces.h"
+#include "signalbox/oversight/traces/traces.h"
 
 /// The log that the demo's receivers keep. It is theirs alone: the engine never reads or writes it.
 namespace signalbox::console {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "signalbox/actions/operator.h"
-#include "signalbox/actions/report.h"
 #include "signalbox/definitions/project.h"
+#include "signalbox/oversight/actions/operator.h"
+#include "signalbox/oversight/actions/report.h"
 
 #include <QString>
 

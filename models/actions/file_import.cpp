@@ -1,8 +1,8 @@
 #include "models/actions/file_import.h"
 
 #include "signalbox/events/event_import.h"
-#include "signalbox/queries/events.h"
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/queries/events.h"
+#include "signalbox/oversight/queries/words.h"
 
 namespace signalbox::console {
 

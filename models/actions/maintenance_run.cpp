@@ -1,7 +1,7 @@
 #include "models/actions/maintenance_run.h"
 
 #include "signalbox/operations/maintenance.h"
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/queries/words.h"
 
 namespace signalbox::console {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "signalbox/actions/operator.h"
-#include "signalbox/actions/report.h"
+#include "signalbox/oversight/actions/operator.h"
+#include "signalbox/oversight/actions/report.h"
 
 namespace signalbox::console {
 

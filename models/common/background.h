@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/queries/progress.h"
+#include "signalbox/oversight/queries/progress.h"
 
 #include <QObject>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "signalbox/queries/statuses.h"
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/queries/statuses.h"
+#include "signalbox/oversight/queries/words.h"
 
 #include <QDateTime>
 #include <QStringList>

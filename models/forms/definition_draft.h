@@ -1,7 +1,7 @@
 #pragma once
 
 #include "signalbox/channels/channel_settings.h"
-#include "signalbox/queries/statuses.h"
+#include "signalbox/oversight/queries/statuses.h"
 
 #include <QStringList>
 

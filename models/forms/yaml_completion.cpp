@@ -2,7 +2,7 @@
 
 #include "models/common/wording.h"
 #include "signalbox/events/schema/schema_parts.h"
-#include "signalbox/project/file_schema.h"
+#include "signalbox/oversight/review/file_schema.h"
 #include "signalbox/workflows/check_template.h"
 
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/queries/reader.h"
+#include "signalbox/oversight/queries/reader.h"
 
 #include <QString>
 

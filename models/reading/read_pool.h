@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/background.h"
-#include "signalbox/queries/query.h"
+#include "signalbox/oversight/queries/query.h"
 
 namespace signalbox::console {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/background.h"
-#include "signalbox/actions/operator.h"
+#include "signalbox/oversight/actions/operator.h"
 
 namespace signalbox::console {
 

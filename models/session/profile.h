@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/traces/witness.h"
+#include "signalbox/oversight/traces/witness.h"
 
 #include <QList>
 #include <QString>

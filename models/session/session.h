@@ -4,8 +4,8 @@
 #include "models/reading/read_pool.h"
 #include "models/session/local_engine.h"
 #include "models/session/profile.h"
-#include "signalbox/actions/operator.h"
-#include "signalbox/queries/status.h"
+#include "signalbox/oversight/actions/operator.h"
+#include "signalbox/oversight/queries/status.h"
 
 #include <QElapsedTimer>
 #include <QTimer>

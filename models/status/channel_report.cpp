@@ -1,6 +1,6 @@
 #include "models/status/channel_report.h"
 
-#include "signalbox/queries/effects.h"
+#include "signalbox/oversight/queries/effects.h"
 
 #include <algorithm>
 

@@ -2,9 +2,9 @@
 
 #include "models/common/clock.h"
 #include "models/status/plot.h"
-#include "signalbox/queries/mutes.h"
-#include "signalbox/queries/problems.h"
-#include "signalbox/queries/status.h"
+#include "signalbox/oversight/queries/mutes.h"
+#include "signalbox/oversight/queries/problems.h"
+#include "signalbox/oversight/queries/status.h"
 
 namespace signalbox::console {
 

@@ -1,9 +1,9 @@
 #include "models/status/flow_map.h"
 
 #include "signalbox/channels/channel_kind.h"
-#include "signalbox/queries/flows.h"
-#include "signalbox/queries/status.h"
-#include "signalbox/traces/traces.h"
+#include "signalbox/oversight/queries/flows.h"
+#include "signalbox/oversight/queries/status.h"
+#include "signalbox/oversight/traces/traces.h"
 #include "signalbox/workflows/known_names.h"
 
 #include <QSet>

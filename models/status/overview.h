@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/status/plot.h"
-#include "signalbox/queries/status.h"
+#include "signalbox/oversight/queries/status.h"
 
 namespace signalbox::console {
 

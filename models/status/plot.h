@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/wording.h"
-#include "signalbox/queries/history.h"
+#include "signalbox/oversight/queries/history.h"
 
 #include <QDateTime>
 #include <QMap>

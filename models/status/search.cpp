@@ -1,7 +1,7 @@
 #include "models/status/search.h"
 
-#include "signalbox/queries/events.h"
-#include "signalbox/queries/search.h"
+#include "signalbox/oversight/queries/events.h"
+#include "signalbox/oversight/queries/search.h"
 
 #include <QRegularExpression>
 

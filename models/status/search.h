@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/queries/list.h"
+#include "signalbox/oversight/queries/list.h"
 
 #include <QString>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/tables/cell.h"
-#include "signalbox/queries/list.h"
+#include "signalbox/oversight/queries/list.h"
 
 #include <any>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/wording.h"
-#include "signalbox/queries/list.h"
+#include "signalbox/oversight/queries/list.h"
 
 #include <QSaveFile>
 

@@ -39,3 +39,12 @@ function(signalbox_sources variable)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${sources} ${headers})
     set(${variable} ${files} PARENT_SCOPE)
 endfunction()
+
+# Lets those who link `target` include the headers of the present folder as `prefix`/…, as they do once it is installed.
+function(signalbox_headers_as target prefix)
+    set(root ${PROJECT_BINARY_DIR}/include/${target})
+    cmake_path(GET prefix PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${root}/${parent})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${prefix} SYMBOLIC)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
+endfunction()

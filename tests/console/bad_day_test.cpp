@@ -1,5 +1,5 @@
 #include "app/demo/demo.h"
-#include "signalbox/queries/problems.h"
+#include "signalbox/oversight/queries/problems.h"
 #include "tests/console/console_driver.h"
 #include "tests/support/program.h"
 #include "tests/support/troubled_receiver.h"

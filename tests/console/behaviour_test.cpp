@@ -1,5 +1,5 @@
 #include "models/tables/keyset_model.h"
-#include "signalbox/queries/events.h"
+#include "signalbox/oversight/queries/events.h"
 #include "tests/console/console_driver.h"
 #include "tests/support/receiver.h"
 #include "ui/pages/pages.h"

@@ -1,5 +1,5 @@
-#include "signalbox/queries/effects.h"
-#include "signalbox/queries/events.h"
+#include "signalbox/oversight/queries/effects.h"
+#include "signalbox/oversight/queries/events.h"
 #include "tests/console/console_driver.h"
 #include "tests/support/pgbouncer.h"
 #include "tests/support/receiver.h"

@@ -1,5 +1,5 @@
 #include "app/demo/demo.h"
-#include "signalbox/queries/effects.h"
+#include "signalbox/oversight/queries/effects.h"
 #include "tests/console/console_driver.h"
 #include "tests/support/program.h"
 #include "tests/support/receiver.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "signalbox/actions/report.h"
-#include "signalbox/queries/names.h"
+#include "signalbox/oversight/actions/report.h"
+#include "signalbox/oversight/queries/names.h"
 #include "ui/shell/shell.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"

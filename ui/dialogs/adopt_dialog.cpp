@@ -1,8 +1,8 @@
 #include "ui/dialogs/adopt_dialog.h"
 
-#include "signalbox/actions/adoption.h"
-#include "signalbox/queries/effects.h"
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/actions/adoption.h"
+#include "signalbox/oversight/queries/effects.h"
+#include "signalbox/oversight/queries/words.h"
 #include "ui/dialogs/action_dialog.h"
 
 namespace signalbox::console {

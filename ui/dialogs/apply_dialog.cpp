@@ -2,7 +2,7 @@
 
 #include "models/forms/definition_draft.h"
 #include "signalbox/definitions/revisions.h"
-#include "signalbox/traces/change_traces.h"
+#include "signalbox/oversight/traces/change_traces.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/dialogs/long_text_dialog.h"

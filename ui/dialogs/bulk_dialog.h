@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/actions/bulk_action.h"
+#include "signalbox/oversight/actions/bulk_action.h"
 #include "ui/shell/shell.h"
 
 #include <QWidget>

@@ -1,7 +1,7 @@
 #include "ui/dialogs/channel_test_dialog.h"
 
 #include "models/reading/qt_sql_reader.h"
-#include "signalbox/actions/channel_test.h"
+#include "signalbox/oversight/actions/channel_test.h"
 #include "ui/dialogs/action_dialog.h"
 
 namespace signalbox::console {

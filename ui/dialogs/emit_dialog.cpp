@@ -2,8 +2,8 @@
 
 #include "models/forms/payload_draft.h"
 #include "signalbox/events/client.h"
-#include "signalbox/queries/definitions.h"
-#include "signalbox/queries/events.h"
+#include "signalbox/oversight/queries/definitions.h"
+#include "signalbox/oversight/queries/events.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/widgets/json_highlighter.h"
 

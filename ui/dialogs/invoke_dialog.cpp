@@ -1,6 +1,6 @@
 #include "ui/dialogs/invoke_dialog.h"
 
-#include "signalbox/queries/executions.h"
+#include "signalbox/oversight/queries/executions.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/widgets/json_highlighter.h"
 

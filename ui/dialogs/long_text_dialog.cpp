@@ -1,7 +1,7 @@
 #include "ui/dialogs/long_text_dialog.h"
 
 #include "models/common/background.h"
-#include "signalbox/traces/trace.h"
+#include "signalbox/oversight/traces/trace.h"
 #include "ui/dialogs/reading_dialog.h"
 #include "ui/widgets/boxes.h"
 #include "ui/widgets/controls.h"

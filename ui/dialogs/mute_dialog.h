@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/queries/mutes.h"
+#include "signalbox/oversight/queries/mutes.h"
 #include "ui/shell/shell.h"
 
 namespace signalbox::console {

@@ -2,8 +2,8 @@
 
 #include "models/common/wording.h"
 #include "models/reading/qt_sql_reader.h"
-#include "signalbox/queries/search.h"
-#include "signalbox/traces/trace.h"
+#include "signalbox/oversight/queries/search.h"
+#include "signalbox/oversight/traces/trace.h"
 #include "ui/dialogs/long_text_dialog.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/boxes.h"

@@ -1,7 +1,7 @@
 #include "ui/dialogs/resume_wait_dialog.h"
 
-#include "signalbox/queries/execution_parts.h"
-#include "signalbox/traces/traces.h"
+#include "signalbox/oversight/queries/execution_parts.h"
+#include "signalbox/oversight/traces/traces.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/widgets/table.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/queries/executions.h"
+#include "signalbox/oversight/queries/executions.h"
 #include "ui/shell/shell.h"
 
 #include <QWidget>

@@ -1,5 +1,5 @@
 #include "models/forms/definition_draft.h"
-#include "signalbox/project/proposal.h"
+#include "signalbox/oversight/review/proposal.h"
 #include "signalbox/sources/source_kind.h"
 #include "ui/dialogs/definition_form.h"
 #include "ui/dialogs/recipes.h"

@@ -1,5 +1,5 @@
 #include "models/status/channel_report.h"
-#include "signalbox/queries/effects.h"
+#include "signalbox/oversight/queries/effects.h"
 #include "ui/dialogs/channel_test_dialog.h"
 #include "ui/dialogs/definition_forms.h"
 #include "ui/dialogs/mute_dialog.h"

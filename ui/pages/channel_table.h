@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/tables/column.h"
-#include "signalbox/queries/effects.h"
-#include "signalbox/queries/status.h"
+#include "signalbox/oversight/queries/effects.h"
+#include "signalbox/oversight/queries/status.h"
 #include "ui/shell/shell.h"
 #include "ui/widgets/table.h"
 

@@ -1,7 +1,7 @@
 #include "ui/pages/definition_tabs.h"
 
-#include "signalbox/queries/definitions.h"
-#include "signalbox/queries/revisions.h"
+#include "signalbox/oversight/queries/definitions.h"
+#include "signalbox/oversight/queries/revisions.h"
 #include "ui/widgets/boxes.h"
 #include "ui/widgets/controls.h"
 

@@ -1,4 +1,4 @@
-#include "signalbox/actions/effect_actions.h"
+#include "signalbox/oversight/actions/effect_actions.h"
 #include "ui/dialogs/channel_test_dialog.h"
 #include "ui/pages/channel_table.h"
 #include "ui/pages/list_page.h"

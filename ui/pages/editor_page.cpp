@@ -1,5 +1,5 @@
 #include "signalbox/core/text_decoding.h"
-#include "signalbox/queries/definitions.h"
+#include "signalbox/oversight/queries/definitions.h"
 #include "ui/dialogs/apply_dialog.h"
 #include "ui/dialogs/file_chooser.h"
 #include "ui/pages/definition_tabs.h"

@@ -1,4 +1,4 @@
-#include "signalbox/actions/event_actions.h"
+#include "signalbox/oversight/actions/event_actions.h"
 #include "ui/dialogs/definition_forms.h"
 #include "ui/dialogs/emit_dialog.h"
 #include "ui/dialogs/import_dialog.h"

@@ -1,4 +1,4 @@
-#include "signalbox/actions/execution_actions.h"
+#include "signalbox/oversight/actions/execution_actions.h"
 #include "ui/dialogs/invoke_dialog.h"
 #include "ui/pages/list_page.h"
 

@@ -1,6 +1,6 @@
 #include "ui/pages/findings_view.h"
 
-#include "signalbox/queries/problems.h"
+#include "signalbox/oversight/queries/problems.h"
 #include "ui/dialogs/adopt_dialog.h"
 #include "ui/dialogs/pause_dialog.h"
 #include "ui/dialogs/run_engine_dialog.h"

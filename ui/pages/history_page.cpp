@@ -1,4 +1,4 @@
-#include "signalbox/traces/change_traces.h"
+#include "signalbox/oversight/traces/change_traces.h"
 #include "ui/dialogs/apply_dialog.h"
 #include "ui/pages/definition_tabs.h"
 #include "ui/pages/list_page.h"

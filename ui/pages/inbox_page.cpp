@@ -1,4 +1,4 @@
-#include "signalbox/actions/effect_actions.h"
+#include "signalbox/oversight/actions/effect_actions.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/traces/traces.h"
+#include "signalbox/oversight/traces/traces.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/filter_bar.h"

@@ -1,4 +1,4 @@
-#include "signalbox/queries/upkeep.h"
+#include "signalbox/oversight/queries/upkeep.h"
 #include "ui/dialogs/adopt_dialog.h"
 #include "ui/dialogs/maintenance_dialog.h"
 #include "ui/dialogs/reclaim_dialog.h"

@@ -1,4 +1,4 @@
-#include "signalbox/traces/traces.h"
+#include "signalbox/oversight/traces/traces.h"
 #include "ui/dialogs/definition_forms.h"
 #include "ui/dialogs/long_text_dialog.h"
 #include "ui/pages/page.h"

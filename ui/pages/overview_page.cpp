@@ -1,6 +1,6 @@
 #include "models/status/overview.h"
-#include "signalbox/queries/events.h"
-#include "signalbox/queries/executions.h"
+#include "signalbox/oversight/queries/events.h"
+#include "signalbox/oversight/queries/executions.h"
 #include "ui/dialogs/apply_dialog.h"
 #include "ui/dialogs/emit_dialog.h"
 #include "ui/dialogs/pause_dialog.h"

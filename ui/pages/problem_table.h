@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/tables/column.h"
-#include "signalbox/queries/problems.h"
+#include "signalbox/oversight/queries/problems.h"
 #include "ui/pages/page.h"
 
 namespace signalbox::console {

@@ -1,5 +1,5 @@
 #include "models/common/wording.h"
-#include "signalbox/actions/quarantine_actions.h"
+#include "signalbox/oversight/actions/quarantine_actions.h"
 #include "signalbox/sources/quarantine.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/dialogs/file_chooser.h"

@@ -1,5 +1,5 @@
 #include "models/common/wording.h"
-#include "signalbox/queries/schedules.h"
+#include "signalbox/oversight/queries/schedules.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/pages/list_page.h"
 

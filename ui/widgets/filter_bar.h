@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/session/session.h"
-#include "signalbox/queries/names.h"
+#include "signalbox/oversight/queries/names.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/reconciling/log_lines.h"
+#include "signalbox/oversight/reconciling/log_lines.h"
 
 #include <QWidget>
 

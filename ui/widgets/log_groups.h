@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/reconciling/reconciliation.h"
+#include "signalbox/oversight/reconciling/reconciliation.h"
 
 #include <QWidget>
 

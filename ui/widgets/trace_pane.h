@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/clock.h"
-#include "signalbox/traces/trace.h"
+#include "signalbox/oversight/traces/trace.h"
 
 #include <QTextBrowser>
 

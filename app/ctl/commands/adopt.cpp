@@ -1,6 +1,6 @@
 #include "app/ctl/bulk.h"
 #include "app/ctl/output.h"
-#include "signalbox/actions/adoption.h"
+#include "signalbox/oversight/actions/adoption.h"
 
 namespace signalbox::ctl {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/ctl/bulk.h"
-#include "signalbox/actions/effect_actions.h"
-#include "signalbox/actions/event_actions.h"
-#include "signalbox/actions/execution_actions.h"
+#include "signalbox/oversight/actions/effect_actions.h"
+#include "signalbox/oversight/actions/event_actions.h"
+#include "signalbox/oversight/actions/execution_actions.h"
 
 namespace signalbox::ctl {
 namespace {

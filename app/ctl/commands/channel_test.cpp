@@ -1,8 +1,8 @@
-#include "signalbox/actions/channel_test.h"
+#include "signalbox/oversight/actions/channel_test.h"
 #include "app/ctl/command.h"
 #include "app/ctl/long_work.h"
 #include "app/ctl/output.h"
-#include "signalbox/queries/names.h"
+#include "signalbox/oversight/queries/names.h"
 
 namespace signalbox::ctl {
 namespace {

@@ -4,10 +4,10 @@
 #include "app/ctl/output.h"
 #include "app/ctl/trace_output.h"
 #include "signalbox/definitions/revisions.h"
-#include "signalbox/project/file_schema.h"
-#include "signalbox/project/proposal.h"
-#include "signalbox/queries/words.h"
-#include "signalbox/traces/change_traces.h"
+#include "signalbox/oversight/queries/words.h"
+#include "signalbox/oversight/review/file_schema.h"
+#include "signalbox/oversight/review/proposal.h"
+#include "signalbox/oversight/traces/change_traces.h"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "app/ctl/command.h"
 #include "app/ctl/filter_options.h"
 #include "app/ctl/output.h"
-#include "signalbox/queries/mutes.h"
-#include "signalbox/queries/names.h"
-#include "signalbox/queries/reader.h"
+#include "signalbox/oversight/queries/mutes.h"
+#include "signalbox/oversight/queries/names.h"
+#include "signalbox/oversight/queries/reader.h"
 #include "signalbox/yaml/yaml_node.h"
 
 namespace signalbox::ctl {

@@ -1,9 +1,9 @@
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
-#include "signalbox/queries/execution_parts.h"
-#include "signalbox/queries/names.h"
-#include "signalbox/queries/status.h"
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/queries/execution_parts.h"
+#include "signalbox/oversight/queries/names.h"
+#include "signalbox/oversight/queries/status.h"
+#include "signalbox/oversight/queries/words.h"
 
 namespace signalbox::ctl {
 namespace {

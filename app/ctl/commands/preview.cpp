@@ -2,8 +2,8 @@
 #include "app/ctl/output.h"
 #include "signalbox/core/text.h"
 #include "signalbox/effects/request_preview.h"
-#include "signalbox/queries/names.h"
-#include "signalbox/queries/search.h"
+#include "signalbox/oversight/queries/names.h"
+#include "signalbox/oversight/queries/search.h"
 
 namespace signalbox::ctl {
 namespace {

@@ -1,6 +1,6 @@
 #include "signalbox/sources/quarantine.h"
 #include "app/ctl/bulk.h"
-#include "signalbox/actions/quarantine_actions.h"
+#include "signalbox/oversight/actions/quarantine_actions.h"
 
 #include <iostream>
 

@@ -1,7 +1,7 @@
 #include "app/ctl/bulk.h"
 #include "app/ctl/output.h"
-#include "signalbox/actions/event_actions.h"
-#include "signalbox/queries/names.h"
+#include "signalbox/oversight/actions/event_actions.h"
+#include "signalbox/oversight/queries/names.h"
 
 namespace signalbox::ctl {
 namespace {

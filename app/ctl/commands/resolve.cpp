@@ -1,7 +1,7 @@
 #include "app/ctl/bulk.h"
 #include "app/ctl/output.h"
-#include "signalbox/actions/effect_actions.h"
-#include "signalbox/queries/search.h"
+#include "signalbox/oversight/actions/effect_actions.h"
+#include "signalbox/oversight/queries/search.h"
 
 namespace signalbox::ctl {
 namespace {

@@ -3,7 +3,7 @@
 #include "app/ctl/change_output.h"
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
-#include "signalbox/traces/change_traces.h"
+#include "signalbox/oversight/traces/change_traces.h"
 
 #include <fmt/format.h>
 

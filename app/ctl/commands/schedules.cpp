@@ -1,6 +1,6 @@
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
-#include "signalbox/queries/names.h"
+#include "signalbox/oversight/queries/names.h"
 
 namespace signalbox::ctl {
 

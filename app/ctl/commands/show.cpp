@@ -1,9 +1,9 @@
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
 #include "app/ctl/trace_output.h"
-#include "signalbox/queries/search.h"
-#include "signalbox/queries/words.h"
-#include "signalbox/traces/traces.h"
+#include "signalbox/oversight/queries/search.h"
+#include "signalbox/oversight/queries/words.h"
+#include "signalbox/oversight/traces/traces.h"
 
 namespace signalbox::ctl {
 namespace {

@@ -1,10 +1,10 @@
-#include "signalbox/queries/status.h"
+#include "signalbox/oversight/queries/status.h"
 #include "app/ctl/command.h"
 #include "app/ctl/output.h"
 #include "signalbox/database/migrations.h"
-#include "signalbox/queries/mutes.h"
-#include "signalbox/queries/sources.h"
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/queries/mutes.h"
+#include "signalbox/oversight/queries/sources.h"
+#include "signalbox/oversight/queries/words.h"
 
 #include <fmt/format.h>
 

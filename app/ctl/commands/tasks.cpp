@@ -1,7 +1,7 @@
 #include "app/ctl/command.h"
 #include "app/ctl/json_input.h"
 #include "app/ctl/output.h"
-#include "signalbox/queries/names.h"
+#include "signalbox/oversight/queries/names.h"
 
 namespace signalbox::ctl {
 namespace {

@@ -1,8 +1,8 @@
 #include "app/ctl/bulk.h"
 #include "app/ctl/output.h"
 #include "signalbox/operations/maintenance.h"
-#include "signalbox/queries/status.h"
-#include "signalbox/queries/words.h"
+#include "signalbox/oversight/queries/status.h"
+#include "signalbox/oversight/queries/words.h"
 
 namespace signalbox::ctl {
 namespace {

@@ -1,4 +1,4 @@
-#include "signalbox/project/backtest.h"
+#include "signalbox/oversight/review/backtest.h"
 
 #include "tests/support/engine_helpers.h"
 

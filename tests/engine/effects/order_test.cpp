@@ -1,5 +1,5 @@
 #include "signalbox/operations/maintenance.h"
-#include "signalbox/queries/problems.h"
+#include "signalbox/oversight/queries/problems.h"
 #include "tests/engine/effects/routed_rig.h"
 #include "tests/engine/incidents/trace_text.h"
 #include "tests/support/test_main.h"

@@ -1,4 +1,4 @@
-#include "signalbox/queries/status.h"
+#include "signalbox/oversight/queries/status.h"
 #include "tests/support/engine_helpers.h"
 #include "tests/support/receiver.h"
 

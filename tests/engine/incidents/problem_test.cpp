@@ -1,5 +1,5 @@
-#include "signalbox/actions/effect_actions.h"
-#include "signalbox/queries/problems.h"
+#include "signalbox/oversight/actions/effect_actions.h"
+#include "signalbox/oversight/queries/problems.h"
 #include "tests/engine/effects/delivery_rig.h"
 #include "tests/support/engine_helpers.h"
 

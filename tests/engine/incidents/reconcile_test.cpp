@@ -1,4 +1,4 @@
-#include "signalbox/reconciling/reconciliation.h"
+#include "signalbox/oversight/reconciling/reconciliation.h"
 #include "tests/engine/effects/delivery_rig.h"
 #include "tests/engine/incidents/trace_text.h"
 #include "tests/support/program.h"

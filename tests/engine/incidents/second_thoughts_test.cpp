@@ -1,4 +1,4 @@
-#include "signalbox/actions/execution_actions.h"
+#include "signalbox/oversight/actions/execution_actions.h"
 #include "tests/engine/effects/delivery_rig.h"
 #include "tests/engine/incidents/trace_text.h"
 #include "tests/support/engine_helpers.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/traces/traces.h"
+#include "signalbox/oversight/traces/traces.h"
 
 #include <QString>
 

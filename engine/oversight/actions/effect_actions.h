@@ -1,0 +1,15 @@
+#pragma once
+
+#include "signalbox/oversight/actions/bulk_action.h"
+#include "signalbox/oversight/queries/effects.h"
+
+namespace signalbox {
+
+ListAction<EffectFilter> resolveAction(Resolution as);
+ListAction<EffectFilter> retryEffectsAction();
+ListAction<EffectFilter> discardEffectsAction();
+ListAction<EffectFilter> redeliverAction();
+ListAction<EffectFilter> reopenAction();
+ListAction<InboxFilter> markAction(InboxState as);
+
+} // namespace signalbox

@@ -1,0 +1,112 @@
+#include "signalbox/oversight/actions/event_actions.h"
+
+#include "signalbox/oversight/queries/effects.h"
+#include "signalbox/oversight/queries/executions.h"
+#include "signalbox/oversight/queries/words.h"
+
+namespace signalbox {
+namespace {
+
+Target targetOfEvent(const EventRow& row) {
+    return {row.id.text(), "named " + row.name};
+}
+
+Report::Line lineOfReplay(ReplayOutcome outcome, const std::string& target, const ReplayOptions& options) {
+    const std::string be = options.dryRun ? "would be " : "";
+    const EffectFilter sent{.channel = target};
+    const ExecutionFilter executions{.task = target};
+    switch (outcome) {
+    case ReplayOutcome::Queued:
+        return {.text = be + "sent to " + target + " for the first time", .rows = sent};
+    case ReplayOutcome::Requeued:
+        return {.text = be + "sent to " + target + " again, having certainly failed", .rows = sent};
+    case ReplayOutcome::Suppressed:
+        return {.text = be + "suppressed on " + target,
+                .rows = EffectFilter{
+                    .replay = options.id, .channel = target, .status = {EffectStatus::DuplicateSuppressed}}};
+    case ReplayOutcome::Started:
+        return {.text = be + "started in " + target, .rows = executions};
+    case ReplayOutcome::Continued:
+        return {.text = be + "continued in " + target + " from the failed step", .rows = executions};
+    case ReplayOutcome::AlreadyRun:
+        break;
+    }
+    return {.text = "already run by " + target, .rows = executions};
+}
+
+Report replayInBatches(const Database& database, const Targets& targets, const ReplayOptions& options,
+                       Progress& progress) {
+    std::map<std::pair<ReplayOutcome, std::string>, std::int64_t> counts;
+    std::int64_t events = 0;
+    const auto replay = [&](const Targets::Batch& batch) {
+        for (const ReplayItem& item : replayEvents(database, idsAs<EventId>(batch), options))
+            ++counts[{item.outcome, item.target}];
+        events += std::ssize(batch);
+    };
+    Report report = targets.forEachBatch(progress, replay);
+
+    std::map<ReplayOutcome, std::int64_t> totals;
+    for (const auto& [key, count] : counts) {
+        const Report::Line line = lineOfReplay(key.first, key.second, options);
+        report.lines.push_back({count, line.text, options.dryRun ? Link() : line.rows,
+                                Json{{"outcome", nameOf(key.first)}, {"target", key.second}}});
+        totals[key.first] += count;
+    }
+    const std::string sent =
+        words::count(totals[ReplayOutcome::Queued] + totals[ReplayOutcome::Requeued], "delivery", "deliveries");
+    const std::string suppressed = words::count(totals[ReplayOutcome::Suppressed]);
+    report.changed = options.dryRun ? 0 : events;
+    report.summary = (options.dryRun ? "It would send " + sent + " and suppress " + suppressed + '.'
+                                     : "Replayed " + words::count(events, "event") + ": " + sent + " queued, " +
+                                           suppressed + " suppressed.") +
+                     (report.unfinished ? ' ' + report.summary : "");
+    return report;
+}
+
+} // namespace
+
+ListAction<EventFilter> replayAction(const std::optional<std::string>& channel) {
+    BulkAction action{.title = "Replay {}",
+                      .singular = "event",
+                      .plural = "events",
+                      .consequence = "A replay does what is missing under today's routes and tasks. It never repeats "
+                                     "what may have arrived.",
+                      .button = "Replay"};
+    action.preview = [channel](const Operator& actor, const Targets& targets, Progress& progress) {
+        return replayInBatches(actor.forReading(), targets, {.dryRun = true, .channel = channel}, progress);
+    };
+    action.run = [channel](const Operator& actor, const Targets& targets, const std::string& note, Progress& progress) {
+        return replayInBatches(actor.forWriting(), targets, {.by = actor.name(), .note = note, .channel = channel},
+                               progress);
+    };
+    action.onChannel = [](const std::string& only) { return replayAction(only).action; };
+    return {action, targetOfEvent};
+}
+
+ListAction<EventFilter> retryDispatchAction() {
+    const BulkAction action{.title = "Dispatch {} again",
+                            .singular = "event",
+                            .plural = "events",
+                            .consequence =
+                                "They are matched against today's routes and tasks, which may send messages.",
+                            .button = "Dispatch"};
+    const auto step = [](const Operator& actor, const Targets::Batch& ids, const std::string& note) {
+        return BulkResult{actor.queues().retryDispatch(idsAs<EventId>(ids), note), {}};
+    };
+    return {action.inBatches("Dispatched {}", step), targetOfEvent, {.status = {EventOutcome::DispatchFailed}}};
+}
+
+ListAction<EventFilter> discardDispatchAction() {
+    const BulkAction action{.title = "Discard {}",
+                            .singular = "event",
+                            .plural = "events",
+                            .consequence = "They are never dispatched, and their dedupe keys are freed.",
+                            .button = "Discard",
+                            .isRisky = true};
+    const auto step = [](const Operator& actor, const Targets::Batch& ids, const std::string& note) {
+        return BulkResult{actor.queues().discardDispatch(idsAs<EventId>(ids), note), {}};
+    };
+    return {action.inBatches("Discarded {}", step), targetOfEvent, {.status = {EventOutcome::DispatchFailed}}};
+}
+
+} // namespace signalbox

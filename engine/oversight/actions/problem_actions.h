@@ -1,0 +1,10 @@
+#pragma once
+
+#include "signalbox/oversight/actions/bulk_action.h"
+#include "signalbox/oversight/queries/problems.h"
+
+namespace signalbox {
+
+ListAction<ProblemFilter> acknowledgeAction();
+
+} // namespace signalbox

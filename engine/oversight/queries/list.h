@@ -1,0 +1,125 @@
+#pragma once
+
+#include "signalbox/oversight/queries/progress.h"
+#include "signalbox/oversight/queries/query.h"
+
+namespace signalbox {
+
+/// The filters of a file in sql/reads/lists. `scans` says whether one is set that no index serves, so that the list
+/// is searched a slice at a time. Its `Row` has an `id`.
+template <typename Struct>
+concept ListFilter = Query<Struct> && requires(const Struct& filter) {
+    { Struct::order } -> std::convertible_to<Order>;
+    { filter.scans() } -> std::same_as<bool>;
+};
+
+/// A row's place in its list. Empty stands for the list's start.
+struct Cursor {
+    std::string position = {};
+    std::string tiebreak = {};
+
+    bool isStart() const { return position.empty(); }
+};
+
+/// Which part of a list to read.
+struct Window {
+    Cursor after = {};
+    int limit = 100;
+    /// Against the list's order, and so nearest first.
+    bool backward = false;
+    /// Nothing is shortened or left out.
+    bool whole = false;
+    /// Only those of these rows that match.
+    std::optional<std::vector<std::string>> ids = {};
+};
+
+/// What one bounded read of a list has looked at, matching or not.
+struct Reach {
+    Cursor first = {};
+    Cursor last = {};
+    std::int64_t examined = 0;
+    bool more = false;
+};
+
+template <typename Item>
+struct Slice {
+    std::vector<Item> rows = {};
+    /// One for each row.
+    std::vector<Cursor> cursors = {};
+    Reach reach = {};
+};
+
+/// The untyped part of `ListQuery::read`. It calls `take` for each row that matches.
+Reach readWindow(Reader& reader, const Statement& statement, const NamedParameters& filters, bool scans,
+                 const Window& window, const std::function<void(const Row&, Cursor)>& take);
+
+template <ListFilter Filter>
+struct ListQuery {
+    using Item = typename Filter::Row;
+
+    Filter filter = {};
+    Order order = Filter::order;
+
+    /// Inside a snapshot.
+    Slice<Item> read(Reader& reader, const Window& window) const {
+        const bool ascending = (order == Order::Ascending) != window.backward;
+        Slice<Item> slice;
+        slice.reach = readWindow(reader, statementOf<Filter>(ascending ? Order::Ascending : Order::Descending),
+                                 parametersOf(filter), filter.scans(), window, [&](const Row& row, Cursor cursor) {
+                                     slice.rows.push_back(structOf<Item>(row));
+                                     slice.cursors.push_back(std::move(cursor));
+                                 });
+        return slice;
+    }
+
+    /// Hands over the matching rows, a window at a time and each from a snapshot of its own, for as long as `take`
+    /// returns true. Returns whether it came to the list's end.
+    bool walk(Reader& reader, Window window, const Progress& progress,
+              const std::function<bool(const Slice<Item>&)>& take) const {
+        for (Slice<Item> slice; !progress.stopRequested(); window.after = slice.reach.last) {
+            reader.snapshot([&] { slice = read(reader, window); });
+            if (!take(slice))
+                return false;
+            if (!slice.reach.more)
+                return true;
+        }
+        return false;
+    }
+};
+
+/// What a link can lead to: a list's filter, or the like for another page.
+template <typename Struct>
+concept Destination = DescribedStruct<Struct> && std::convertible_to<decltype(Struct::list), std::string_view>;
+
+/// Where something leads, such as some rows of a list. It is made from a filter, and gives it back as that type only.
+class Link {
+public:
+    Link() = default;
+    template <Destination Filter>
+    Link(const Filter& filter) : m_list(Filter::list), m_filter(toJson(filter)) {}
+    /// To one row, whose details are shown.
+    template <Destination Filter>
+    static Link toRow(const Filter& filter) {
+        Link link(filter);
+        link.m_opensFirstRow = true;
+        return link;
+    }
+
+    template <Destination Filter>
+    std::optional<Filter> as() const {
+        return m_list == Filter::list ? std::optional(fromJson<Filter>(m_filter)) : std::nullopt;
+    }
+    /// For telling a program where it leads.
+    std::string_view list() const { return m_list; }
+    const Json& filter() const { return m_filter; }
+    bool opensFirstRow() const { return m_opensFirstRow; }
+    explicit operator bool() const { return !m_list.empty(); }
+    bool operator==(const Link&) const = default;
+
+private:
+    std::string_view m_list;
+    Json m_filter;
+    bool m_opensFirstRow = false;
+};
+
+} // namespace signalbox

@@ -1,0 +1,240 @@
+#include "signalbox/oversight/queries/execution_parts.h"
+#include "signalbox/oversight/queries/words.h"
+#include "signalbox/oversight/traces/branches.h"
+#include "signalbox/oversight/traces/traces.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+namespace signalbox {
+namespace {
+
+/// What it waits for, or with `cancels` what would cancel it.
+std::string awaitedBy(Reader& reader, const ExecutionFacts& execution, bool cancels = false) {
+    std::vector<std::string> events;
+    for (const AwaitedRow& row : readRows(reader, AwaitedQuery{execution.id})) {
+        const std::string filter = words::shortened(words::filter(row.filter.parsed()), 400);
+        if (row.cancels == cancels)
+            events.push_back(row.event + (filter.empty() ? "" : " with " + filter));
+    }
+    return joined(events, ", or ");
+}
+
+std::vector<Trace::Finding> findingsOfExecution(Reader& reader, const ExecutionFacts& execution) {
+    std::vector<Trace::Finding> findings;
+    if (execution.state == ExecutionState::Failed)
+        findings.push_back({Tone::Bad, "It failed: " + words::shortened(execution.error, 1000)});
+    else if (execution.state == ExecutionState::Cancelled)
+        findings.push_back({Tone::Neutral, "It was " + words::shortened(execution.error, 1000) + '.'});
+    else if (!execution.waitStep.empty())
+        findings.push_back({Tone::Info, "It waits for " + awaitedBy(reader, execution) + '.'});
+    else if (execution.aheadInLine)
+        findings.push_back(
+            {Tone::Info, "It waits for a slot of " +
+                             (execution.concurrencyKey.value_or("").empty()
+                                  ? "its task"
+                                  : "the concurrency key " + inQuotes(execution.concurrencyKey.value_or(""))) +
+                             (execution.aheadInLine == 0
+                                  ? ", and is next in line."
+                                  : ", with " + words::count(*execution.aheadInLine) + " before it in line.")});
+    else if (execution.state == ExecutionState::Running)
+        findings.push_back({Tone::Info, "It runs on " + execution.worker + '.'});
+    if (execution.outdated && execution.state != ExecutionState::Completed)
+        findings.push_back(
+            {Tone::Neutral, "The workflow has changed since it started, and it keeps the old steps" +
+                                std::string(execution.finishedAt ? " unless it is retried on today's version." : ".")});
+    if (!execution.finishedAt && !execution.served)
+        findings.push_back({Tone::Warning, "No worker that is alive serves " + execution.task + " on the queue " +
+                                               execution.queue + ". It cannot go on until one does."});
+    return findings;
+}
+
+Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
+    const std::string took = words::span(row.finishedAt - row.startedAt);
+    switch (row.kind) {
+    case StepRecord::Error:
+        return {row.step.empty() ? "Error" : "Error in " + row.step,
+                ExecutionState::Failed,
+                row.startedAt,
+                {words::shortened(row.text, 600)}};
+    case StepRecord::Retry:
+    case StepRecord::Move:
+        return {(row.kind == StepRecord::Move ? "Retried on today's version by " : "Retried by ") + row.step,
+                {},
+                row.startedAt,
+                {words::shortened(row.text, 600)}};
+    case StepRecord::Wait:
+        return {row.step,
+                row.eventId ? Comparison::Resumed : Comparison::TimedOut,
+                row.startedAt,
+                {"Waited " + took + (row.text.empty() ? "" : " for " + row.text)},
+                linkTo(row.eventId)};
+    case StepRecord::Sleep:
+        return {row.step,
+                row.finishedAt > now ? ExecutionState::Waiting : ExecutionState::Completed,
+                row.startedAt,
+                {"Sleep of " + took}};
+    case StepRecord::Call:
+        return {row.step,
+                row.isOpen ? ExecutionState::Failed : ExecutionState::Completed,
+                row.startedAt,
+                {"Call, " + took + ", " + words::shortened(row.text, 600)},
+                linkToEffect(row.effectKey)};
+    case StepRecord::OpenCall: {
+        const auto status = enumNamed<EffectStatus>(row.text);
+        return {row.step,
+                status,
+                row.startedAt,
+                {status == EffectStatus::Ambiguous ? "Its call waits for a decision" : "Its call is " + row.text},
+                linkToEffect(row.effectKey, status)};
+    }
+    case StepRecord::Invoke:
+        return {row.step,
+                ExecutionState::Completed,
+                row.startedAt,
+                {"Child, " + took + (row.text.empty() ? "" : ": " + row.text)},
+                linkTo(row.child)};
+    case StepRecord::OpenChild:
+        return {row.step, {}, row.startedAt, {"Its child " + row.text}, linkTo(row.child)};
+    case StepRecord::Loop:
+        return {row.step,
+                row.isOpen ? Status() : ExecutionState::Completed,
+                row.startedAt,
+                {"Loop, " + words::count(std::stoll(row.text), "round") + (row.isOpen ? " so far" : "")}};
+    case StepRecord::Cancel:
+        return {"Cancelled by an event", ExecutionState::Cancelled, row.startedAt, {}, linkTo(row.eventId)};
+    default:
+        const std::string result = row.text.empty() || row.text == "null" ? "" : ": " + row.text;
+        return {row.step,
+                ExecutionState::Completed,
+                row.startedAt,
+                {words::label(nameOf(row.kind)) + ", " + took + result}};
+    }
+}
+
+std::vector<Trace::Step> timelineOf(Reader& reader, const ExecutionFacts& execution) {
+    const Timestamp start = execution.createdAt;
+    const Timestamp end = execution.finishedAt.value_or(execution.now);
+    // Coarse, so that the bars of an open execution do not differ at every refresh.
+    const auto share = [&](Timestamp time) {
+        const double exact =
+            std::chrono::duration<double>(time - start) / std::max(end - start, Timestamp::duration(1));
+        return std::round(std::clamp(exact, 0.0, 1.0) * 50) / 50;
+    };
+    std::vector<Trace::Step> steps{
+        execution.parentId
+            ? Trace::Step{"Invoked by " + execution.parentTask, {}, start, {}, linkTo(execution.parentId)}
+            : Trace::Step{execution.eventId ? "Started by " + execution.event : "Invoked",
+                          {},
+                          start,
+                          {},
+                          linkTo(execution.eventId)}};
+    std::vector<StepRow> rows = readRows(reader, StepsQuery{execution.id});
+    const bool isWhole = rows.size() < StepsQuery::limit;
+    if (!isWhole)
+        steps.push_back({"Earlier steps are left out here"});
+    const std::size_t recorded = rows.size();
+    if (execution.waitingSince)
+        rows.emplace_back().step = execution.waitStep;
+    Branches branches(execution.workflow.parsed(), rows, isWhole, execution.state == ExecutionState::Completed);
+    const auto addWhatCameBefore = [&](const std::string& name) {
+        std::ranges::move(std::exchange(branches.before[name], {}), std::back_inserter(steps));
+    };
+
+    for (const StepRow& row : std::span(rows).first(recorded)) {
+        addWhatCameBefore(row.step);
+        Trace::Step& step = steps.emplace_back(stepOfRow(row, execution.now));
+        if (const auto known = branches.conditions.find(row.step);
+            known != branches.conditions.end() && step.title == row.step) {
+            step.title = splitAt(row.step, '.').front();
+            if (!known->second.empty())
+                step.lines.push_back("Taken, as it runs " + known->second);
+        }
+        step.from = share(row.startedAt);
+        step.to = share(row.finishedAt);
+    }
+    addWhatCameBefore(execution.waitStep);
+    std::ranges::move(branches.atTheEnd, std::back_inserter(steps));
+    if (execution.waitingSince) {
+        steps.push_back({.title = execution.waitStep,
+                         .status = ExecutionState::Waiting,
+                         .at = execution.waitingSince,
+                         .lines = {"For " + awaitedBy(reader, execution)},
+                         .link = Link::toRow(WaitFilter{.execution = execution.id}),
+                         .from = share(*execution.waitingSince),
+                         .to = 1});
+    }
+    if (execution.finishedAt)
+        steps.push_back({"Finished", execution.state, end, {"After " + words::span(end - start)}});
+    return steps;
+}
+
+} // namespace
+
+Trace traceOf(const TraceSource& source, const ExecutionRow& row) {
+    using Fact = Trace::Fact;
+    const auto execution = readRow(source.reader, ExecutionFactsQuery{row.id});
+    if (!execution)
+        return {row.task, {}, {{Tone::Neutral, "Maintenance has removed this execution."}}};
+
+    Trace trace{execution->task, execution->state, findingsOfExecution(source.reader, *execution)};
+    Trace::Section holders{.heading = "It waits behind"};
+    for (const SlotHolder& holder : readRows(source.reader, SlotHoldersQuery{row.id}))
+        holders.steps.push_back({execution->task, holder.state, holder.createdAt, {}, linkTo(holder.id)});
+    trace.add(holders);
+    trace.add({.heading = "Timeline", .steps = timelineOf(source.reader, *execution)});
+    const auto effects = readRows(source.reader, EffectFactsQuery{.execution = row.id});
+    trace.add({.heading = "Deliveries", .steps = stepsOfEffects(source.reader, effects)});
+    trace.addJson("Input", execution->input.text);
+    trace.addJson("Result", execution->result.text);
+    trace.addJson("Metadata", execution->metadata.text);
+    trace.add(
+        {.heading = "Identity",
+         .facts = {
+             Fact::code("Execution id", execution->id.text()),
+             Fact::code("Dedupe key", execution->dedupeKey),
+             {"Queue", execution->queue},
+             {"Concurrency key", execution->concurrencyKey.value_or("")},
+             {"Cancelled on", execution->finishedAt ? "" : awaitedBy(source.reader, *execution, true)},
+             {"Problem", execution->problem ? "Others with this cause" : "", {}, false, linkTo(execution->problem)},
+             Fact::when("Due", execution->runAt)}});
+    return trace;
+}
+
+Trace traceOf(const TraceSource& source, const WaitRow& row) {
+    using Fact = Trace::Fact;
+    const auto execution = readRow(source.reader, ExecutionFactsQuery{row.executionId});
+    const Fact link = Fact::id("Execution", std::optional(row.executionId));
+    if (!execution || execution->waitStep != row.step)
+        return {row.task,
+                execution ? execution->state : Status(),
+                {{Tone::Good, "This wait has ended."}},
+                {{.facts = {link}}}};
+
+    Trace trace{execution->task + " · " + row.step, ExecutionState::Waiting,
+                findingsOfExecution(source.reader, *execution)};
+    Trace::Section misses{.heading = "Near misses"};
+    for (const NearMiss& miss : readRows(source.reader, NearMissesQuery{row.executionId})) {
+        misses.steps.push_back({.title = execution->waitEvent,
+                                .status = Comparison::Differs,
+                                .at = miss.emittedAt,
+                                .lines = describeDifferences(miss.differences),
+                                .link = linkTo(miss.id),
+                                .resumesWith = miss.id});
+    }
+    if (misses.steps.empty())
+        misses.note = "No recent " + execution->waitEvent + " event has come close.";
+    trace.add(misses);
+    trace.add({.heading = "Wait",
+               .facts = {Fact::when("Since", row.createdAt),
+                         row.deadline == Timestamp::max() ? Fact{"Times out", "never"}
+                                                          : Fact::when("Times out", row.deadline),
+                         link}});
+    trace.addJson("Filter", execution->waitFilter.text);
+    trace.addJson("Input", execution->input.text);
+    return trace;
+}
+
+} // namespace signalbox
