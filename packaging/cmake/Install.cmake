@@ -15,7 +15,7 @@ endforeach()
 
 # The public API: signalbox.h, typed/typed.h, server/server.h and what they include. A header that is listed here is a promise.
 set(public_headers
-    signalbox.h server/server.h
+    signalbox.h
     core/errors.h core/ids.h core/json.h core/time.h
     database/connection.h database/database.h database/migrations.h database/parameters.h database/result.h
     definitions/definitions.h definitions/event_definition.h
@@ -27,8 +27,9 @@ set(public_headers
     worker/worker.h)
 foreach(header IN LISTS public_headers)
     cmake_path(GET header PARENT_PATH folder)
-    install(FILES engine/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/signalbox/${folder} COMPONENT library)
+    install(FILES engine/runtime/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/signalbox/${folder} COMPONENT library)
 endforeach()
+install(FILES engine/server/server.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/signalbox/server COMPONENT library)
 write_basic_package_version_file(SignalboxConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES packaging/cmake/SignalboxConfig.cmake ${PROJECT_BINARY_DIR}/SignalboxConfigVersion.cmake
     DESTINATION ${config_folder} COMPONENT library)

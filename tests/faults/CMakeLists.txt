@@ -21,7 +21,7 @@ function(signalbox_mutant output source find replace)
 endfunction()
 signalbox_mutant(no_sending_mark.sql sql/functions/ledger/claim_sends.sql
     "sending_at = case when not v_policy.delivers_into_database then p_now end" "sending_at = null")
-signalbox_mutant(no_resend_guard.cpp engine/channels/curl_transfer.cpp
+signalbox_mutant(no_resend_guard.cpp engine/runtime/channels/curl_transfer.cpp
     "++transfer.m_requestsBegun > 1" "++transfer.m_requestsBegun < 0")
 
 # The linker takes the patched object, and so leaves the engine's own in the archive.

@@ -18,10 +18,10 @@ private slots:
     void anIncludeOfALowerFolderPasses() { outputOf(checkedWith("ui/pages/new.cpp", "signalbox/core/json.h")); }
 
     void aCircleIsNamed() {
-        const ProgramResult result = checkedWith("engine/tasks/new.h", "signalbox/worker/worker.h");
+        const ProgramResult result = checkedWith("engine/runtime/tasks/new.h", "signalbox/worker/worker.h");
         QCOMPARE(result.status, 1);
-        VERIFY_CONTAINS(result.errors, "engine/tasks");
-        VERIFY_CONTAINS(result.errors, "engine/worker");
+        VERIFY_CONTAINS(result.errors, "engine/runtime/tasks");
+        VERIFY_CONTAINS(result.errors, "engine/runtime/worker");
     }
 
     void anIncludeOfAHigherLayerFailsWithoutACircle() {
