@@ -1,6 +1,6 @@
 #include "signalbox/server/access.h"
 
-#include "signalbox/core/digests.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/text.h"
 
 #include <boost/algorithm/string/case_conv.hpp>

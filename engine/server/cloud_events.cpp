@@ -1,4 +1,4 @@
-#include "signalbox/core/digests.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/text.h"
 #include "signalbox/core/text_decoding.h"
 #include "signalbox/server/endpoints.h"

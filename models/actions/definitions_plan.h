@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/definitions/project.h"
+#include "signalbox/definitions/checked_definitions.h"
 #include "signalbox/oversight/actions/operator.h"
 #include "signalbox/oversight/actions/report.h"
 

@@ -1,6 +1,6 @@
 #include "models/actions/maintenance_run.h"
 
-#include "signalbox/operations/maintenance.h"
+#include "signalbox/maintenance/maintenance.h"
 #include "signalbox/oversight/queries/words.h"
 
 namespace signalbox::console {

@@ -197,7 +197,7 @@ private Q_SLOTS:
     void completionKnowsKeysNamesAndFields() {
         QFETCH(QString, before);
         QFETCH(QString, expected);
-        const Project shop({DefinitionsFile{"", shopDefinitions("http://127.0.0.1:9/")}});
+        const CheckedDefinitions shop({DefinitionsFile{"", shopDefinitions("http://127.0.0.1:9/")}});
         QCOMPARE(completionAfter(before, shop.document(), shop.compilation().known.events).choices.join(' '), expected);
     }
 

@@ -2,8 +2,8 @@
 
 #include "signalbox/core/errors.h"
 #include "signalbox/effects/delivery_actions.h"
-#include "signalbox/operations/maintenance.h"
-#include "signalbox/operations/replay.h"
+#include "signalbox/maintenance/maintenance.h"
+#include "signalbox/replay/replay.h"
 
 namespace signalbox::faults {
 

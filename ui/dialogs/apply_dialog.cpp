@@ -125,9 +125,9 @@ private:
             toTimestamp(m_session.clock().now()) - std::chrono::hours(m_period->currentData().toInt());
         m_backtestJob.start(
             [files = m_plan->files, since, database = m_session.actor().forReading()](Progress& progress) {
-                const Project project(files, Project::outsideEvents(database));
-                project.requireValid();
-                return traceOf(backtest(database, project, since, progress));
+                const CheckedDefinitions checked(files, CheckedDefinitions::outsideEvents(database));
+                checked.requireValid();
+                return traceOf(backtest(database, checked, since, progress));
             },
             [this](const Trace& trace) { showBacktest(trace); });
     }

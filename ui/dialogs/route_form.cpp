@@ -1,5 +1,5 @@
 #include "signalbox/channels/channel_kind.h"
-#include "signalbox/definitions/project.h"
+#include "signalbox/definitions/checked_definitions.h"
 #include "signalbox/oversight/queries/definitions.h"
 #include "signalbox/oversight/queries/events.h"
 #include "signalbox/oversight/review/proposal.h"
@@ -26,8 +26,9 @@ struct EventSample {
         EventSample sample{rows.front().payload.parsed(), {}, {}};
         if (!readRow(reader, EventDefinitionsQuery{name})) {
             sample.proposal = proposedEvent(storedPayloads(database, name));
-            const Project project({DefinitionsFile{"", toYaml({{"events", Json{{name, sample.proposal}}}})}});
-            sample.proposedFields = project.compilation().known.fieldsOf(name);
+            const CheckedDefinitions checked(
+                {DefinitionsFile{"", toYaml({{"events", Json{{name, sample.proposal}}}})}});
+            sample.proposedFields = checked.compilation().known.fieldsOf(name);
         }
         return sample;
     }

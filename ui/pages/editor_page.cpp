@@ -17,7 +17,7 @@ struct LiveDefinitions {
 
     static LiveDefinitions read(Reader& reader, const Database& database) {
         const RevisionRow none{.appliedAt = {}, .appliedBy = {}, .document = {"{}"}};
-        return {readRow(reader, LatestRevisionQuery{}).value_or(none), Project::outsideEvents(database)};
+        return {readRow(reader, LatestRevisionQuery{}).value_or(none), CheckedDefinitions::outsideEvents(database)};
     }
 };
 

@@ -121,9 +121,9 @@ void YamlEditor::check() {
             if (source.size() > maxDefinitionsBytes)
                 return CheckedText{
                     {{.file = {}, .message = "the text is too large: the limit is 1 MiB", .entry = {}}}, {}, {}};
-            const Project project({DefinitionsFile{"", source}}, outside);
-            const KnownNames& known = project.compilation().known;
-            return CheckedText{project.diagnostics(), project.document(), known.events, !known.isIncomplete};
+            const CheckedDefinitions checked({DefinitionsFile{"", source}}, outside);
+            const KnownNames& known = checked.compilation().known;
+            return CheckedText{checked.diagnostics(), checked.document(), known.events, !known.isIncomplete};
         },
         [this](const CheckedText& checked) {
             m_diagnostics = checked.diagnostics;

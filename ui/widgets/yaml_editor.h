@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/common/background.h"
-#include "signalbox/definitions/project.h"
+#include "signalbox/definitions/checked_definitions.h"
 
 #include <Qsci/qsciscintilla.h>
 
@@ -43,7 +43,7 @@ private:
     QTimer m_pause;
     Job m_job;
     bool m_isChecked = false;
-    Json m_outsideEvents = Project::engineEvents();
+    Json m_outsideEvents = CheckedDefinitions::engineEvents();
     Json m_document;
     Json m_events;
     std::vector<Diagnostic> m_diagnostics;

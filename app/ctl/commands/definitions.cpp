@@ -17,7 +17,7 @@
 namespace signalbox::ctl {
 namespace {
 
-struct ProjectOptions {
+struct DefinitionsOptions {
     std::vector<std::string> paths;
     std::optional<std::string> basedOn;
     std::string since = "24h";
@@ -29,9 +29,9 @@ struct ProjectOptions {
     bool json = false;
 };
 
-int validateFiles(Session& /*session*/, const ProjectOptions& options) {
+int validateFiles(Session& /*session*/, const DefinitionsOptions& options) {
     const DefinitionsFiles files = readDefinitionsFiles(options.paths);
-    const std::vector<Diagnostic> found = Project(files).diagnostics();
+    const std::vector<Diagnostic> found = CheckedDefinitions(files).diagnostics();
     Json all = Json::array();
     for (const Diagnostic& each : found) {
         const char* severity = each.isWarning ? "warning" : "error";
@@ -68,7 +68,7 @@ bool needsConsent(const ApplyReport& plan) {
 }
 
 /// Shows the changes, and asks if there is a terminal to ask on.
-bool getsConsent(const ApplyReport& plan, const ProjectOptions& options) {
+bool getsConsent(const ApplyReport& plan, const DefinitionsOptions& options) {
     const std::string risk = plan.undoesOthers ? "undoes what someone else has applied" : "removes definitions";
     printApplied(plan, true, options.json);
     if (options.json || isatty(STDIN_FILENO) == 0 || std::ranges::count(options.paths, "-") > 0) {
@@ -84,7 +84,7 @@ bool getsConsent(const ApplyReport& plan, const ProjectOptions& options) {
     return agrees;
 }
 
-int applyPaths(Session& session, const ProjectOptions& options) {
+int applyPaths(Session& session, const DefinitionsOptions& options) {
     ApplyOptions chosen{.dryRun = options.dryRun, .note = options.note};
     if (options.basedOn)
         chosen.basedOnRevision = static_cast<int>(numberIn(*options.basedOn, "--based-on"));
@@ -106,17 +106,17 @@ int applyPaths(Session& session, const ProjectOptions& options) {
     return 0;
 }
 
-int backtestPaths(Session& session, const ProjectOptions& options) {
+int backtestPaths(Session& session, const DefinitionsOptions& options) {
     DefinitionsFiles files = readDefinitionsFiles(options.paths);
-    const Project project(std::move(files), Project::outsideEvents(session.database()));
-    project.requireValid();
-    for (const std::string& warning : project.warnings())
+    const CheckedDefinitions checked(std::move(files), CheckedDefinitions::outsideEvents(session.database()));
+    checked.requireValid();
+    for (const std::string& warning : checked.warnings())
         printNotice("warning: " + printable(warning));
     FilterOptions period;
     period.since = options.since;
     const Timestamp since = session.read([&](Reader& reader) { return period.resolveTimes(reader).first.value(); });
     LongWork work;
-    const Backtest result = backtest(session.database(), project, since, work);
+    const Backtest result = backtest(session.database(), checked, since, work);
     work.clearLine();
     if (options.json) {
         printResult(result.asJson().dump(2));
@@ -127,7 +127,7 @@ int backtestPaths(Session& session, const ProjectOptions& options) {
     return result.stopped ? 1 : 0;
 }
 
-int proposeEvent(Session& session, const ProjectOptions& options) {
+int proposeEvent(Session& session, const DefinitionsOptions& options) {
     const Json definition = proposedEvent(storedPayloads(session.database(), options.event));
     std::string yaml = toYaml({{"events", Json{{options.event, definition}}}});
     yaml.pop_back();
@@ -138,7 +138,7 @@ int proposeEvent(Session& session, const ProjectOptions& options) {
 } // namespace
 
 void declareDefinitions(const Command& program) {
-    const auto options = std::make_shared<ProjectOptions>();
+    const auto options = std::make_shared<DefinitionsOptions>();
     const auto addOnPaths = [&](const char* name, const char* summary, const std::vector<std::string>& examples) {
         const Command command = program.add(name, summary, examples);
         command.take({.name = "PATH", .help = "Definitions files, or folders of *.yaml and *.yml", .required = true},

@@ -1,6 +1,6 @@
 #include "app/ctl/bulk.h"
 #include "app/ctl/output.h"
-#include "signalbox/operations/maintenance.h"
+#include "signalbox/maintenance/maintenance.h"
 #include "signalbox/oversight/queries/status.h"
 #include "signalbox/oversight/queries/words.h"
 

@@ -2,7 +2,7 @@
 
 #include "signalbox/core/errors.h"
 #include "signalbox/effects/delivery_actions.h"
-#include "signalbox/operations/queue_actions.h"
+#include "signalbox/tasks/queue_actions.h"
 
 namespace signalbox {
 

@@ -3,7 +3,7 @@
 #include "signalbox/channels/attempt.h"
 #include "signalbox/core/reflection.h"
 #include "signalbox/effects/effect_ledger.h"
-#include "signalbox/operations/replay.h"
+#include "signalbox/replay/replay.h"
 
 namespace signalbox {
 

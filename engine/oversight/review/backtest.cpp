@@ -33,7 +33,7 @@ void countIn(Backtest::Group& group, const Row& event, const Describe& describe)
 
 class BacktestRun {
 public:
-    BacktestRun(const Database& database, const Project& proposed)
+    BacktestRun(const Database& database, const CheckedDefinitions& proposed)
         : m_database(database), m_listeners(database, proposed) {
         const Json today = currentDefinitions(database).document["events"];
         for (const auto& [name, event] : proposed.compilation().compiled["events"].members()) {
@@ -189,7 +189,7 @@ Json Backtest::asJson() const {
             {"refused", refusals}};
 }
 
-Backtest backtest(const Database& database, const Project& proposed, Timestamp since, Progress& progress) {
+Backtest backtest(const Database& database, const CheckedDefinitions& proposed, Timestamp since, Progress& progress) {
     return BacktestRun(database, proposed).run(since, progress);
 }
 

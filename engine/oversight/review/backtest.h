@@ -1,7 +1,7 @@
 #pragma once
 
 #include "signalbox/core/reflection.h"
-#include "signalbox/definitions/project.h"
+#include "signalbox/definitions/checked_definitions.h"
 #include "signalbox/oversight/queries/progress.h"
 
 #include <map>
@@ -49,8 +49,8 @@ struct Backtest {
 };
 BOOST_DESCRIBE_STRUCT(Backtest::Sample, (), (id, name, emittedAt, text))
 
-/// Matches the events since a time against today's routes and triggers and against those of a valid project. It only
-/// reads, a few thousand events to a statement.
-Backtest backtest(const Database& database, const Project& proposed, Timestamp since, Progress& progress);
+/// Matches the events since a time against today's routes and triggers and against those of valid new definitions. It
+/// only reads, a few thousand events to a statement.
+Backtest backtest(const Database& database, const CheckedDefinitions& proposed, Timestamp since, Progress& progress);
 
 } // namespace signalbox

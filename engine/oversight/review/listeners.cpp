@@ -41,7 +41,7 @@ Json neededOfEvent(const Json& workflow) {
 
 } // namespace
 
-Listeners::Listeners(const Database& database, const Project& proposed) {
+Listeners::Listeners(const Database& database, const CheckedDefinitions& proposed) {
     const Json& compiled = proposed.compilation().compiled;
     const Json today = currentDefinitions(database).document;
     const auto differs = [&](const char* section, const std::string& name) {
@@ -93,7 +93,8 @@ void Listeners::addPresent(const Database& database, const Json& compiled) {
     }
 }
 
-void Listeners::addProposed(const Database& database, const Project& proposed, const Json& listener, const Way& way) {
+void Listeners::addProposed(const Database& database, const CheckedDefinitions& proposed, const Json& listener,
+                            const Way& way) {
     for (const Json& pattern : listener["event"].items()) {
         const Json fields = proposed.compilation().known.fieldsOf(pattern.text());
         const Result compiled = database.query("select signalbox.filter_predicate($1, $2, $3)::text", pattern.text(),

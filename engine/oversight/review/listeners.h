@@ -1,13 +1,13 @@
 #pragma once
 
 #include "signalbox/channels/setting_templates.h"
-#include "signalbox/definitions/project.h"
+#include "signalbox/definitions/checked_definitions.h"
 
 #include <map>
 
 namespace signalbox {
 
-/// The routes and triggers of today and of a project, as a backtest compares them.
+/// The routes and triggers of today and of new definitions, as a backtest compares them.
 class Listeners {
 public:
     /// One route to one channel, or one workflow's trigger.
@@ -23,7 +23,7 @@ public:
         bool isNew = false;
     };
 
-    Listeners(const Database& database, const Project& proposed);
+    Listeners(const Database& database, const CheckedDefinitions& proposed);
 
     /// The arguments of signalbox.try_listeners. Its numbers count from 1.
     const std::vector<std::string>& patterns() const { return m_patterns; }
@@ -44,7 +44,8 @@ private:
 
     std::vector<Way>& waysOf(const std::string& pattern, const std::string& predicate);
     void addPresent(const Database& database, const Json& compiled);
-    void addProposed(const Database& database, const Project& proposed, const Json& listener, const Way& way);
+    void addProposed(const Database& database, const CheckedDefinitions& proposed, const Json& listener,
+                     const Way& way);
 
     std::vector<std::string> m_patterns;
     std::vector<std::string> m_predicates;

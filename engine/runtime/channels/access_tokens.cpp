@@ -1,7 +1,7 @@
 #include "signalbox/channels/access_tokens.h"
 
 #include "signalbox/channels/channel_kind.h"
-#include "signalbox/core/digests.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/secrets.h"
 #include "signalbox/core/text.h"
 

@@ -2,8 +2,8 @@
 
 #include "signalbox/channels/setting_checks.h"
 #include "signalbox/channels/url.h"
-#include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/secrets.h"
 #include "signalbox/core/template.h"
 #include "signalbox/core/text.h"

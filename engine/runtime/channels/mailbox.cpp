@@ -1,7 +1,7 @@
 #include "signalbox/channels/mailbox.h"
 
-#include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/text.h"
 
 #include <algorithm>

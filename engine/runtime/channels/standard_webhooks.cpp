@@ -1,7 +1,7 @@
 #include "signalbox/channels/standard_webhooks.h"
 
-#include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/hashes.h"
 
 namespace signalbox {
 

@@ -1,7 +1,7 @@
 #include "signalbox/database/migrations.h"
 
-#include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/database/sql_files.h"
 
 #include <fmt/format.h>

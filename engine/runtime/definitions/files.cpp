@@ -1,5 +1,5 @@
 #include "signalbox/core/text.h"
-#include "signalbox/definitions/project.h"
+#include "signalbox/definitions/checked_definitions.h"
 
 #include <cstring>
 #include <fstream>

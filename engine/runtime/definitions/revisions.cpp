@@ -9,7 +9,8 @@
 namespace signalbox {
 namespace {
 
-void store(const Database& database, const Project& project, const ApplyReport& report, const ApplyOptions& options) {
+void store(const Database& database, const CheckedDefinitions& checked, const ApplyReport& report,
+           const ApplyOptions& options) {
     Json lines = Json::array();
     bool tableTriggersChange = false;
     for (const DefinitionChange& change : report.changes) {
@@ -25,24 +26,24 @@ void store(const Database& database, const Project& project, const ApplyReport& 
     if (connection->query("select has_function_privilege('signalbox.apply_table_triggers(jsonb)', 'execute')")
             .value()
             .boolean())
-        connection->query("select signalbox.apply_table_triggers($1)", project.compilation().tableTriggers);
+        connection->query("select signalbox.apply_table_triggers($1)", checked.compilation().tableTriggers);
     else if (tableTriggersChange)
         throw PermissionDenied("only the owner of the schema signalbox may change table triggers");
-    connection->query("select signalbox.apply_definitions($1, $2, $3, $4, $5, $6, $7)", project.document(),
-                      project.compilation().compiled, options.basedOnRevision.value_or(report.basedOnRevision), lines,
-                      project.origin(), options.by, options.note);
+    connection->query("select signalbox.apply_definitions($1, $2, $3, $4, $5, $6, $7)", checked.document(),
+                      checked.compilation().compiled, options.basedOnRevision.value_or(report.basedOnRevision), lines,
+                      checked.origin(), options.by, options.note);
     if (!options.dryRun)
         transaction.commit();
 }
 
-ApplyReport changesOfProject(const Database& database, const Project& project, const DefinitionsFiles& files,
-                             const ApplyOptions& options) {
-    project.requireValid();
+ApplyReport changesToApply(const Database& database, const CheckedDefinitions& checked, const DefinitionsFiles& files,
+                           const ApplyOptions& options) {
+    checked.requireValid();
     const StoredDefinitions current = currentDefinitions(database);
-    ApplyReport report{changesBetween(current.document, project.document()), project.warnings(), current.revision};
+    ApplyReport report{changesBetween(current.document, checked.document()), checked.warnings(), current.revision};
     // Whoever names the latest revision has seen it.
     if (!options.basedOnRevision) {
-        const auto undone = undoneWork(database, files, project.origin(), options.by, report.changes);
+        const auto undone = undoneWork(database, files, checked.origin(), options.by, report.changes);
         report.warnings.insert(report.warnings.end(), undone.begin(), undone.end());
         report.undoesOthers = !undone.empty();
     }
@@ -63,17 +64,18 @@ Result storedRevision(const Database& database, std::optional<int> revision) {
 } // namespace
 
 ApplyReport planFiles(const Database& database, const DefinitionsFiles& files, const ApplyOptions& options) {
-    return changesOfProject(database, Project(files, Project::outsideEvents(database)), files, options);
+    return changesToApply(database, CheckedDefinitions(files, CheckedDefinitions::outsideEvents(database)), files,
+                          options);
 }
 
 ApplyReport applyFiles(const Database& database, const DefinitionsFiles& files, const ApplyOptions& options) {
-    Project project(files, Project::outsideEvents(database));
-    ApplyReport report = changesOfProject(database, project, files, options);
+    CheckedDefinitions checked(files, CheckedDefinitions::outsideEvents(database));
+    ApplyReport report = changesToApply(database, checked, files, options);
     try {
-        store(database, project, report, options);
+        store(database, checked, report, options);
     } catch (const InvalidInput& error) {
-        project.addMistake(error.field(), error.what());
-        project.requireValid();
+        checked.addMistake(error.field(), error.what());
+        checked.requireValid();
     }
     return report;
 }

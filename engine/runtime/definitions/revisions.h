@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/definitions/project.h"
+#include "signalbox/definitions/checked_definitions.h"
 
 namespace signalbox {
 

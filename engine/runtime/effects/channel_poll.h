@@ -2,7 +2,7 @@
 
 #include "signalbox/effects/channel_roster.h"
 #include "signalbox/effects/sends.h"
-#include "signalbox/services/scan_pacer.h"
+#include "signalbox/worker/services/scan_pacer.h"
 
 namespace signalbox {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "signalbox/channels/channel.h"
-#include "signalbox/services/service.h"
+#include "signalbox/worker/services/service.h"
 
 namespace signalbox {
 

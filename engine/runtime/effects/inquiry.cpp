@@ -1,7 +1,7 @@
 #include "signalbox/effects/inquiry.h"
 
-#include "signalbox/core/digests.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/ids.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "signalbox/services/scan_pacer.h"
-#include "signalbox/services/service.h"
+#include "signalbox/worker/services/scan_pacer.h"
+#include "signalbox/worker/services/service.h"
 
 #include <set>
 

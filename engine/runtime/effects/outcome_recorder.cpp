@@ -1,6 +1,6 @@
 #include "signalbox/effects/outcome_recorder.h"
 
-#include "signalbox/services/shrinking_batches.h"
+#include "signalbox/worker/services/shrinking_batches.h"
 
 #include <set>
 

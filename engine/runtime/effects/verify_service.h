@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/services/service.h"
+#include "signalbox/worker/services/service.h"
 
 #include <memory>
 

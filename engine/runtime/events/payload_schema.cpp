@@ -152,7 +152,7 @@ SchemaProblem closestOfAlternatives(const std::string& field, bool fitsSeveral, 
     return {closest->field, closest->message + " in the closest of the alternatives"};
 }
 
-/// Adds one of valijson's errors in the project's words, unless it only says that an inner one happened.
+/// Adds one of valijson's errors in Signalbox's words, unless it only says that an inner one happened.
 void addProblem(const valijson::ValidationResults::Error& error, std::vector<SchemaProblem>& problems) {
     std::string field;
     for (std::size_t level = 1; level < error.context.size(); ++level)

@@ -1,6 +1,6 @@
 #include "signalbox/sources/quarantine.h"
 
-#include "signalbox/core/digests.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/text.h"
 
 namespace signalbox {

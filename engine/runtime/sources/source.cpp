@@ -1,6 +1,6 @@
 #include "signalbox/sources/source.h"
 
-#include "signalbox/core/digests.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/log.h"
 #include "signalbox/core/path.h"
 #include "signalbox/core/secrets.h"

@@ -1,6 +1,6 @@
 #include "signalbox/spool/spool.h"
 
-#include "signalbox/core/digests.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/state_folder.h"
 
 #include <fmt/format.h>

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "signalbox/events/client.h"
-#include "signalbox/services/troubles.h"
 #include "signalbox/tasks/job.h"
 #include "signalbox/tasks/memory_budget.h"
 #include "signalbox/tasks/step_action.h"
 #include "signalbox/tasks/task.h"
+#include "signalbox/worker/services/troubles.h"
 
 #include <atomic>
 #include <set>

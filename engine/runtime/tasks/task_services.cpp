@@ -1,9 +1,9 @@
 #include "signalbox/tasks/task_services.h"
 
-#include "signalbox/services/scan_pacer.h"
-#include "signalbox/services/shrinking_batches.h"
 #include "signalbox/tasks/execution_run.h"
 #include "signalbox/tasks/job_pool.h"
+#include "signalbox/worker/services/scan_pacer.h"
+#include "signalbox/worker/services/shrinking_batches.h"
 
 namespace signalbox {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "signalbox/services/service.h"
 #include "signalbox/tasks/task_registry.h"
+#include "signalbox/worker/services/service.h"
 
 namespace signalbox {
 

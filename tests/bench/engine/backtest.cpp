@@ -39,7 +39,7 @@ void measureBacktest(const Bench& bench) {
             "generate_series(0, 999) n))",
             count);
         settle(database);
-        const Project proposed({DefinitionsFile{"proposed", routedDefinitions(true)}});
+        const CheckedDefinitions proposed({DefinitionsFile{"proposed", routedDefinitions(true)}});
         proposed.requireValid();
         Progress progress;
         Backtest result;

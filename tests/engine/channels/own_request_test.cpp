@@ -1,5 +1,5 @@
 #include "signalbox/effects/request_preview.h"
-#include "signalbox/operations/replay.h"
+#include "signalbox/replay/replay.h"
 #include "tests/engine/effects/routed_rig.h"
 #include "tests/engine/incidents/trace_text.h"
 #include "tests/support/program.h"

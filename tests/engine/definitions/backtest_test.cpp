@@ -16,9 +16,9 @@ std::string diskDefinitions(const std::string& rest, const std::string& schema =
 }
 
 Backtest backtestOf(const Database& database, const std::string& yaml, Progress& progress) {
-    const Project project({DefinitionsFile{"f", yaml}}, Project::outsideEvents(database));
-    project.requireValid();
-    return backtest(database, project, database.query("select signalbox.now() - interval '1 day'").value().timestamp(),
+    const CheckedDefinitions checked({DefinitionsFile{"f", yaml}}, CheckedDefinitions::outsideEvents(database));
+    checked.requireValid();
+    return backtest(database, checked, database.query("select signalbox.now() - interval '1 day'").value().timestamp(),
                     progress);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "signalbox/effects/delivery_actions.h"
-#include "signalbox/services/service.h"
+#include "signalbox/worker/services/service.h"
 #include "tests/support/receiver.h"
 #include "tests/support/test_database.h"
 

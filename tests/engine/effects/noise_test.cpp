@@ -1,4 +1,4 @@
-#include "signalbox/operations/replay.h"
+#include "signalbox/replay/replay.h"
 #include "tests/engine/effects/routed_rig.h"
 #include "tests/engine/incidents/trace_text.h"
 #include "tests/support/test_main.h"

@@ -1,4 +1,4 @@
-#include "signalbox/operations/maintenance.h"
+#include "signalbox/maintenance/maintenance.h"
 #include "signalbox/oversight/queries/problems.h"
 #include "tests/engine/effects/routed_rig.h"
 #include "tests/engine/incidents/trace_text.h"

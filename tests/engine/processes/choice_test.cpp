@@ -1,5 +1,5 @@
-#include "signalbox/operations/maintenance.h"
-#include "signalbox/operations/queue_actions.h"
+#include "signalbox/maintenance/maintenance.h"
+#include "signalbox/tasks/queue_actions.h"
 #include "tests/engine/effects/routed_rig.h"
 #include "tests/engine/incidents/trace_text.h"
 #include "tests/support/test_main.h"

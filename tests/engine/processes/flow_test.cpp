@@ -1,4 +1,4 @@
-#include "signalbox/operations/maintenance.h"
+#include "signalbox/maintenance/maintenance.h"
 #include "signalbox/tasks/task.h"
 #include "signalbox/workflows/condition.h"
 #include "tests/engine/effects/routed_rig.h"

@@ -1,4 +1,4 @@
-#include "signalbox/operations/queue_actions.h"
+#include "signalbox/tasks/queue_actions.h"
 #include "tests/engine/effects/routed_rig.h"
 #include "tests/engine/incidents/trace_text.h"
 #include "tests/support/test_main.h"

@@ -1,5 +1,5 @@
-#include "signalbox/operations/maintenance.h"
-#include "signalbox/operations/replay.h"
+#include "signalbox/maintenance/maintenance.h"
+#include "signalbox/replay/replay.h"
 #include "tests/engine/effects/routed_rig.h"
 
 using namespace signalbox;

@@ -1,4 +1,4 @@
-#include "signalbox/services/scan_pacer.h"
+#include "signalbox/worker/services/scan_pacer.h"
 #include "tests/support/engine_helpers.h"
 
 using namespace signalbox;

@@ -1,5 +1,5 @@
 #include "signalbox/channels/setting_checks.h"
-#include "signalbox/core/digests.h"
+#include "signalbox/core/hashes.h"
 #include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
 #include "signalbox/sources/source_kind.h"

@@ -1,4 +1,4 @@
-#include "signalbox/services/commit_witness.h"
+#include "signalbox/worker/services/commit_witness.h"
 
 #include "signalbox/core/errors.h"
 #include "signalbox/core/log.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "signalbox/services/troubles.h"
+#include "signalbox/worker/services/troubles.h"
 
 #include <algorithm>
 #include <span>

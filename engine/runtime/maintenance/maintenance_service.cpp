@@ -1,4 +1,4 @@
-#include "signalbox/worker/maintenance_service.h"
+#include "signalbox/maintenance/maintenance_service.h"
 
 #include "signalbox/core/log.h"
 

@@ -1,4 +1,4 @@
-#include "signalbox/operations/queue_actions.h"
+#include "signalbox/tasks/queue_actions.h"
 
 namespace signalbox {
 

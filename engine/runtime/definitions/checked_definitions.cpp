@@ -1,4 +1,4 @@
-#include "signalbox/definitions/project.h"
+#include "signalbox/definitions/checked_definitions.h"
 
 #include "signalbox/core/text.h"
 #include "signalbox/core/text_decoding.h"
@@ -44,7 +44,7 @@ std::string Diagnostic::text() const {
     return entry.empty() ? message : message + " [" + entry + ']';
 }
 
-Project::Project(DefinitionsFiles files, Json outsideEvents)
+CheckedDefinitions::CheckedDefinitions(DefinitionsFiles files, Json outsideEvents)
     : m_files(std::move(files)), m_root{Json::object(), {}, {}, {&m_findings}, {}} {
     m_compilation.known.events = std::move(outsideEvents);
     try {
@@ -60,7 +60,7 @@ Project::Project(DefinitionsFiles files, Json outsideEvents)
     m_document = m_root.toJson();
 }
 
-Json Project::engineEvents() {
+Json CheckedDefinitions::engineEvents() {
     const auto filterableBy = [](const char* field) {
         return Json{
             {"fields", Json{{field, Json{{"path", Json::array({field})}, {"types", Json::array({"string"})}}}}}};
@@ -71,11 +71,11 @@ Json Project::engineEvents() {
             {"signalbox.execution.failed", filterableBy("task")}};
 }
 
-Json Project::outsideEvents(const Database& database) {
+Json CheckedDefinitions::outsideEvents(const Database& database) {
     return database.query(sqlFile("queries/events_defined_in_code.sql")).value().json();
 }
 
-void Project::read(int index) {
+void CheckedDefinitions::read(int index) {
     std::string& text = m_files.at(index).bytes;
     const YamlPlace start{&m_findings, index};
     try {
@@ -92,7 +92,7 @@ void Project::read(int index) {
     merge(file);
 }
 
-void Project::merge(YamlNode& file) {
+void CheckedDefinitions::merge(YamlNode& file) {
     std::vector<std::string> keys{"retention"};
     for (const DefinitionSection& section : definitionSections)
         keys.emplace_back(section.key);
@@ -119,11 +119,11 @@ void Project::merge(YamlNode& file) {
     }
 }
 
-std::string Project::placeInWords(const YamlPlace& place) const {
+std::string CheckedDefinitions::placeInWords(const YamlPlace& place) const {
     return m_files.at(place.file).name + ':' + std::to_string(place.line);
 }
 
-std::vector<Diagnostic> Project::diagnostics() const {
+std::vector<Diagnostic> CheckedDefinitions::diagnostics() const {
     std::vector<YamlFindings::Finding> found = m_findings.all;
     std::ranges::stable_sort(found, {}, [](const YamlFindings::Finding& finding) {
         return std::tuple(!finding.place.findings, finding.place.file, finding.place.line, finding.place.column);
@@ -136,20 +136,20 @@ std::vector<Diagnostic> Project::diagnostics() const {
     return all;
 }
 
-void Project::requireValid() const {
+void CheckedDefinitions::requireValid() const {
     if (!isValid())
         throw InvalidInput(joined(linesOf(diagnostics(), false), "\n"));
 }
 
-std::vector<std::string> Project::warnings() const {
+std::vector<std::string> CheckedDefinitions::warnings() const {
     return linesOf(diagnostics(), true);
 }
 
-void Project::addMistake(std::string_view pointer, const std::string& message) {
+void CheckedDefinitions::addMistake(std::string_view pointer, const std::string& message) {
     m_root.at(pointer).complain(message);
 }
 
-std::string Project::origin() const {
+std::string CheckedDefinitions::origin() const {
     std::vector<std::string> names;
     std::ranges::transform(m_files, std::back_inserter(names), &DefinitionsFile::name);
     return storableText(joined(names), 1000);

@@ -1,4 +1,4 @@
-#include "signalbox/services/service.h"
+#include "signalbox/worker/services/service.h"
 
 namespace signalbox {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "signalbox/services/service.h"
-#include "signalbox/services/shrinking_batches.h"
+#include "signalbox/worker/services/service.h"
+#include "signalbox/worker/services/shrinking_batches.h"
 
 #include <deque>
 

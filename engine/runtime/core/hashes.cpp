@@ -1,4 +1,4 @@
-#include "signalbox/core/digests.h"
+#include "signalbox/core/hashes.h"
 
 #include "signalbox/core/errors.h"
 

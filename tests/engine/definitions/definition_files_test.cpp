@@ -17,7 +17,7 @@ namespace {
 
 QStringList diagnosticsOf(const DefinitionsFiles& files) {
     QStringList lines;
-    for (const Diagnostic& each : Project(files).diagnostics())
+    for (const Diagnostic& each : CheckedDefinitions(files).diagnostics())
         lines << QString("%1:%2:%3 %4%5")
                      .arg(each.file.c_str())
                      .arg(each.line)
@@ -35,11 +35,12 @@ std::vector<Json> shippedDocuments() {
     std::vector<Json> documents;
     for (QDirIterator file(SIGNALBOX_SOURCE_DIR "/resources", {"*.yaml"}, QDir::Files, QDirIterator::Subdirectories);
          file.hasNext();) {
-        const Project project({DefinitionsFile::read(file.next().toStdString())});
-        if (project.isValid())
-            documents.push_back(project.document());
+        const CheckedDefinitions checked({DefinitionsFile::read(file.next().toStdString())});
+        if (checked.isValid())
+            documents.push_back(checked.document());
     }
-    const Project rest({DefinitionsFile::read(SIGNALBOX_SOURCE_DIR "/tests/engine/definitions/data/rare_keys.yaml")});
+    const CheckedDefinitions rest(
+        {DefinitionsFile::read(SIGNALBOX_SOURCE_DIR "/tests/engine/definitions/data/rare_keys.yaml")});
     rest.requireValid();
     documents.push_back(rest.document());
     return documents;
@@ -83,7 +84,7 @@ void withStrangeKeys(const Json& value, const std::vector<std::string>& path,
 
 } // namespace
 
-class ProjectTest : public QObject {
+class DefinitionFilesTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -150,9 +151,11 @@ private slots:
     // The checks of filters and names are written twice.
     void whatPassesWithoutADatabaseIsWhatTheDatabaseTakes() {
         const TestDatabase database;
-        QCOMPARE(Project::engineEvents().keys().size(), Project::outsideEvents(database).keys().size());
-        for (const std::string& name : Project::engineEvents().keys())
-            QCOMPARE(Project::outsideEvents(database)[name]["fields"], Project::engineEvents()[name]["fields"]);
+        QCOMPARE(CheckedDefinitions::engineEvents().keys().size(),
+                 CheckedDefinitions::outsideEvents(database).keys().size());
+        for (const std::string& name : CheckedDefinitions::engineEvents().keys())
+            QCOMPARE(CheckedDefinitions::outsideEvents(database)[name]["fields"],
+                     CheckedDefinitions::engineEvents()[name]["fields"]);
 
         const QStringList values{"1", "1.5", "2.0", "\"a\"", "true", "null", "[]", "[1]", "[\"a\", 1]", "{}"};
         QStringList entries = values;
@@ -175,7 +178,7 @@ private slots:
                     isTaken = false;
                     ++refused;
                 }
-                QVERIFY2(Project({DefinitionsFile{"f", yaml}}).isValid() == isTaken, yaml.c_str());
+                QVERIFY2(CheckedDefinitions({DefinitionsFile{"f", yaml}}).isValid() == isTaken, yaml.c_str());
             }
         }
         QVERIFY(refused > 50 && refused < 200);
@@ -220,7 +223,7 @@ private slots:
     void numbersAreThoseOfYaml12() {
         QCOMPARE(readYaml("[.5, +5, 0x1F, 0o17, -.5e3, 5., 007, 1.2.3, +, ., 0x, '.5']").toJson().dump(),
                  Json::parse(R"([0.5, 5, 31, 15, -0.5e3, 5, "007", "1.2.3", "+", ".", "0x", ".5"])").dump());
-        const Project sms({DefinitionsFile{
+        const CheckedDefinitions sms({DefinitionsFile{
             "f", "channels: {sms: {kind: webhook, url: 'https://a.example', encoding: form, body: {To: +15550100}}}"}});
         QCOMPARE(sms.compilation().compiled["channels"]["sms"]["settings"]["body"]["To"], Json("+15550100"));
     }
@@ -290,5 +293,5 @@ private slots:
     }
 };
 
-SIGNALBOX_TEST(ProjectTest);
-#include "project_test.moc"
+SIGNALBOX_TEST(DefinitionFilesTest);
+#include "definition_files_test.moc"

@@ -1,4 +1,4 @@
-#include "signalbox/operations/replay.h"
+#include "signalbox/replay/replay.h"
 
 #include <algorithm>
 #include <array>

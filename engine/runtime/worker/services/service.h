@@ -1,8 +1,8 @@
 #pragma once
 
 #include "signalbox/database/database.h"
-#include "signalbox/services/commit_witness.h"
-#include "signalbox/services/troubles.h"
+#include "signalbox/worker/services/commit_witness.h"
+#include "signalbox/worker/services/troubles.h"
 
 #include <condition_variable>
 #include <mutex>

@@ -27,12 +27,12 @@ struct Diagnostic {
 };
 
 /// Definitions in one or more files, checked without a database.
-class Project {
+class CheckedDefinitions {
 public:
     /// `outsideEvents` are those that the files may use without defining them. A mistake is not thrown.
-    explicit Project(DefinitionsFiles files, Json outsideEvents = engineEvents());
-    Project(const Project&) = delete;
-    Project& operator=(const Project&) = delete;
+    explicit CheckedDefinitions(DefinitionsFiles files, Json outsideEvents = engineEvents());
+    CheckedDefinitions(const CheckedDefinitions&) = delete;
+    CheckedDefinitions& operator=(const CheckedDefinitions&) = delete;
 
     /// The events that the engine defines itself, as {name: {fields}}.
     static Json engineEvents();

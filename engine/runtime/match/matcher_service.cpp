@@ -1,4 +1,4 @@
-#include "signalbox/worker/matcher_service.h"
+#include "signalbox/match/matcher_service.h"
 
 #include <thread>
 

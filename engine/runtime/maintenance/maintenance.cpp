@@ -1,4 +1,4 @@
-#include "signalbox/operations/maintenance.h"
+#include "signalbox/maintenance/maintenance.h"
 
 namespace signalbox {
 namespace {

@@ -1,4 +1,4 @@
-#include "signalbox/services/troubles.h"
+#include "signalbox/worker/services/troubles.h"
 
 #include "signalbox/core/log.h"
 
