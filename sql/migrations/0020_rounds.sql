@@ -5,4 +5,4 @@ alter table signalbox.execution_steps
     -- Of a loop or an invoke: the seq of the last event that was taken in it.
     add column reached_seq bigint;
 
--- Functions and views: 3b48e93e6e077e599793879f2bdb63d034bb6193bf9f0a20095d712d2a0984c6
+-- Functions and views: 77fa468ad9ee0a2813549988a3acde6ebe211ffb71deecfa511bc69cd13e2fc2

@@ -19,7 +19,7 @@ function(signalbox_mutant output source find replace)
                 -DREPLACE=${replace} -P ${script}
         DEPENDS ${PROJECT_SOURCE_DIR}/${source} ${script})
 endfunction()
-signalbox_mutant(no_sending_mark.sql sql/functions/ledger/claim_sends.sql
+signalbox_mutant(no_sending_mark.sql sql/functions/effects/ledger/claim_sends.sql
     "sending_at = case when not v_policy.delivers_into_database then p_now end" "sending_at = null")
 signalbox_mutant(no_resend_guard.cpp engine/runtime/channels/curl_transfer.cpp
     "++transfer.m_requestsBegun > 1" "++transfer.m_requestsBegun < 0")
@@ -36,7 +36,7 @@ add_test(NAME FaultRunCatchesNoSendingMark
     COMMAND fault_run ${must_be_caught} --sql-patch ${CMAKE_CURRENT_BINARY_DIR}/no_sending_mark.sql)
 add_test(NAME FaultRunCatchesNoResendGuard
     COMMAND fault_run ${must_be_caught} --worker $<TARGET_FILE:signalboxctl_no_resend_guard>)
-signalbox_mutant(no_order.sql sql/functions/ledger/release_in_order.sql
+signalbox_mutant(no_order.sql sql/functions/effects/ledger/release_in_order.sql
     "order by waits_for = 'turn', effect_id limit 1" "order by waits_for <> 'turn', effect_id desc limit 1")
 target_sources(fault_run PRIVATE no_order.sql)
 add_test(NAME FaultRunCatchesNoOrder

@@ -32,7 +32,7 @@ private slots:
         QCOMPARE(shellOutput("grep -rlE '(insert into|update|delete from) signalbox.(effect_ledger|open_effects|"
                              "effect_outcomes|digests|digest_members)' sql/functions engine | xargs dirname | sort -u",
                              {.folder = SIGNALBOX_SOURCE_DIR}),
-                 "sql/functions/ledger");
+                 "sql/functions/effects/ledger");
     }
 
     void onlyTheProgramsKnowTheDemo() {
