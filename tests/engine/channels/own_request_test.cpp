@@ -1,7 +1,7 @@
 #include "signalbox/effects/request_preview.h"
 #include "signalbox/replay/replay.h"
 #include "tests/engine/effects/routed_rig.h"
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 

@@ -3,7 +3,7 @@
 #include "signalbox/oversight/reconciling/reconciliation.h"
 #include "signalbox/replay/replay.h"
 #include "tests/engine/effects/routed_rig.h"
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/program.h"
 
 using namespace signalbox;

@@ -1,6 +1,6 @@
 #include "signalbox/replay/replay.h"
 #include "tests/engine/effects/routed_rig.h"
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/test_main.h"
 
 using namespace signalbox;

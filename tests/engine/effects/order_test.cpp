@@ -1,7 +1,7 @@
 #include "signalbox/maintenance/maintenance.h"
 #include "signalbox/oversight/queries/problems.h"
 #include "tests/engine/effects/routed_rig.h"
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/test_main.h"
 
 #include <random>

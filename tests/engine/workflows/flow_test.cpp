@@ -2,7 +2,7 @@
 #include "signalbox/tasks/task.h"
 #include "signalbox/workflows/condition.h"
 #include "tests/engine/effects/routed_rig.h"
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 

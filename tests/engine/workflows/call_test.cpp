@@ -1,5 +1,5 @@
 #include "tests/engine/effects/routed_rig.h"
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 

@@ -1,6 +1,6 @@
 #include "signalbox/oversight/actions/execution_actions.h"
 #include "tests/engine/effects/delivery_rig.h"
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/engine_helpers.h"
 
 using namespace signalbox;

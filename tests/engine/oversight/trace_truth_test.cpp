@@ -1,4 +1,4 @@
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/engine_helpers.h"
 
 using namespace signalbox;

@@ -1,6 +1,6 @@
 #include "signalbox/oversight/reconciling/reconciliation.h"
 #include "tests/engine/effects/delivery_rig.h"
-#include "tests/engine/incidents/trace_text.h"
+#include "tests/engine/oversight/trace_text.h"
 #include "tests/support/program.h"
 #include "tests/support/test_main.h"
 

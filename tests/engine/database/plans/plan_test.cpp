@@ -24,7 +24,7 @@ class PlanTest : public QObject {
     std::map<std::string, Connection> m_earlyWithoutPin;
 
     static std::string planFile(const char* name) {
-        QFile file(QString(SIGNALBOX_SOURCE_DIR "/tests/engine/plans/") + name);
+        QFile file(QString(SIGNALBOX_SOURCE_DIR "/tests/engine/database/plans/") + name);
         return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString()
                                               : throw Error("no file " + std::string(name));
     }
