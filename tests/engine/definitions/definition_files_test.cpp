@@ -119,7 +119,7 @@ private slots:
         VERIFY_CONTAINS(found.last(), "stops after 200");
     }
 
-    void filesAndFoldersAreOneProject() {
+    void filesAndFoldersAreReadAsOne() {
         const QTemporaryDir folder;
         QDir(folder.path()).mkpath("team/.old");
         writtenFile(folder.filePath("channels.yaml"), "channels:\n  inbox: {kind: in_app}\n");
