@@ -61,7 +61,7 @@ signalbox_week_mutant(RetentionByAge maintenance/expired_events "p_position -> '
 signalbox_week_mutant(OrderByClock match/accepts
     "e.seq > s.since_seq" "e.emitted_at >= (select since_at from signalbox.execution_log where id = s.execution_id)"
     "set back" "every wait takes its event")
-signalbox_week_mutant(TimersLeftAhead clock/follow_clock "v_stepped or p_thorough" "false"
+signalbox_week_mutant(TimersLeftAhead worker/clock/follow_clock "v_stepped or p_thorough" "false"
     "an hour ahead" "a healthy queue and channel keep moving")
-signalbox_week_mutant(ActionsLockTheMatcher locks/keep_definitions "signalbox.require_read_committed()" "signalbox.lock_matcher()"
+signalbox_week_mutant(ActionsLockTheMatcher database/locks/keep_definitions "signalbox.require_read_committed()" "signalbox.lock_matcher()"
     "each public function" "a healthy queue and channel keep moving")
