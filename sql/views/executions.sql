@@ -4,10 +4,10 @@ select x.id, t.name as task, x.event_id,
        case when o.state is not null then o.state
             when j.execution_id is null then 'waiting'
             when j.lease_until > signalbox.statement_time() then 'running'
-            when j.run_at > signalbox.statement_time() and (j.started and j.failures = 0 or j.run_at = 'infinity') then 'waiting'
+            when j.waits_for not in ('worker', 'retry') and (j.run_at <= signalbox.statement_time()) is not true then 'waiting'
             else 'ready' end as state,
        x.queue, coalesce(x.input, e.payload) as input, coalesce(x.metadata, e.metadata) as metadata, x.dedupe_key,
-       o.result, o.error, x.created_at, nullif(j.run_at, 'infinity') as run_at, o.finished_at, j.worker,
+       o.result, o.error, x.created_at, j.run_at, o.finished_at, j.worker,
        (select parent_id from signalbox.children where child_id = x.id) as parent_id
 from signalbox.execution_log x
 left join signalbox.tasks t on t.id = x.task_id

@@ -3,4 +3,4 @@ create or replace view signalbox.waits as
 select s.execution_id, s.step, s.event_name, s.filter, s.deadline, s.id, t.name as task, s.queue, s.created_at
 from signalbox.event_subscriptions s
 left join signalbox.tasks t on t.id = s.task_id
-where s.kind = 'wait' and s.branch >= 0;
+where s.kind = 'wait' and not s.cancels;

@@ -157,7 +157,13 @@ private slots:
 
     void theWorkThatTheFirstReleaseLeftOpenIsFinished() {
         const Database old = restored("0.1");
+        // That release sent braces as they stood, and took a bare % in a reference.
+        old.connection()->script(R"(
+            update signalbox.channels set settings = settings || '{"headers": {"X-Form": "{{a}}"}}' where kind = 'webhook';
+            update signalbox.event_definitions
+            set schema = schema || '{"definitions": {"5%": {"type": "object"}}, "allOf": [{"$ref": "#/definitions/5%"}]}')");
         migrate(old);
+        Client(old).checkPayload("order.placed", {{"invoiceId", "inv-9"}});
         const Receiver receiver;
         const auto drainAt = [&](const char* time) {
             setClock(old, time);
@@ -172,6 +178,7 @@ private slots:
 
         // Four effects were held. The queued payment adds one on each webhook.
         QCOMPARE(receiver.count(), 6);
+        QCOMPARE(receiver.requests().back().headers.at("x-form"), "{{a}}");
         QCOMPARE(valueOf("select string_agg(payload ->> 'total', ' ' order by payload -> 'total') from signalbox.events"
                          " where name = 'order.released'"),
                  "7 12345678901234567890123.10");

@@ -190,8 +190,6 @@ Json compileChannel(const Json& channel) {
         } catch (const InvalidInput& error) {
             throw InvalidInput(error.what(), entry.key);
         }
-        if (setting->landing != Landing::ByOthers && hasPlaceholder(entry.value))
-            settings.set("templated", true);
     }
     for (const SettingDescription& setting : known) {
         if (setting.required && settingItems(settings[setting.name]).empty())

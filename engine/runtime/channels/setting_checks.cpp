@@ -144,7 +144,7 @@ void checkDestination(const ChannelKind& kind, const Json& settings) {
         const std::string name = lowerCase(header.key);
         if (name != "content-type" || !settings.find("body"))
             checkHeaderName(header.key);
-        if (name == "host" && settings.find("templated") && hasPlaceholder(header.value))
+        if (name == "host" && hasPlaceholder(header.value))
             throw InvalidInput("the header Host takes no placeholder: an event must not choose where it is sent",
                                "headers");
         if (hasControlCharacter(header.value.text()))
@@ -152,7 +152,7 @@ void checkDestination(const ChannelKind& kind, const Json& settings) {
                                "headers");
     }
     if (const Json* url = settings.find("url")) {
-        const auto placeholder = settings.find("templated") ? url->text().find("{{") : std::string::npos;
+        const auto placeholder = url->text().find("{{");
         const std::string fixed = url->text().substr(0, placeholder);
         if (fixed.find("${") == std::string::npos) {
             if (placeholder != std::string::npos)

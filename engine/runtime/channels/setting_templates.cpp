@@ -49,9 +49,6 @@ std::string onOneLine(std::string_view /*path*/, std::string value) {
 
 SettingTemplates::SettingTemplates(const ChannelKind& kind, const Json& stored,
                                    const std::function<std::string(std::string_view)>& secret) {
-    // Version 0.1 sent braces as they stood, and so do the settings that it stored.
-    if (!stored.find("templated"))
-        return;
     const auto placeholderFor = [&](std::string_view reference) {
         const std::string name = secretMark + std::to_string(m_secrets.members().size());
         m_secrets.set(name, secret(reference));

@@ -17,6 +17,8 @@ namespace mustache = kainjow::mustache;
 constexpr char placeholderMark = '$';
 // It does not tell how much it has written, so text that a section may repeat is announced by a lookup of its size.
 constexpr char literalMark = '\x01';
+// The one way to write two opening braces, as in Go's templates.
+constexpr std::string_view bracesTag = R"("{{")";
 
 std::string_view withoutSpaces(std::string_view text) {
     const auto first = text.find_first_not_of(" \t");
@@ -61,7 +63,7 @@ ScannedTemplate scanTemplate(std::string_view source) {
                                "}}");
         const char sigil = std::string_view("#^/!&").find(tag.front()) == std::string_view::npos ? '\0' : tag.front();
         const std::string path(withoutSpaces(tag.substr(sigil == '\0' ? 0 : 1)));
-        if (openSections == 0 && sigil != '!' && sigil != '/')
+        if (openSections == 0 && sigil != '!' && sigil != '/' && tag != bracesTag)
             result.paths.push_back(path);
         const bool isInSection = openSections > 0;
         openSections += sigil == '#' || sigil == '^' ? 1 : sigil == '/' ? -1 : 0;
@@ -118,6 +120,8 @@ public:
             return nullptr;
         }
         if (name.starts_with(placeholderMark)) {
+            if (name.substr(1) == bracesTag)
+                return &m_handedOut.emplace_back("{{");
             const Json* value = lookUp(name.substr(1));
             if (!value || value->isNull())
                 throwNoValue(*m_scopes.front(), name.substr(1), value != nullptr);

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 #include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
@@ -13,18 +12,15 @@
 namespace signalbox {
 namespace {
 
-constexpr std::size_t bytesToTellBy = 8;
+constexpr std::size_t bytesToTellBy = 5;
 
-/// ICU's converter for text that begins with `start`, unless that is UTF-8.
+/// ICU's converter for text that begins with a byte order mark, unless that is UTF-8's.
 UConverter* wideConverterFor(std::string_view start) {
     UErrorCode status = U_ZERO_ERROR;
-    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-    ucsdet_setText(detector.getAlias(), start.data(), static_cast<int>(std::min(start.size(), bytesToTellBy)), &status);
-    const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-    const std::string name = match ? ucsdet_getName(match, &status) : "";
-    // As UTF-16, any bytes have a confidence of 10, and one stray NUL makes it 20. A guess at a code page would
-    // misread silently.
-    if (!name.starts_with("UTF-") || name == "UTF-8" || ucsdet_getConfidence(match, &status) <= 20)
+    const int length = static_cast<int>(std::min(start.size(), bytesToTellBy));
+    const char* marked = ucnv_detectUnicodeSignature(start.data(), length, nullptr, &status);
+    const std::string name = marked ? marked : "";
+    if (!name.starts_with("UTF-16") && !name.starts_with("UTF-32"))
         return nullptr;
     UConverter* converter = ucnv_open(name.c_str(), &status);
     ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
@@ -80,7 +76,8 @@ std::string encodingProblem(std::string_view text) {
     if (offset == std::string_view::npos)
         return {};
     if (text[offset] == '\0')
-        return "the text contains a NUL byte, which PostgreSQL cannot store";
+        return "the text contains a NUL byte, which PostgreSQL cannot store (if it is UTF-16 without a byte order "
+               "mark, save it as UTF-8)";
     return fmt::format("the byte 0x{:02X} is not UTF-8 (the encoding may be Windows-1252 or Latin-1): save the file "
                        "as UTF-8",
                        static_cast<unsigned char>(text[offset]));

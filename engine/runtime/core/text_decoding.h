@@ -8,8 +8,8 @@ struct UConverter;
 
 namespace signalbox {
 
-/// A file's text as UTF-8 without a byte order mark. It reads UTF-8, UTF-16 and UTF-32. Anything else throws
-/// InvalidInput whose message begins "line N: " and whose field is N.
+/// A file's text as UTF-8 without a byte order mark. It reads UTF-8, and UTF-16 and UTF-32 that have one.
+/// Anything else throws InvalidInput whose message begins "line N: " and whose field is N.
 std::string decodeText(std::string_view bytes);
 
 /// `decodeText` piece by piece. What is not text stays in the output as broken UTF-8, so that a reader can

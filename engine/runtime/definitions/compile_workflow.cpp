@@ -42,8 +42,7 @@ Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation) {
     if (YamlNode* cancels = workflow.find("cancel_on"))
         workflow.attempt([&] { compiled.set("cancel_on", compiler.awaitedAt(*cancels)); });
     Json stored{{"steps", compiler.compileSteps(workflow.required("steps"))}};
-    if (const auto outline = outlineOf(stored["steps"]))
-        stored.set("outline", *outline);
+    stored.set("outline", outlineOf(stored["steps"]));
     if (const auto result = compiler.templateAt(workflow, "result"))
         stored.set("result", *result);
     compiled.set("workflow", std::move(stored));

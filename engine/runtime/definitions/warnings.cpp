@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::string> emittedBy(const Json& workflow) {
     std::vector<std::string> names;
-    for (const Json& step : workflow["workflow"][workflow["workflow"].find("outline") ? "outline" : "steps"].items()) {
+    for (const Json& step : workflow["workflow"]["outline"].items()) {
         if (step.find("emit"))
             names.push_back(step["emit"].text());
     }

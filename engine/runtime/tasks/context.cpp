@@ -43,8 +43,8 @@ Json Context::runStep(const std::string& name, const std::function<Json()>& func
     m_run.flush();
     const auto start = std::chrono::steady_clock::now();
     const Json result = function();
-    return m_run.recordStep("select signalbox.record_step($1, $2, $3, 'step', $4, $5)", m_run.step(), result,
-                            std::chrono::steady_clock::now() - start);
+    return m_run.recordNow(
+        {.kind = ActionKind::Step, .value = &result, .took = toParameter(std::chrono::steady_clock::now() - start)});
 }
 
 void Context::sleep(const std::string& step, Duration duration) {
@@ -65,12 +65,8 @@ std::optional<Event> Context::waitForAny(const std::string& step, const Choice& 
         Json all = Json::array();
         for (const auto& [name, filter] : choice.events)
             all.push({{"event", name}, {"filter", filter.isNull() ? Json::object() : filter}});
-        const bool isSingle = choice.events.size() == 1;
-        m_run.endWith({.kind = isSingle ? ActionKind::Wait : ActionKind::Choice,
-                       .name = choice.events[0].event,
-                       .value = isSingle ? &all.items()[0]["filter"] : &all,
-                       .span = toParameter(choice.timeout),
-                       .flag = choice.onlyLater});
+        m_run.endWith(
+            {.kind = ActionKind::Wait, .value = &all, .span = toParameter(choice.timeout), .flag = choice.onlyLater});
     }
     if (taken->isNull())
         return std::nullopt;
@@ -84,54 +80,45 @@ EventId Context::emitEvent(const std::string& step, const std::string& event, co
     if (const Json* done = m_run.enterStep(step, "emit"))
         return EventId(done->text());
     m_run.checkPayload(event, payload);
-    // With a key, only the database knows which event stands.
-    if (m_run.gathers() && !options.dedupeKey) {
-        EventId id = EventId::generate();
-        m_run.gather({.kind = ActionKind::Emit,
+    StepAction action{.kind = ActionKind::Emit,
                       .name = event,
                       .value = &payload,
                       .metadata = options.metadata,
-                      .key = id.text()});
-        return id;
-    }
-    const Json id = m_run.recordStep("select signalbox.emit_step($1, $2, $3, $4, $5, $6, $7)", m_run.step(), event,
-                                     payload, options.dedupeKey, unlessNull(options.metadata));
-    return EventId(id.text());
+                      .dedupeKey = options.dedupeKey};
+    // With a key, only the database knows which event stands.
+    if (options.dedupeKey)
+        return EventId(m_run.recordNow(std::move(action)).text());
+    EventId id = EventId::generate();
+    action.key = id.text();
+    m_run.gather(std::move(action));
+    return id;
 }
 
 std::string Context::deliver(const std::string& step, const Delivery& delivery) {
     if (const Json* done = m_run.enterStep(step, "deliver"))
         return done->text();
-    if (m_run.gathers()) {
-        const Row job = m_run.job().details();
-        std::string key = (job["event_id"].isNull() ? executionId().text() : job["event_id"].text()) + ':' +
-                          delivery.channel + ':' + job["task"].text() + '/' + m_run.step();
-        m_run.gather({.kind = ActionKind::Deliver,
+    StepAction action{.kind = ActionKind::Deliver,
                       .name = delivery.channel,
                       .value = &delivery.data,
-                      .message = unlessEmpty(delivery.message),
-                      .key = key});
-        return key;
-    }
-    return m_run
-        .recordStep("select signalbox.deliver_step($1, $2, $3, $4, nullif($5, ''), $6)", m_run.step(), delivery.channel,
-                    delivery.message, unlessNull(delivery.data))
-        .text();
+                      .message = unlessEmpty(delivery.message)};
+    if (!m_run.gathers())
+        return m_run.recordNow(std::move(action)).text();
+    const Row job = m_run.job().details();
+    std::string key = (job["event_id"].isNull() ? executionId().text() : job["event_id"].text()) + ':' +
+                      delivery.channel + ':' + job["task"].text() + '/' + m_run.step();
+    action.key = key;
+    m_run.gather(std::move(action));
+    return key;
 }
 
 CallResult Context::call(const std::string& step, const Delivery& request, OnFailure onFailure) {
     const Json* done = m_run.enterStep(step, "call");
-    if (!done && m_run.gathers() && !m_run.mayHaveBeenWoken())
-        m_run.endWith({.kind = ActionKind::Call,
-                       .name = request.channel,
-                       .value = &request.data,
-                       .message = unlessEmpty(request.message),
-                       .flag = onFailure == OnFailure::Continue});
-    const Json result =
-        done ? *done
-             : m_run.recordOrSuspend("select signalbox.call_step($1, $2, $3, $4, nullif($5, ''), $6, $7)", m_run.step(),
-                                     request.channel, request.message, unlessNull(request.data),
-                                     onFailure == OnFailure::Continue);
+    const Json result = done ? *done
+                             : m_run.awaitAnswer({.kind = ActionKind::Call,
+                                                  .name = request.channel,
+                                                  .value = &request.data,
+                                                  .message = unlessEmpty(request.message),
+                                                  .flag = onFailure == OnFailure::Continue});
     return {result["status"].text(),
             result["code"].isNull() ? std::nullopt : std::optional(static_cast<int>(result["code"].asInt())),
             result["reply"], result["error"].text(), result["effect_key"].text()};
@@ -139,11 +126,7 @@ CallResult Context::call(const std::string& step, const Delivery& request, OnFai
 
 Child Context::invoke(const std::string& step, const std::string& task, const Json& input) {
     const Json* done = m_run.enterStep(step, "invoke");
-    if (!done && m_run.gathers() && !m_run.mayHaveBeenWoken())
-        m_run.endWith({.kind = ActionKind::Invoke, .name = task, .value = &input});
-    const Json result =
-        done ? *done
-             : m_run.recordOrSuspend("select signalbox.invoke_step($1, $2, $3, $4, $5)", m_run.step(), task, input);
+    const Json result = done ? *done : m_run.awaitAnswer({.kind = ActionKind::Invoke, .name = task, .value = &input});
     return {ExecutionId(result["id"].text()), result["result"]};
 }
 

@@ -81,8 +81,11 @@ Pass ExecutionRun::completedWith(const Json& result) {
     return {m_job, std::move(m_actions), {}};
 }
 
-bool ExecutionRun::mayHaveBeenWoken() {
-    return !m_hasTakenStep && !details()["steps"].isNull();
+Json ExecutionRun::awaitAnswer(StepAction action) {
+    const bool mayHaveBeenWoken = !m_hasTakenStep && !details()["steps"].isNull();
+    if (m_gathers && !mayHaveBeenWoken)
+        endWith(std::move(action));
+    return recordNow(std::move(action));
 }
 
 void ExecutionRun::append(StepAction action) {
@@ -114,18 +117,36 @@ void ExecutionRun::endWith(StepAction action) {
     leave();
 }
 
+Json ExecutionRun::recordNow(StepAction action) {
+    flush();
+    append(std::move(action));
+    const Result recorded = sendActions();
+    if (recorded.value().isNull())
+        leave();
+    return finishStep(recorded.value().json());
+}
+
+Result ExecutionRun::sendActions() {
+    return fenced("select signalbox.record_actions($1, $2, $3)", {'[' + std::exchange(m_actions, {}) + ']'});
+}
+
 void ExecutionRun::flush() {
     if (m_actions.empty())
         return;
     const bool hasActed = std::exchange(m_stepHasActed, false);
     try {
-        fenced("select signalbox.record_actions($1, $2, $3)", {'[' + std::exchange(m_actions, {}) + ']'});
+        sendActions();
     } catch (const Error&) {
         if (!m_gathers)
             throw;
-        suspendWith("select signalbox.release_jobs(array[$1::uuid], array[$2::bigint], true, true)");
+        release(true);
     }
     m_stepHasActed = hasActed;
+}
+
+void ExecutionRun::release(bool oneByOne) {
+    fenced("select signalbox.release_jobs(array[$1::uuid], array[$2::bigint], true, $3)", {toParameter(oneByOne)});
+    leave();
 }
 
 void ExecutionRun::recordFailure(const std::string& error, const RetryPolicy* retry) {
@@ -214,7 +235,7 @@ const Json* ExecutionRun::enterStep(const std::string& name, std::string_view ki
         return &(*finished)["result"];
     }
     if (m_shared.stopping)
-        suspendWith("select signalbox.release_jobs(array[$1::uuid], array[$2::bigint], true)");
+        release(false);
     m_step = step;
     m_stepHasActed = kind == "step";
     return nullptr;

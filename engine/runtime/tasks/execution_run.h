@@ -52,38 +52,25 @@ public:
 
     /// False for an execution whose gathered steps have been refused.
     bool gathers() const { return m_gathers; }
-    /// Whether the step under way may be one that an earlier pass began and was woken for.
-    bool mayHaveBeenWoken();
     /// Finishes the step under way with an action that is recorded later.
     void gather(StepAction action);
     [[noreturn]] void endWith(StepAction action);
     /// Records what has been gathered.
     void flush();
 
-    /// These run a statement whose first parameters are the execution's id and the fencing token.
-    template <typename... Arguments>
-    Json recordStep(std::string_view sql, const Arguments&... arguments) {
-        return finishStep(fenced(sql, {toParameter(arguments)...}).value().json());
-    }
-    /// For a statement that returns null if it has parked the job.
-    template <typename... Arguments>
-    Json recordOrSuspend(std::string_view sql, const Arguments&... arguments) {
-        Json result = fenced(sql, {toParameter(arguments)...}).value().json();
-        if (result.isNull())
-            leave();
-        return finishStep(std::move(result));
-    }
-    template <typename... Arguments>
-    [[noreturn]] void suspendWith(std::string_view sql, const Arguments&... arguments) {
-        fenced(sql, {toParameter(arguments)...});
-        leave();
-    }
+    /// Records the step under way at once, and returns its result. If it has none yet, the execution is parked.
+    Json recordNow(StepAction action);
+    /// For a call or a child: ends the pass with it, or fetches the answer that the execution was woken for.
+    Json awaitAnswer(StepAction action);
 
 private:
     /// No std::exception, so that a task's own handlers let it pass.
     struct Suspension {};
 
     void append(StepAction action);
+    /// Sends what has been appended, and returns the last step's result.
+    Result sendActions();
+    [[noreturn]] void release(bool oneByOne);
     Pass completedWith(const Json& result);
     Json finishStep(Json result);
     [[noreturn]] void armCancels(const Context& context, const Json& cancels);

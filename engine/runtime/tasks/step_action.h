@@ -4,10 +4,10 @@
 
 namespace signalbox {
 
-BOOST_DEFINE_ENUM_CLASS(ActionKind, Emit, Deliver, Round, Wait, Choice, Sleep, Arm, Call, Invoke, Complete)
+BOOST_DEFINE_ENUM_CLASS(ActionKind, Step, Emit, Deliver, Round, Wait, Sleep, Arm, Call, Invoke, Complete)
 
-/// A step that touches only the database, as signalbox.take_actions takes it. Its execution, and a step's name, are
-/// added by the run.
+/// What a step has done or asks for, as signalbox.take_actions takes it. The run adds its execution and the step's
+/// name.
 struct StepAction {
     ActionKind kind{};
     std::optional<std::string> name = {};
@@ -16,13 +16,16 @@ struct StepAction {
     std::optional<Json> metadata = {};
     std::optional<std::string> message = {};
     std::optional<std::string> key = {};
-    /// An interval.
+    std::optional<std::string> dedupeKey = {};
+    /// Intervals.
     std::optional<std::string> span = {};
+    std::optional<std::string> took = {};
     std::optional<bool> flag = {};
     std::optional<std::vector<std::string>> steps = {};
     std::optional<std::string> step = {};
     std::optional<int> run = {};
 };
-BOOST_DESCRIBE_STRUCT(StepAction, (), (kind, name, metadata, message, key, span, flag, steps, step, run))
+BOOST_DESCRIBE_STRUCT(StepAction, (),
+                      (kind, name, metadata, message, key, dedupeKey, span, took, flag, steps, step, run))
 
 } // namespace signalbox

@@ -154,10 +154,10 @@ Duration filledDuration(const Json& stored, const Json& scope) {
     return stored.isNumber() ? Duration(stored.asInt()) : parseDuration(renderText(stored.text(), scope));
 }
 
-std::optional<Json> outlineOf(const Json& steps) {
+Json outlineOf(const Json& steps) {
     Json outline = Json::array();
     addToOutline(steps, false, outline);
-    return outline == steps ? std::nullopt : std::optional(outline);
+    return outline;
 }
 
 } // namespace signalbox

@@ -56,7 +56,7 @@ private:
 /// Throws InvalidInput if the template gives no duration.
 Duration filledDuration(const Json& stored, const Json& scope);
 
-/// What signalbox.workflow_outline reads, for stored steps that are not such a list already.
-std::optional<Json> outlineOf(const Json& steps);
+/// Stored steps as one flat list in their order, with one entry for each event that a wait may take. SQL reads this.
+Json outlineOf(const Json& steps);
 
 } // namespace signalbox

@@ -8,7 +8,7 @@ declare
     c_pinned constant name[] := '{
         record_repeats, invoke_task, run_matcher, run_matcher_lane, unsubscribe, give_up_matching,
         claim_jobs, follow_up_executions, renew_jobs, release_jobs, defer_job, fail_job, complete_jobs,
-        record_passes, record_actions, record_step, emit_step, deliver_step, call_step, invoke_step,
+        record_passes, record_actions,
         start_sends, send_contents, next_effect_due, claims_on, settle_effects, renew_effect_leases, held_effects,
         reclaim_expired_leases, doubt_forgotten_effects, expire_effects,
         claim_questions, settle_by_receipts, plan_maintenance, remove_history,

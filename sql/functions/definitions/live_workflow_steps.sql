@@ -1,7 +1,7 @@
 -- The steps of the workflow versions that some live execution runs on.
 create or replace function signalbox.live_workflow_steps() returns table (task text, step jsonb)
 language sql stable as $$
-    select t.name, jsonb_array_elements(signalbox.workflow_outline(v.workflow))
+    select t.name, jsonb_array_elements(v.workflow -> 'outline')
     from signalbox.workflow_versions v
     join signalbox.tasks t on t.id = v.task_id
     where v.id in (select x.version_id from signalbox.execution_log x

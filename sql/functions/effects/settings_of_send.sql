@@ -3,7 +3,7 @@ create or replace function signalbox.settings_of_send(p_version_id integer, p_bo
 language sql stable as $$
     select case when b.id is null then v.settings
                 else v.settings - keys || (select coalesce(jsonb_object_agg(key, value), '{}') from jsonb_each(b.settings)
-                                           where key = any (keys) or key = 'templated') end
+                                           where key = any (keys)) end
     from signalbox.channel_versions v
     cross join cast('{body,encoding,subject}' as text[]) keys
     left join signalbox.channel_versions b on b.id = p_body_version_id and b.kind = v.kind

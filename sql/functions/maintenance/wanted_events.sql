@@ -7,7 +7,7 @@ language sql stable as $$
         select v.task_id, v.id as version_id, s.n, s.step ->> 'id' as step, s.step ? 'in_loop' as in_loop,
                (select id from signalbox.tasks where s.step ->> 'invoke' = any (former_names || name::text)) as child_id,
                case when s.step -> 'only_later' is distinct from 'true' then s.step ->> 'wait_for' end as name
-        from signalbox.workflow_versions v, jsonb_array_elements(signalbox.workflow_outline(v.workflow)) with ordinality s(step, n)
+        from signalbox.workflow_versions v, jsonb_array_elements(v.workflow -> 'outline') with ordinality s(step, n)
     ), own_looks as materialized (
         select task_id, version_id, case when not in_loop then n end as n, step, name from steps where name is not null
         union all
@@ -39,7 +39,7 @@ language sql stable as $$
         union all
         -- Waiting, with other waits to come.
         select l.name, w.seq, l.task_id
-        from (select task_id, step, min(origin_seq) as seq from signalbox.event_subscriptions where kind = 'wait' and branch = 0 group by 1, 2) w
+        from (select task_id, step, min(origin_seq) as seq from signalbox.event_subscriptions where kind = 'wait' and not cancels and branch = 0 group by 1, 2) w
         join looks l on l.task_id = w.task_id
         where l.n is null or l.n > (select max(n) from steps where version_id = l.version_id and step = split_part(w.step, '.', 1))
         union all

@@ -11,7 +11,7 @@ begin
 
     if p_retry_in is not null then
         update signalbox.jobs
-        set run_at = v_now + p_retry_in, failures = failures + 1, blocked_since = null,
+        set waits_for = 'retry', step = coalesce(p_step, step), run_at = v_now + p_retry_in, failures = failures + 1, blocked_since = null,
             started = true, token = null, worker = null, lease_until = null
         where execution_id = p_execution_id;
     else

@@ -8,7 +8,7 @@ language sql stable as $$
     join signalbox.tasks t on t.id = x.task_id and t.version_id <> x.version_id
     join signalbox.workflow_versions v on v.id = t.version_id
     cross join lateral (select * from signalbox.execution_steps where execution_id = x.id offset 0) s
-    cross join jsonb_path_query_first(signalbox.workflow_outline(v.workflow), '$[*] ? (@.id == $id)',
+    cross join jsonb_path_query_first(v.workflow -> 'outline', '$[*] ? (@.id == $id)',
                                       jsonb_build_object('id', split_part(s.step, '.', 1))) today
     where x.id = any (p_ids) and s.kind <> 'cancel'
       and (today ? case s.kind when 'sleep' then 'sleep_ms' when 'wait' then 'wait_for' else s.kind end) is not true

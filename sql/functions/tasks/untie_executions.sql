@@ -11,7 +11,7 @@ begin
     insert into signalbox.execution_notes (execution_id, what)
     select parent_id, 'wake' from signalbox.children where child_id = any (p_ids) and (select pg_relation_size('signalbox.children') > 0)
     union all
-    select execution_id, 'disarm' from signalbox.event_subscriptions where execution_id = any (p_ids) and branch = -1
+    select execution_id, 'disarm' from signalbox.event_subscriptions where execution_id = any (p_ids) and cancels and branch = 0
       and exists (select from signalbox.tasks where cancel_on is not null or had_cancel_on);
     perform signalbox.wake_workers() where found;
 end

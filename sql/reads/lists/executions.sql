@@ -21,13 +21,13 @@ with candidates as (
          order by execution_id {order} limit :slice)
         union all
         (select execution_id from signalbox.event_subscriptions
-         where 'waiting' = any(:status) and execution_id is not null and branch = 0 and (:position is null or execution_id {beyond} :position)
+         where 'waiting' = any(:status) and execution_id is not null and not cancels and branch = 0 and (:position is null or execution_id {beyond} :position)
          order by execution_id {order} limit :slice)
         union all
         (select execution_id from signalbox.jobs
          where :status && '{ready,running,waiting}' and (:position is null or execution_id {beyond} :position)
            and case when lease_until > (select signalbox.statement_time()) then 'running'
-                    when run_at > (select signalbox.statement_time()) and (started and failures = 0 or run_at = 'infinity') then 'waiting'
+                    when waits_for not in ('worker', 'retry') and (run_at <= (select signalbox.statement_time())) is not true then 'waiting'
                     else 'ready' end = any(:status)
          order by execution_id {order} limit :slice)) by_state
     where num_nonnulls(:ids, :execution, :event, :problem) = 0

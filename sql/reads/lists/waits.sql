@@ -7,7 +7,7 @@ with slice as (
             and (:text::text is null or signalbox.has_text(filter::text, :text))) is true as matches
     from (select id, deadline, execution_id, task_id, queue, step, event_name, filter, created_at
           from signalbox.event_subscriptions
-          where kind = 'wait' and branch >= 0
+          where kind = 'wait' and not cancels
             and (:ids::bigint[] is null or id = any(:ids))
             and (:execution::uuid is null or execution_id = :execution)
             and (:position::timestamptz is null or (deadline, id) {beyond} (:position, :tiebreak::bigint))

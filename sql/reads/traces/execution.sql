@@ -15,6 +15,6 @@ select x.id, x.task, x.state, x.queue, x.event_id, x.dedupe_key, x.input::text, 
                where t.name = x.task and (k.queues is null or x.queue = any(k.queues))
                  and (t.origin = 'file' or t.name = any(k.tasks))) as served
 from signalbox.executions x
-left join signalbox.event_subscriptions w on w.execution_id = x.id and w.branch = 0
+left join signalbox.event_subscriptions w on w.execution_id = x.id and not w.cancels and w.branch = 0
 left join signalbox.slots s on s.execution_id = x.id
 where x.id = :id::uuid

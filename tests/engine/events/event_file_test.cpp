@@ -58,8 +58,9 @@ class EventFileTest : public QObject {
 
     std::string inRandomEncoding(const std::string& text) {
         const std::array encodings{QStringConverter::Utf8, QStringConverter::Utf16LE, QStringConverter::Utf16BE};
-        QStringEncoder encoder(encodings[below(3)],
-                               below(2) ? QStringConverter::Flag::WriteBom : QStringConverter::Flag::Default);
+        const std::size_t choice = below(4);
+        QStringEncoder encoder(encodings[choice % 3],
+                               choice < 3 ? QStringConverter::Flag::WriteBom : QStringConverter::Flag::Default);
         return QByteArray(encoder(QString::fromStdString(text).replace('\n', below(2) ? "\r\n" : "\n"))).toStdString();
     }
 
@@ -150,6 +151,7 @@ private slots:
         VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("a\r\nb\ncaf\xE9"); }),
                         "line 3: the byte 0xE9 is not UTF-8");
         VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("\xFF\xFE\n\0\x00\xD8"s); }), "line 2");
+        VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("{\0}\0"s); }), "UTF-16 without a byte order mark");
         QCOMPARE(decodeText("\xFF\xFE\0\0a\0\0\0"s), "a");
         VERIFY_CONTAINS(errorOf<InvalidInput>([] { decodeText("a: b\n\0"s); }), "line 2: the text contains a NUL");
     }

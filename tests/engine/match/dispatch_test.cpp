@@ -1,4 +1,5 @@
 #include "tests/support/engine_helpers.h"
+#include "tests/support/steps.h"
 
 using namespace signalbox;
 using namespace signalbox::test;
@@ -120,10 +121,8 @@ private slots:
         const auto addWaits = [&](int from, int to) {
             connection.query(
                 "select count(signalbox.invoke_task('w', to_jsonb(n))) from generate_series($1::int, $2) n", from, to);
-            connection.query(
-                "select signalbox.begin_wait(execution_id, token, 's', 'paid', jsonb_build_object('currency', "
-                "'EUR', 'n', input::int), null, false) from signalbox.claim_jobs('x', null, '{}', 9999, '1h') "
-                "where steps is null");
+            connection.query(beginWait("jsonb_build_object('currency', 'EUR', 'n', input::int)", "null",
+                                       "signalbox.claim_jobs('x', null, '{}', 9999, '1h') where steps is null"));
         };
         const auto rowsReadBy = [&](const char* sql) {
             const char* read = "select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class "

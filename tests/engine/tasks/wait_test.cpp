@@ -1,4 +1,5 @@
 #include "tests/support/engine_helpers.h"
+#include "tests/support/steps.h"
 
 #include <future>
 
@@ -92,8 +93,7 @@ private slots:
         w.pay(2);
         w.worker.drain();
         w.database.query("select signalbox.set_queue_paused('default', false)");
-        w.database.query("select signalbox.begin_wait(execution_id, token, 'first', 'paid', input::jsonb, '1h', false) "
-                         "from signalbox.claim_jobs('test', null, '{waiter}', 1, '1h')");
+        w.database.query(beginWait("input::jsonb", "'1h'", "signalbox.claim_jobs('test', null, '{waiter}', 1, '1h')"));
         w.database.query("select signalbox.run_matcher()");
         QCOMPARE(w.database.count("new_waits"), 1);
         QCOMPARE(w.resultAfterTimeouts(), "[1, 2]");
@@ -154,8 +154,8 @@ private slots:
                 if (letter == 'E')
                     w.client.emit(connection, "paid", {{"invoice", invoice}});
                 else if (letter == 'R')
-                    connection.query("select signalbox.begin_wait($1, 1, 'first', 'paid', $2, null, false)", execution,
-                                     Json{{"invoice", invoice}});
+                    connection.query(beginWait("$2::jsonb", "null", "(values ($1::uuid, 1)) job(execution_id, token)"),
+                                     execution, Json{{"invoice", invoice}});
                 else if (letter == 'D' || letter == 'L')
                     connection.query(letter == 'D' ? "select signalbox.dispatch_events()"
                                                    : "select signalbox.look_back()");

@@ -130,7 +130,7 @@ private slots:
         QCOMPARE(ends(rig), "waiting");
         rig.define(workflow());
         rig.define(workflow("    priority: 1\n"));
-        QCOMPARE(rig.count("event_subscriptions where branch < 0"), 1);
+        QCOMPARE(rig.count("event_subscriptions where cancels"), 1);
         about(rig, "paid", 1);
         QCOMPARE(ends(rig), "paid");
         QCOMPARE(rig.count("event_subscriptions where kind = 'wait'"), 0);

@@ -278,8 +278,8 @@ routes:
             const char* read = "select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class where relname in "
                                "('step_is_recorded_once', 'execution_steps', 'effects_by_execution', 'effect_ledger')";
             rows = -connection.query(read).value().integer();
-            connection.query("select signalbox.call_step(execution_id, token, 'c.999', 'hook', null, null, false)"
-                             " from signalbox.claim_jobs('w', null, '{}', 1, '1h')");
+            connection.query(recordAction("'kind', 'call', 'step', 'c.999', 'name', 'hook', 'flag', false",
+                                          "signalbox.claim_jobs('w', null, '{}', 1, '1h')"));
             rows += connection.query(read).value().integer();
         }
         QVERIFY2(rows > 0 && rows < 50, qPrintable(QString::number(rows)));

@@ -31,11 +31,8 @@ bool expectsOtherKeys(const Json* part) {
 
 } // namespace
 
-std::string pointerOfReference(const std::string& reference) try {
+std::string pointerOfReference(const std::string& reference) {
     return http::percentDecoded(reference.substr(1));
-} catch (const InvalidInput&) {
-    // Release 0.1 stored such references.
-    return reference.substr(1);
 }
 
 SchemaParts partsOf(const Json& root) {

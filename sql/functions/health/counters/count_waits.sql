@@ -4,7 +4,7 @@ language plpgsql volatile as $$
 begin
     insert into signalbox.counter_deltas
     select signalbox.now(), case tg_op when 'INSERT' then count(*) else -count(*) end, 'waits', task_id::text
-    from changed_rows where kind = 'wait' and branch >= 0 group by task_id;
+    from changed_rows where kind = 'wait' and not cancels group by task_id;
     return null;
 end
 $$;

@@ -16,11 +16,11 @@ begin
             select v_cancelled || array(select * from removed) into v_cancelled;
 
             v_waits := signalbox.hold_waits(array(
-                select id from signalbox.event_subscriptions where execution_id = any (p_ids) and branch = 0));
-            v_cancelled := v_cancelled || array(select execution_id from signalbox.unsubscribe(v_waits) where branch = 0);
+                select id from signalbox.event_subscriptions where execution_id = any (p_ids) and not cancels and branch = 0));
+            v_cancelled := v_cancelled || array(select execution_id from signalbox.unsubscribe(v_waits) where not cancels and branch = 0);
 
             exit when not exists (select from signalbox.jobs where execution_id = any (p_ids))
-                  and not exists (select from signalbox.event_subscriptions where execution_id = any (p_ids) and branch = 0);
+                  and not exists (select from signalbox.event_subscriptions where execution_id = any (p_ids) and not cancels and branch = 0);
         end loop;
         v_all := v_all || v_cancelled;
         p_ids := array(select child_id from signalbox.record_cancels(v_cancelled, array_fill(v_reason, array[cardinality(v_cancelled)])));

@@ -6,6 +6,7 @@ declare
     v_wanted    uuid[] := array(select distinct execution_id from unnest(p_notes));
     v_cancelled uuid[];
     v_reasons   text[];
+    v_steps     signalbox.finished_step[];
 begin
     with removed as (
         delete from signalbox.jobs
@@ -15,17 +16,16 @@ begin
     select array(select execution_id from removed) || array(select execution_id from signalbox.unsubscribe(array(
         select unnest(coalesce(group_ids, array[id]))
         from (select id, group_ids from signalbox.event_subscriptions
-              where execution_id = any (v_wanted) and branch = 0 for update skip locked) free)) where branch = 0)
+              where execution_id = any (v_wanted) and not cancels and branch = 0 for update skip locked) free)) where not cancels and branch = 0)
     into v_cancelled;
 
-    with first as materialized (
-        select distinct on (execution_id) * from unnest(p_notes) where execution_id in (select unnest(v_cancelled)) order by execution_id, seq
-    ), told as (
-        insert into signalbox.execution_steps (execution_id, started_at, finished_at, event_id, step, kind)
-        select execution_id, signalbox.now(), signalbox.now(), event_id, 'cancel_on ' || event_id, 'cancel' from first where event_id is not null
-        on conflict do nothing
-    )
-    select array_agg(execution_id), array_agg(reason) into v_cancelled, v_reasons from first;
+    select array_agg(execution_id), array_agg(reason),
+           array_agg(row(execution_id, null, 'cancel_on ' || event_id, 'cancel', signalbox.now(), signalbox.now(), null, event_id,
+                         null)::signalbox.finished_step) filter (where event_id is not null)
+    into v_cancelled, v_reasons, v_steps
+    from (select distinct on (execution_id) * from unnest(p_notes) where execution_id in (select unnest(v_cancelled))
+          order by execution_id, seq) first;
+    perform signalbox.add_steps(v_steps);
     insert into signalbox.execution_notes (execution_id, what, reason)
     select child_id, 'cancel', reason from signalbox.record_cancels(v_cancelled, v_reasons);
 

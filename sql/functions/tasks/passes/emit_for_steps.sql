@@ -1,18 +1,23 @@
--- Stores the events of emit steps that have no dedupe key. An execution's `run` goes up whenever it emits another name, so
--- its events keep their order though each batch has one name.
-create or replace function signalbox.emit_for_steps(p_steps signalbox.step_action[]) returns void
+-- Stores the events of the emit steps among these actions. Returns the actions, with the id of each event as key.
+-- An execution's `run` goes up whenever it emits another name, so its events keep their order though each batch has one name.
+create or replace function signalbox.emit_for_steps(p_steps signalbox.step_action[]) returns signalbox.step_action[]
 language plpgsql volatile as $$
 declare
     v_now   timestamptz := signalbox.now();
     v_batch record;
     v_roots bigint;
 begin
+    -- Only the database knows which event a key stands for, so such a step comes alone.
+    if p_steps[1].dedupe_key is not null then
+        p_steps[1].key := signalbox.emit_with_key(p_steps[1]);
+        return p_steps;
+    end if;
     perform signalbox.check_emit(name, value, null, metadata) from unnest(p_steps)
-    where pg_column_size(value) >= 512 or pg_column_size(metadata) >= 512;
+    where kind = 'emit' and (pg_column_size(value) >= 512 or pg_column_size(metadata) >= 512);
     for v_batch in
         select name, array_agg(a order by n) as steps, nextval('signalbox.event_batches') as number
         from (select a, (a).name, (a).run, n, row_number() over (partition by (a).run, (a).name order by n) - 1 as place
-              from (select a, row_number() over () as n from unnest(p_steps) a) numbered) placed
+              from (select a, row_number() over () as n from unnest(p_steps) a where kind = 'emit') numbered) placed
         group by run, name, place / 1000 order by run, place / 1000, name
     loop
         perform signalbox.check_emit(v_batch.name, '{}', null, null);
@@ -29,5 +34,6 @@ begin
               from stored where depth > 1 group by root_id order by root_id) descendants;
         insert into signalbox.internal_queue values (v_now, v_batch.number, cardinality(v_batch.steps), v_batch.name);
     end loop;
+    return p_steps;
 end
 $$;

@@ -1,10 +1,14 @@
--- Records what one execution has done so far. After a lost reply it can be repeated.
-create or replace function signalbox.record_actions(p_execution_id uuid, p_token bigint, p_actions jsonb) returns void
+-- Records what one execution has done so far, and waits for its job if someone holds that. After a lost reply it can be
+-- repeated. Returns the result of the last step, or null if that has none yet.
+create or replace function signalbox.record_actions(p_execution_id uuid, p_token bigint, p_actions jsonb) returns jsonb
 language plpgsql volatile set lock_timeout = '1s' as $$
+declare
+    v_last text := p_actions -> -1 ->> 'step';
 begin
-    perform signalbox.hold_job(p_execution_id, p_token), signalbox.renew_attempts(p_execution_id);
+    perform signalbox.hold_job(p_execution_id, p_token), signalbox.note_progress(p_execution_id, v_last);
     perform signalbox.take_actions(array(
         select a from jsonb_populate_recordset(null::signalbox.step_action, p_actions) a
-        where a.kind not in ('emit', 'deliver') or signalbox.step_result(p_execution_id, a.step) is null));
+        where a.kind = 'round' or signalbox.step_result(p_execution_id, a.step) is null));
+    return signalbox.step_result(p_execution_id, v_last);
 end
 $$;

@@ -22,5 +22,8 @@ begin
     end if;
     return query select unnest(v_locked);
     perform signalbox.take_actions(v_actions);
+    -- A call or a child that had its answer at once has left the job held, and the next pass goes on from there.
+    perform signalbox.release_jobs(array_agg(execution_id), array_agg(token), true)
+    from unnest(v_actions) where kind in ('call', 'invoke') having count(*) > 0;
 end
 $$;

@@ -9,7 +9,7 @@ language sql volatile as $$
       and x.id in (select * from (select execution_id from signalbox.jobs where task_id = t.id for update skip locked) jobs
                    union all
                    select * from (select execution_id from signalbox.event_subscriptions
-                                  where kind = 'wait' and task_id = t.id and branch = 0 for update skip locked) waits)
+                                  where kind = 'wait' and task_id = t.id and not cancels and branch = 0 for update skip locked) waits)
     on conflict do nothing;
 
     insert into signalbox.slot_checks (task_id, key) select distinct task_id, key from signalbox.slots where task_id = t.id and in_line;

@@ -1,33 +1,31 @@
--- Turns executions whose jobs the caller holds into waits. A wait is not matched until look_back has seen it, which
--- happens under the matcher lock: every event is then either in the look-back index or yet to be dispatched.
-create or replace function signalbox.begin_waits(p_waits signalbox.step_action[]) returns void
+-- Subscribes executions, whose jobs the caller holds, to what their wait and arm actions name. Nothing is matched until
+-- look_back has seen it, which happens under the matcher lock: every event is then either in the look-back index or yet
+-- to be dispatched.
+create or replace function signalbox.begin_waits(p_actions signalbox.step_action[]) returns void
 language plpgsql volatile as $$
 declare
     v_now     timestamptz := signalbox.now();
-    v_name    text;
-    v_listing integer[];
+    v_awaited signalbox.awaited_event[] := array(
+        with actions as materialized (
+            select *, case when flag then nextval('signalbox.event_batches') end as later_than from unnest(p_actions))
+        select row(execution_id, case kind when 'wait' then step end, kind = 'arm', n - 1, choice ->> 'event', choice -> 'filter',
+                   later_than, coalesce(v_now + span, 'infinity'))::signalbox.awaited_event
+        from actions, jsonb_array_elements(value) with ordinality choices(choice, n));
+    v_arms    signalbox.step_action[] := array(select a from unnest(p_actions) a where kind = 'arm');
 begin
-    perform signalbox.check_emit(name, value, null, null) from unnest(p_waits) where pg_column_size(value) >= 512;
-    for v_name in select distinct name from unnest(p_waits) loop
-        perform signalbox.check_emit(v_name, '{}', null, null);
-        v_listing := array(select id from signalbox.tasks where v_name <> all (waits_for));
-        perform signalbox.require_listed(execution_id, name) from unnest(p_waits) w
-        where v_listing <> '{}' and name = v_name and (select task_id from signalbox.jobs where execution_id = w.execution_id) = any (v_listing);
+    perform signalbox.await_events(event_name, array_agg(w)) from unnest(v_awaited) w group by event_name;
+    -- The earliest event of a group ends all its waits.
+    update signalbox.event_subscriptions s
+    set group_ids = array(select id from signalbox.event_subscriptions
+                          where execution_id = s.execution_id and not cancels order by branch)
+    where execution_id = any (array(select execution_id from unnest(v_awaited) where branch = 1 and not cancels)) and not cancels;
+    delete from signalbox.jobs where execution_id = any (array(select execution_id from unnest(p_actions) where kind = 'wait'));
 
-        with waits as (
-            insert into signalbox.event_subscriptions
-                (created_at, kind, event_name, filter, shape_id, probes, predicate, task_id, queue, execution_id, step,
-                 origin_seq, since_seq, deadline, taken)
-            select v_now, 'wait', v_name, w.value, w.shape_id, w.probes, w.predicate, x.task_id, x.queue, w.execution_id, w.step, x.since_seq,
-                   case when w.flag then nextval('signalbox.event_batches') else x.since_seq end, coalesce(v_now + w.span, 'infinity'),
-                   array_remove(array(select event_id from signalbox.execution_steps where execution_id = w.execution_id and kind = 'wait'), null)
-            from rows from (unnest(array(select w from unnest(p_waits) w where name = v_name)),
-                            signalbox.compile_filters(v_name, array(select value from unnest(p_waits) where name = v_name))) w,
-                 lateral (select task_id, queue, since_seq from signalbox.execution_log where id = w.execution_id offset 0) x
-            returning id
-        )
-        insert into signalbox.new_waits select id from waits;
-    end loop;
-    delete from signalbox.jobs where execution_id = any (array(select execution_id from unnest(p_waits)));
+    -- Parked until its cancel_on has looked back to its start, so that no step runs after an event that came before it.
+    perform signalbox.suspend_jobs(array_agg(a), waits_for)
+    from unnest(v_arms) a,
+         coalesce((select 'slot' from signalbox.slots where execution_id = a.execution_id and in_line), 'cancel_on') waits_for
+    group by waits_for;
+    insert into signalbox.execution_notes (execution_id, what) select execution_id, 'wake' from unnest(v_arms) where value = '[]';
 end
 $$;

@@ -13,7 +13,7 @@ begin
     perform signalbox.lock_matcher();
     select array_agg(w.id), array_agg(distinct w.event_name), max(w.deadline) into v_due, v_names, v_deadline
     from (select id, group_ids from signalbox.event_subscriptions s
-          where kind = 'wait' and deadline <= p_until and branch = 0
+          where kind = 'wait' and deadline <= p_until and not cancels and branch = 0
             and (p_backlog is null or not exists (select from signalbox.event_subscriptions where id = any (coalesce(s.group_ids, array[s.id]))
                                                     and deadline + '0' >= (p_backlog ->> event_name)::timestamptz))
             and (select true from signalbox.new_waits where subscription_id = s.id) is null

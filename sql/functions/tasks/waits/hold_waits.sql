@@ -5,6 +5,6 @@ language plpgsql volatile as $$
 begin
     perform signalbox.require_read_committed();
     return array(select id from signalbox.event_subscriptions
-                 where id = any (signalbox.with_siblings(p_ids)) and kind || '' = 'wait' and branch >= 0 order by id for update);
+                 where id = any (signalbox.with_siblings(p_ids)) and kind || '' = 'wait' and not cancels order by id for update);
 end
 $$;

@@ -55,9 +55,9 @@ begin
     end if;
 
     with armed as materialized (
-        select id, probes, execution_id, branch from signalbox.event_subscriptions where id = any (v_ids)
+        select id, probes, execution_id, cancels from signalbox.event_subscriptions where id = any (v_ids)
     ), woken as (
-        insert into signalbox.execution_notes (execution_id, what) select distinct execution_id, 'wake' from armed where branch < 0
+        insert into signalbox.execution_notes (execution_id, what) select distinct execution_id, 'wake' from armed where cancels
     )
     insert into signalbox.event_subscription_constraints select unnest(probes), id from armed
     on conflict do nothing;

@@ -12,7 +12,7 @@ begin
         from signalbox.jobs j
         left join lateral (select step, started_at from signalbox.execution_steps
                            where execution_id = j.execution_id and not archived and kind = 'sleep' and finished_at = j.run_at limit 1) s on true
-        where j.run_at > v_ahead and isfinite(j.run_at)
+        where j.run_at > v_ahead
           and coalesce(s.started_at,
                        (select max(failed_at) from signalbox.execution_errors where execution_id = j.execution_id and j.failures > 0),
                        case when j.blocked_since is null then j.run_at else j.run_at - interval '10 seconds' end) > v_ahead

@@ -23,17 +23,19 @@ insert into plans.calls values
     ('record_passes', $$select @(jobs, tokens, (
          select jsonb_agg(action || jsonb_build_object('execution_id', jobs[n], 'token', tokens[n], 'key', gen_random_uuid()))
          from (values (1, '{"kind": "emit", "step": "tell", "name": "told", "run": 0}'::jsonb), (1, '{"kind": "complete"}'),
-                      (2, '{"kind": "wait", "step": "pay", "name": "paid", "value": {"n": 0}}'),
+                      (2, '{"kind": "wait", "step": "pay", "value": [{"event": "paid", "filter": {"n": 0}}]}'),
                       (3, '{"kind": "round", "step": "loop", "value": {}, "steps": ["tell"]}'),
                       (3, '{"kind": "sleep", "step": "rest", "span": "1h"}')) actions(n, action))) from plans.aim$$, null),
-    ('record_actions', $$select @(jobs[1], tokens[1], jsonb_build_array(jsonb_build_object(
-         'execution_id', jobs[1], 'token', tokens[1], 'kind', 'choice', 'step', 'either', 'flag', false,
-         'value', '[{"event": "paid", "filter": {"n": 0}}, {"event": "paid", "filter": {"n": -1}}]'::jsonb))) from plans.aim$$, null),
-    ('record_step', $$select @(jobs[1], tokens[1], 'work', 'step', '1') from plans.aim$$, null),
-    ('emit_step', $$select @(jobs[1], tokens[1], 'tell', 'told', '{}', 'key', null) from plans.aim$$, null),
-    ('deliver_step', $$select @(jobs[1], tokens[1], 'send', 'ordered', 'text', null) from plans.aim$$, null),
-    ('call_step', $$select @(jobs[1], tokens[1], 'ask', 'hook', null, null, false) from plans.aim$$, null),
-    ('invoke_step', $$select @(jobs[1], tokens[1], 'part', 'keyed', '{}') from plans.aim$$, null),
+    ('record_actions', $$select @(jobs[n], tokens[n], jsonb_build_array(
+             action || jsonb_build_object('execution_id', jobs[n], 'token', tokens[n])))
+         from plans.aim, (values
+             (1, '{"kind": "step", "step": "work", "value": 1}'::jsonb),
+             (1, '{"kind": "emit", "step": "tell", "name": "told", "value": {}, "dedupe_key": "key"}'),
+             (1, '{"kind": "deliver", "step": "send", "name": "ordered", "message": "text"}'),
+             (1, '{"kind": "call", "step": "ask", "name": "hook", "flag": false}'),
+             (2, '{"kind": "invoke", "step": "part", "name": "keyed", "value": {}}'),
+             (3, '{"kind": "wait", "step": "either",
+                   "value": [{"event": "paid", "filter": {"n": 0}}, {"event": "paid", "filter": {"n": -1}}]}')) actions(n, action)$$, null),
     ('start_sends', $$select @('worker', generation, '[]', null, 8, array(select id from signalbox.channels)) from signalbox.catalog$$,
      $$select signalbox.dispatch_events(6)$$),
     ('send_contents', $$select @(array_fill(sends[1], '{20}')) from plans.aim$$, null),

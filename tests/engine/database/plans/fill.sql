@@ -31,8 +31,9 @@ begin
     with claimed as materialized (select * from signalbox.claim_jobs('filler', '{default}', '{}', p_count, '1h'))
     select array_agg(execution_id), array_agg(token),
            (select jsonb_agg(action || jsonb_build_object('execution_id', execution_id, 'token', token, 'key', gen_random_uuid(),
-                                                          'value', jsonb_build_object('n', input::jsonb -> 'n')))
-            from claimed, jsonb_array_elements(p_actions) action)
+                                                          'value', case action ->> 'kind' when 'wait' then awaited else filter end))
+            from claimed, jsonb_array_elements(p_actions) action, jsonb_build_object('n', input::jsonb -> 'n') filter,
+                 jsonb_build_array(jsonb_build_object('event', 'paid', 'filter', filter)) awaited)
     into v_ids, v_tokens, v_actions from claimed;
     perform signalbox.record_passes(v_ids, v_tokens, v_actions) where v_actions is not null;
     return v_ids;
@@ -69,7 +70,7 @@ $$;
 -- Adds p_count or more of every sort of row, and aims at three of each.
 create function plans.fill(p_count integer) returns void language plpgsql as $$
 declare
-    c_wait constant jsonb := '[{"kind": "wait", "step": "pay", "name": "paid", "span": "1h"}]';
+    c_wait constant jsonb := '[{"kind": "wait", "step": "pay", "span": "1h"}]';
     v_aim  plans.aim;
     v_ids  uuid[];
     v_sent bigint[];

@@ -1,0 +1,9 @@
+-- Records finished steps. A step that is recorded already stands.
+create or replace function signalbox.add_steps(p_steps signalbox.finished_step[]) returns void
+language plpgsql volatile as $$
+begin
+    insert into signalbox.execution_steps (execution_id, step, kind, started_at, finished_at, result, event_id, reached_seq)
+    select execution_id, step, kind, started_at, finished_at, result, event_id, reached_seq from unnest(p_steps)
+    on conflict do nothing;
+end
+$$;
