@@ -158,10 +158,11 @@ private slots:
     void theWorkThatTheFirstReleaseLeftOpenIsFinished() {
         const Database old = restored("0.1");
         // That release sent braces as they stood, and took a bare % in a reference.
-        old.connection()->script(R"(
-            update signalbox.channels set settings = settings || '{"headers": {"X-Form": "{{a}}"}}' where kind = 'webhook';
-            update signalbox.event_definitions
-            set schema = schema || '{"definitions": {"5%": {"type": "object"}}, "allOf": [{"$ref": "#/definitions/5%"}]}')");
+        old.query("update signalbox.channels set settings = settings || $1::jsonb where kind = 'webhook'",
+                  Json{{"headers", Json{{"X-Form", "{{a}}"}}}});
+        old.query("update signalbox.event_definitions set schema = schema || $1::jsonb",
+                  Json{{"definitions", Json{{"5%", Json{{"type", "object"}}}}},
+                       {"allOf", Json::array(std::vector(1, Json{{"$ref", "#/definitions/5%"}}))}});
         migrate(old);
         Client(old).checkPayload("order.placed", {{"invoiceId", "inv-9"}});
         const Receiver receiver;

@@ -1,6 +1,7 @@
 #include "signalbox/maintenance/maintenance.h"
 #include "signalbox/replay/replay.h"
 #include "tests/engine/effects/routed_rig.h"
+#include "tests/support/steps.h"
 
 using namespace signalbox;
 using namespace signalbox::test;
