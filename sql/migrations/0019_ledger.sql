@@ -243,7 +243,8 @@ alter table signalbox.effect_ledger
     reset (autovacuum_vacuum_scale_factor);
 
 alter table signalbox.open_effects add primary key (effect_id);
-create index open_effects_by_status on signalbox.open_effects (status, channel_id, effect_id);
+-- The condition keeps it to queries that name a status. Others would read all of it to find one channel's rows.
+create index open_effects_by_status on signalbox.open_effects (status, channel_id, effect_id) where status is not null;
 create index effects_due on signalbox.open_effects (channel_id, due_at, effect_id) where waits_for = 'worker';
 create index open_windows on signalbox.open_effects (due_at) where waits_for = 'window';
 create index effects_in_order on signalbox.open_effects (channel_id, order_key, (waits_for = 'turn'), effect_id)

@@ -21,7 +21,7 @@ alter table signalbox.jobs
     add column waits_for text not null default 'worker' constraint job_wait_is_known
         check (waits_for in ('worker', 'time', 'retry', 'lock', 'reply', 'child', 'slot', 'cancel_on')),
     add column step text,
-    add column parked_at timestamptz,
+    add column waiting_since timestamptz,
     alter column run_at drop not null;
 drop index signalbox.jobs_in_order;
 
@@ -31,7 +31,7 @@ with open_steps as (
     union all
     select parent_id, step, 'child', (select created_at from signalbox.execution_log where id = child_id) from signalbox.children
 )
-update signalbox.jobs j set (waits_for, step, parked_at, run_at) = (o.waits_for, o.step, o.since, null)
+update signalbox.jobs j set (waits_for, step, waiting_since, run_at) = (o.waits_for, o.step, o.since, null)
 from open_steps o
 where j.run_at = 'infinity' and o.execution_id = j.execution_id
   and not exists (select from signalbox.execution_steps s where s.execution_id = o.execution_id and s.step = o.step)
@@ -39,13 +39,14 @@ where j.run_at = 'infinity' and o.execution_id = j.execution_id
 update signalbox.jobs j
 set waits_for = case when exists (select from signalbox.slots where execution_id = j.execution_id and in_line)
                      then 'slot' else 'cancel_on' end,
-    parked_at = (select created_at from signalbox.execution_log where id = j.execution_id), run_at = null
+    waiting_since = (select created_at from signalbox.execution_log where id = j.execution_id), run_at = null
 where run_at = 'infinity';
-update signalbox.jobs j set waits_for = 'time', step = s.step
+update signalbox.jobs j set waits_for = 'time', step = s.step, waiting_since = s.started_at
 from signalbox.execution_steps s where s.execution_id = j.execution_id and s.kind = 'sleep' and s.finished_at = j.run_at;
 update signalbox.jobs j
 set waits_for = case when blocked_since is null then 'retry' else 'lock' end,
-    step = (select step from signalbox.execution_errors where execution_id = j.execution_id order by failed_at desc limit 1)
+    (step, waiting_since) = (select step, failed_at from signalbox.execution_errors where execution_id = j.execution_id
+                             order by failed_at desc limit 1)
 where waits_for = 'worker' and (failures > 0 or blocked_since is not null);
 
 create index jobs_in_order on signalbox.jobs (queue, task_id, run_at) where run_at is not null;
@@ -58,7 +59,6 @@ create unique index execution_has_one_wait on signalbox.event_subscriptions (exe
     where execution_id is not null;
 
 drop function if exists signalbox.record_step, signalbox.emit_step, signalbox.deliver_step, signalbox.begin_wait,
-    signalbox.begin_choice, signalbox.park_job, signalbox.arm_cancels, signalbox.record_actions, signalbox.workflow_outline;
-drop function if exists signalbox.take_lone_action, signalbox.queue_step_effects, signalbox.emit_for_steps;
-drop function if exists signalbox.renew_attempts;
-drop function if exists signalbox.require_listed;
+    signalbox.begin_choice, signalbox.park_job, signalbox.arm_cancels, signalbox.record_actions, signalbox.workflow_outline,
+    signalbox.take_lone_action, signalbox.queue_step_effects, signalbox.emit_for_steps, signalbox.renew_attempts,
+    signalbox.require_listed, signalbox.begin_waits;

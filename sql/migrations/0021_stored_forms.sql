@@ -43,5 +43,3 @@ begin
     end loop;
 end
 $$;
-
--- Functions and views: 2df97b8962a3b5bbb54e9f0bc664da1ad05362572c009c3834f0165bb80cfe9f

@@ -169,7 +169,7 @@ private slots:
     }
 
     void ctrlCStopsBetweenBatches() {
-        emitPaid("more", 1200);
+        emitPaid("more", 1500);
         drainWithoutSending(*m_database);
         const auto holder = m_database->connection();
         Transaction holding(*holder);
@@ -183,7 +183,7 @@ private slots:
         const Json report = Json::parse(result.output.toStdString());
         QCOMPARE(result.status, 1);
         QVERIFY(!report["complete"].asBool());
-        VERIFY_CONTAINS(QString::fromStdString(report["summary"].text()), "Stopped after 500 of 1,200");
+        VERIFY_CONTAINS(QString::fromStdString(report["summary"].text()), "Stopped after 500 of 1,500");
         QCOMPARE(count("effects where status = 'discarded'"), 500);
     }
 

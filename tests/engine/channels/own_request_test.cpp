@@ -123,10 +123,9 @@ private slots:
         VERIFY_CONTAINS(RoutedRig().refusalOf(yaml), error);
     }
 
-    void settingsThatVersion01StoredKeepTheirBraces() {
+    void twoOpeningBracesCanBeSent() {
         RoutedRig rig;
-        rig.define(hook("url: URL"));
-        rig.query(R"(update signalbox.channels set settings = settings || '{"headers": {"X-Mask": "{{name}}"}}')");
+        rig.define(hook("url: URL, headers: {X-Mask: '{{\"{{\"}}name}}'}"));
         rig.happen("e");
         rig.drain();
         QCOMPARE(rig.receiver.requests().at(0).header("x-mask"), "{{name}}");

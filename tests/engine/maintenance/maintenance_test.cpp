@@ -90,6 +90,7 @@ workflows:
             client.emit(name);
         drainWithoutSending(database);
         settlePending(database, "(select dedupe_key from signalbox.events where id = f.event_id)");
+        drainWithoutSending(database);
         client.emit("undispatched");
 
         QCOMPARE(maintainAfter(database, days(6)).at("events"), 0);

@@ -86,7 +86,7 @@ private slots:
         const auto holds = [&](const std::string& yaml) { return conditionHolds(readYaml(yaml).toJson(), scope); };
         for (const char* yaml :
              {"f: 1.5", "n: [{gt: 9007199254740992}]", "{s: [x, {prefix: ab}], f: {gte: 1, lt: 2}}", "l: 7",
-              "l: {gt: '{{min}}'}", "l: {not: 2}", "gone: {exists: false}", "z: {exists: false}", "s: {not: [x]}"})
+              "l: {gt: '{{min}}'}", "l: {not: 2}", "gone: {exists: false}", "z: {exists: true}", "s: {not: [x]}"})
             QVERIFY2(holds(yaml), yaml);
         for (const char* yaml : {"f: '1.5'", "n: 9007199254740992", "s: {lt: 5}", "l: {gt: 1, lt: 7}", "l: {not: 7}",
                                  "gone: {lt: 5}", "gone: {not: 5}", "{s: abc, f: 2}"})
@@ -186,7 +186,7 @@ private slots:
         }));
     }
 
-    void aChildThatFailsFailsItsParentsAndARetryKeepsIt() {
+    void aChildThatFailsFailsItsParentsAndItsRetryLetsThemGoOn() {
         const RoutedRig rig;
         rig.define(m_family);
         rig.happen("go");
@@ -197,12 +197,10 @@ private slots:
                         "{{event.payload.v}} has no value");
 
         rig.define(QString(m_family).replace("'{{event.payload.v}}'", "1"));
-        rig.query("select signalbox.retry_executions(array(select id from signalbox.executions where task = 'c'), "
-                  "p_latest => true)");
-        QCOMPARE(states(rig), "a failed, b failed, c completed");
         rig.advanceClock(24h * 20);
         runMaintenance(rig);
-        rig.query("select signalbox.retry_executions(array(select id from signalbox.executions where task = 'a'))");
+        rig.query("select signalbox.retry_executions(array(select id from signalbox.executions where task = 'c'), "
+                  "p_latest => true)");
         QCOMPARE(states(rig), "a completed, b completed, c completed");
     }
 

@@ -262,14 +262,9 @@ routes:
         RoutedRig rig;
         rig.define(workflows("w: {event: go, steps: [{id: l, repeat: 400, steps: [{id: c, call: hook}]}]}"));
         rig.happen("go");
-        Worker worker(rig);
-        rig.receiver.setScript([&, calls = 0](const ReceivedRequest&) mutable {
-            if (++calls == 300)
-                worker.requestStop();
-            return Answer{};
-        });
-        worker.drain();
-        // Whatever step it has stopped at, its job is due now.
+        rig.receiver.setScript(
+            [calls = 0](const ReceivedRequest&) mutable { return ++calls == 300 ? Answer::hangUp() : Answer{}; });
+        rig.drain();
         rig.query("update signalbox.jobs set run_at = now(), token = null, lease_until = null");
         Connection connection(rig.url());
         // A rolled-back pass, twice: the first also steps over dead rows.
