@@ -8,7 +8,17 @@ select x.id, t.name as task, x.event_id,
             else 'ready' end as state,
        x.queue, coalesce(x.input, e.payload) as input, coalesce(x.metadata, e.metadata) as metadata, x.dedupe_key,
        o.result, o.error, x.created_at, j.run_at, o.finished_at, j.worker,
-       (select parent_id from signalbox.children where child_id = x.id) as parent_id
+       (select parent_id from signalbox.children where child_id = x.id) as parent_id,
+       -- Where it stands, or where it failed.
+       case when o.state = 'failed' then (select step from signalbox.execution_errors where execution_id = x.id order by failed_at desc limit 1)
+            when o.state is not null then null
+            when j.execution_id is not null then j.step
+            else (select step from signalbox.event_subscriptions where execution_id = x.id and not cancels and branch = 0) end as step,
+       case when o.state is not null then null when j.execution_id is null then 'event'
+            when j.lease_until > signalbox.statement_time() then 'running'
+            when j.run_at <= signalbox.statement_time() or j.waits_for = 'cancel_on' then 'worker'
+            when j.waits_for = 'retry' then 'time' else j.waits_for end as waits_for,
+       (select revision from signalbox.workflow_versions where id = x.version_id) as revision
 from signalbox.execution_log x
 left join signalbox.tasks t on t.id = x.task_id
 left join signalbox.event_log e on e.id = x.event_id

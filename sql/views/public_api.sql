@@ -6,7 +6,7 @@ from (values
     ('function', 'emitter', array['emit_event', 'emit_events', 'event_schema', 'schema_version']),
     ('view', 'reader', array[
         'events', 'dedupe_hits', 'effects', 'attempts', 'executions', 'waits', 'queue_status', 'channel_status',
-        'troubles', 'problems', 'decisions', 'mutes', 'quarantine', 'schedules', 'revisions', 'public_api']),
+        'troubles', 'problems', 'decisions', 'mutes', 'quarantine', 'schedules', 'revisions', 'open_work', 'public_api']),
     ('function', 'reader', array[
         'build_effect_key', 'delivery_id', 'list_ambiguous', 'get_effect_metrics', 'plan_replay', 'near_misses', 'lock_holders',
         'findings', 'verdict']),

@@ -10,8 +10,7 @@ select 'lock', format('%s for a lock%s', case count(*) when 1 then '1 execution 
 from signalbox.jobs where blocked_since < signalbox.statement_time() - interval '1 second'
 having count(*) > 0
 union all
-select distinct 'worker', unnest(troubles), null::timestamptz from signalbox.workers
-where seen_at > signalbox.statement_time() - interval '30 seconds'
+select distinct 'worker', unnest(troubles), null::timestamptz from signalbox.live_workers
 union all
 select 'table_trigger', format('the table trigger %s is broken: %s', d.key, problem), null
 from json_each((select case json_typeof(document -> 'table_triggers') when 'object' then document -> 'table_triggers' end

@@ -1,12 +1,13 @@
 #include "signalbox/worker/heartbeat_service.h"
 
 #include "signalbox/core/log.h"
+#include "signalbox/core/process_identity.h"
 #include "signalbox/database/migrations.h"
 
 namespace signalbox {
 
 HeartbeatService::HeartbeatService(WorkerContext context, std::vector<std::string> tasks, const WorkerOptions& options)
-    : m_context(std::move(context)), m_lease(options.lease), m_tasks(std::move(tasks)),
+    : m_context(std::move(context)), m_lease(options.lease), m_threads(options.concurrency), m_tasks(std::move(tasks)),
       m_queues(options.queues.empty() ? std::nullopt : std::optional(options.queues)) {}
 
 void HeartbeatService::setProblems(Json problems) {
@@ -28,15 +29,52 @@ Service::Round HeartbeatService::work() {
 
     requireCurrentSchema(m_context.database);
     testify();
-    m_context.database.query("select signalbox.report_worker($1, $2, $3, $4, $5, $6)", m_context.workerId, m_tasks,
-                             m_queues, problems, troubles, m_lease);
+    report(problems, troubles);
     m_nextBeat = now + std::chrono::seconds(5);
     m_reportedTroubles = troubles;
     lock.lock();
     m_reportedProblems = problems;
     lock.unlock();
-    m_context.database.query("select signalbox.fold_counters()");
+    probeDisk();
+    keepRecords();
     return Round::Idle;
+}
+
+void HeartbeatService::report(const Json& problems, const std::vector<std::string>& troubles) {
+    m_context.database.query("select signalbox.report_worker($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+                             m_context.workerId, m_tasks, m_queues, problems, troubles, m_lease, std::string(version()),
+                             hostName(), m_threads, cpuPercent());
+}
+
+void HeartbeatService::announce() try { report(Json::object(), {}); } catch (const DatabaseError& error) {
+    log::debug("the first heartbeat is put off: {}", error.what());
+}
+
+void HeartbeatService::keepRecords() {
+    m_context.database.query("select signalbox.fold_counters()");
+    m_context.database.query("select signalbox.record_findings()");
+}
+
+void HeartbeatService::probeDisk() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < m_nextDiskProbe)
+        return;
+    if (!m_context.database.query("select signalbox.probe_disk()").value().boolean())
+        return m_context.troubles->standStill("disk", "the database's disk is full");
+    m_context.troubles->clear("disk");
+    // Seldom, as a server may log every temporary file.
+    m_nextDiskProbe = now + std::chrono::seconds(14);
+}
+
+std::optional<int> HeartbeatService::cpuPercent() {
+    const auto now = std::chrono::steady_clock::now();
+    if (const std::chrono::duration<double> span = now - m_cpuReadAt; span > std::chrono::seconds(1)) {
+        const std::clock_t before = std::exchange(m_cpuTime, std::clock());
+        m_cpuReadAt = now;
+        m_cpuPercent =
+            static_cast<int>(100.0 * static_cast<double>(m_cpuTime - before) / CLOCKS_PER_SEC / span.count());
+    }
+    return m_cpuPercent;
 }
 
 void HeartbeatService::testify() try {
@@ -56,7 +94,7 @@ void HeartbeatService::testify() try {
 }
 
 Service::Round HeartbeatService::finish() {
-    m_context.database.query("delete from signalbox.workers where id = $1", m_context.workerId);
+    m_context.database.query("select signalbox.retire_worker($1)", m_context.workerId);
     return Round::Idle;
 }
 

@@ -91,6 +91,7 @@ void Worker::State::start(bool untilDrained) {
     auto heartbeat = std::make_unique<HeartbeatService>(context, tasks.names(), options);
     context.reportProblems = [to = heartbeat.get()](Json problems) { to->setProblems(std::move(problems)); };
     heartbeat->testify();
+    heartbeat->announce();
     auto matcher = std::make_unique<MatcherService>(context);
     const auto wakeMatcher = [service = matcher.get()] { service->wake(); };
     group->add(std::move(matcher));

@@ -40,6 +40,7 @@ begin
             where root_id in (select root_id from signalbox.fan_outs
                               where counted_at < signalbox.statement_time() - (select retention from signalbox.catalog)
                               for update skip locked);
+            perform signalbox.retire_counters();
             delete from signalbox.doubted_roots r
             where not exists (select from signalbox.event_log where id = r.root_id)
               and not exists (select from signalbox.execution_log where id = r.root_id);

@@ -7,7 +7,8 @@ declare
 begin
     -- Before any of them has reported to this server.
     update signalbox.lineage
-    set held_since = v_now, awaited_workers = array(select id from signalbox.workers where seen_at > beat_at - interval '30 seconds')
+    set held_since = v_now, awaited_workers = array(
+        select id from signalbox.workers where stopped_at is null and seen_at > beat_at - interval '30 seconds')
     where awaited_workers is null;
     update signalbox.lineage set awaited_workers = array_remove(awaited_workers, p_worker), is_vouched_for = true
     where p_worker = any (awaited_workers);

@@ -1,10 +1,16 @@
--- Keeps the counter "waits" equal to the open waits. The subject is the task's id.
+-- Keeps the counter "waits" equal to the open waits, and counts their executions as live. The subject is the task's id.
 create or replace function signalbox.count_waits() returns trigger
 language plpgsql volatile as $$
 begin
-    insert into signalbox.counter_deltas
-    select signalbox.now(), case tg_op when 'INSERT' then count(*) else -count(*) end, 'waits', task_id::text
-    from changed_rows where kind = 'wait' and not cancels group by task_id;
+    with counted as (
+        select count(*), count(*) filter (where branch = 0) as executions, task_id, queue, step,
+               case tg_op when 'INSERT' then 1 else -1 end as sign
+        from changed_rows where kind = 'wait' and not cancels group by task_id, queue, step
+    ), live as (
+        insert into signalbox.live_deltas
+        select sign * executions, task_id, queue, signalbox.without_rounds(step), 'event' from counted where executions > 0
+    )
+    insert into signalbox.counter_deltas select signalbox.now(), sign * count, 'waits', task_id::text from counted;
     return null;
 end
 $$;

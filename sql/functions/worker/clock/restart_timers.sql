@@ -56,6 +56,6 @@ begin
     where name in (select name from signalbox.schedule_states where planned_at > v_ahead and next_at is not null for update skip locked);
     update signalbox.queues set next_maintenance_at = v_now + interval '24 hours'
     where name in (select name from signalbox.queues where next_maintenance_at > v_ahead + interval '24 hours' for no key update skip locked);
-    update signalbox.workers set seen_at = v_now where seen_at > v_ahead;
+    update signalbox.workers set seen_at = v_now, started_at = least(started_at, v_now) where seen_at > v_ahead;
 end
 $$;
