@@ -14,8 +14,10 @@ declare
     v_at      text := '';
     v_column  text;
     v_by      text;
+    v_last_version integer;
 begin
     perform signalbox.lock_to_define(true);
+    v_last_version := coalesce((select max(id) from signalbox.workflow_versions), 0);
     select * into v_latest from signalbox.definition_revisions order by revision desc limit 1;
     if p_based_on > coalesce(v_latest.revision, 0) then
         raise 'there is no revision %: the latest is %', p_based_on, coalesce(v_latest.revision, 0) using errcode = 'SB409';
@@ -105,6 +107,7 @@ begin
     else
         update signalbox.definition_revisions set compiled = p_compiled where revision = v_latest.revision and compiled is null;
     end if;
+    update signalbox.workflow_versions set revision = (select max(revision) from signalbox.definition_revisions) where id > v_last_version;
     perform signalbox.begin_lineage(), signalbox.wake_workers();
 end
 $$;

@@ -11,7 +11,7 @@ begin
     if not exists (select from signalbox.matcher_lanes() where (kind, name, head) = (p_kind, p_name, p_head)) then
         return null;
     elsif p_kind = 'schedules' then
-        update signalbox.schedule_states set paused_by = 'the engine, as ' || p_error, next_at = null
+        update signalbox.schedule_states set paused_by = 'the engine, as ' || p_error, stuck_at = next_at, next_at = null
         where name || ' ' || next_at = p_head;
         return 'the schedule ' || p_head;
     elsif p_kind = 'dispatch' or p_head like '%-%' then

@@ -49,8 +49,11 @@ begin
     group by event_id
     on conflict do nothing;
 
-    perform signalbox.wake_workers(), signalbox.audit_many(p_by, 'replay', 'events', p_event_ids::text[], p_note,
-                                                           jsonb_strip_nulls(jsonb_build_object('channel', p_channel)));
+    perform signalbox.wake_workers(), signalbox.audit_many(p_by, 'replay', 'events', p_event_ids::text[], p_note, jsonb_strip_nulls(
+        jsonb_build_object('channel', p_channel,
+                           'names', (select jsonb_agg(distinct name) from signalbox.event_log where id = any (p_event_ids)),
+                           'outcomes', (select coalesce(jsonb_object_agg(outcome, n), '{}')
+                                        from (select outcome, count(*) as n from unnest(v_plan) group by outcome) counted))));
     return query select event_id, outcome, target, effect_key, reason from unnest(v_plan);
 end
 $$;

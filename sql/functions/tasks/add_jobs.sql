@@ -18,10 +18,10 @@ begin
     ), checked as (
         insert into signalbox.slot_checks (task_id, key) select distinct task_id, key from added where key is not null
     )
-    insert into signalbox.jobs (execution_id, task_id, queue, started, to_arm, waits_for, run_at, parked_at)
+    insert into signalbox.jobs (execution_id, task_id, queue, started, to_arm, waits_for, run_at, waiting_since)
     select id, task_id, queue, p_started, to_arm,
            case when is_parked then 'slot' when due_at > v_now then 'time' else 'worker' end,
-           case when not is_parked then due_at end, case when is_parked then v_now end
+           case when not is_parked then due_at end, case when is_parked or due_at > v_now then v_now end
     from added, lateral (select key is not null and not to_arm as is_parked,
                                 greatest(v_now, case when p_started and not to_arm then signalbox.end_of_sleep(id) end) as due_at) next;
 end

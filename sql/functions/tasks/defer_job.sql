@@ -11,6 +11,7 @@ begin
     where execution_id = p_execution_id and blocked_since is null and p_reason is not null;
     update signalbox.jobs
     set waits_for = case when p_reason is null then 'worker' else 'lock' end, step = coalesce(p_step, step),
+        waiting_since = case when p_reason is not null then coalesce(blocked_since, v_now) end,
         run_at = v_now + case when p_reason is null then '0' else least(greatest((v_now - blocked_since) / 2, '250 ms'), '10 seconds') end,
         blocked_since = coalesce(blocked_since, case when p_reason is not null then v_now end),
         started = true, token = null, worker = null, lease_until = null

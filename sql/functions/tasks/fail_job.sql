@@ -8,10 +8,12 @@ begin
     perform signalbox.hold_job(p_execution_id, p_token);
     insert into signalbox.execution_errors (execution_id, failed_at, worker, step, error)
     select execution_id, v_now, worker, p_step, p_error from signalbox.jobs where execution_id = p_execution_id;
+    perform signalbox.count_step_failure(p_execution_id, p_step);
 
     if p_retry_in is not null then
         update signalbox.jobs
-        set waits_for = 'retry', step = coalesce(p_step, step), run_at = v_now + p_retry_in, failures = failures + 1, blocked_since = null,
+        set waits_for = 'retry', waiting_since = v_now, step = coalesce(p_step, step), run_at = v_now + p_retry_in,
+            failures = failures + 1, blocked_since = null,
             started = true, token = null, worker = null, lease_until = null
         where execution_id = p_execution_id;
     else

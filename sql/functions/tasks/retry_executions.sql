@@ -26,7 +26,7 @@ begin
     v_ids := v_ids || signalbox.reopen_executions(signalbox.failed_ancestors(v_ids), coalesce(nullif(p_by, ''), session_user));
     insert into signalbox.execution_retries (execution_id, retried_at, retried_by, note, moved)
     select id, signalbox.now(), coalesce(nullif(p_by, ''), session_user), nullif(p_note, ''), id in (select unnest(v_moved)) from unnest(v_ids) id;
-    return signalbox.audit_many(p_by, 'retry execution', 'executions', v_ids::text[], p_note,
-                                case when p_latest then '{"latest": true}'::jsonb else '{}' end);
+    return signalbox.audit_executions(p_by, 'retry execution', v_ids, p_note,
+                                      case when p_latest then '{"latest": true}'::jsonb else '{}' end);
 end
 $$;

@@ -6,7 +6,7 @@ declare
     v_now timestamptz := signalbox.now();
 begin
     update signalbox.jobs j
-    set waits_for = p_waits_for, run_at = v_now + a.span, parked_at = case when a.span is null then v_now end,
+    set waits_for = p_waits_for, run_at = v_now + a.span, waiting_since = v_now,
         step = case a.kind when 'arm' then j.step else a.step end, started = j.started or a.kind <> 'arm',
         failures = 0, lost_leases = 0, blocked_since = null, to_arm = false, one_by_one = false,
         token = null, worker = null, lease_until = null

@@ -7,10 +7,10 @@ declare
     v_free uuid[] := array(select execution_id from signalbox.jobs where execution_id = any (p_ids) for update skip locked);
 begin
     update signalbox.jobs j
-    set (waits_for, run_at, parked_at) = (
-        select case when due_at > v_now then 'time' else 'worker' end, due_at, null::timestamptz
+    set (waits_for, run_at, waiting_since) = (
+        select case when due_at > v_now then 'time' else 'worker' end, due_at, case when due_at > v_now then v_now end
         from greatest(v_now, case when started then signalbox.end_of_sleep(j.execution_id) end) due_at)
-    where execution_id = any (v_free) and (parked_at is not null) is true
+    where execution_id = any (v_free) and waits_for in ('reply', 'child', 'slot', 'cancel_on')
       and (select in_line from signalbox.slots where execution_id = j.execution_id) is not true
       and (select true from signalbox.event_subscriptions s
            where execution_id = j.execution_id

@@ -11,6 +11,8 @@ declare
         jsonb_strip_nulls(jsonb_build_object(
             'as', case when p_decision in ('delivered', 'resend', 'discard') and p_action <> 'discard_effects' then p_decision end,
             'source', p_source, 'effect_keys', p_keys,
+            'channels', (select jsonb_agg(name order by name) from signalbox.channels
+                         where id in (select channel_id from signalbox.effect_ledger where effect_key = any (p_keys))),
             'evidence', (select jsonb_object_agg(key, p_details -> key) from unnest(p_keys) key where p_details ? key)))) end;
 begin
     insert into signalbox.effect_decisions (effect_id, decided_at, decided_by, decision, note, was, was_reason, evidence, source, detail)

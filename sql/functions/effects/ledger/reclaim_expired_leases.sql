@@ -27,7 +27,7 @@ begin
             select v_lost.effect_id, v_lost.token, v_lost.channel_id, v_lost.sending_at, v_lost.version_id, v_lost.body_version_id, 'unclear',
                    format('worker %s began to send it, and its lease ran out before it recorded an outcome', v_lost.owner)
             into v_try.id, v_try.token, v_try.channel_id, v_try.started_at, v_try.version_id, v_try.body_version_id, v_try.outcome, v_try.error;
-            perform signalbox.record_attempts(v_lost.owner, array[v_try]);
+            perform signalbox.record_attempts(v_lost.owner, array[v_try], v_now);
             perform signalbox.move_effects(array[row(v_try.id, case v_lost.action when 'retried' then 'pending' else 'ambiguous' end, 'lease',
                                                      v_try.error, null, null, v_try.started_at)::signalbox.effect_move]);
         end if;

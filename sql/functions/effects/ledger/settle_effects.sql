@@ -26,7 +26,7 @@ begin
             where a.outcome in ('not_sent', 'unclear') and p.id = o.channel_id
               and (a.outcome = 'not_sent' or p.idempotent and a.sign is distinct from 'local')) retry on true);
 
-    perform signalbox.record_attempts(p_worker, v_attempts);
+    perform signalbox.record_attempts(p_worker, v_attempts, v_now);
     perform signalbox.move_effects(array(
         select row(id, status, 'attempt',
                    case when status = 'pending' or outcome in ('delivered', 'unclear') then error

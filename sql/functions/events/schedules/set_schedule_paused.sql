@@ -9,7 +9,7 @@ begin
     perform signalbox.hold_schedule(p_name);
     v_by := signalbox.audit(p_by, case when p_paused then 'pause schedule' else 'resume schedule' end, p_name, p_note);
     update signalbox.schedule_states
-    set paused_by = case when p_paused then v_by end, planned_at = v_now,
+    set paused_by = case when p_paused then v_by end, planned_at = v_now, stuck_at = null,
         next_at = case when not p_paused then coalesce(next_at, signalbox.next_tick(settings, v_now)) end
     where name = p_name;
 end

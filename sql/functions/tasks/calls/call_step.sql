@@ -40,6 +40,7 @@ begin
     if v_result ->> 'error' is not null and not a.flag then
         raise 'the call to % failed: %', a.name, v_result ->> 'error' using errcode = 'SB400';
     end if;
+    perform signalbox.count_step_failure(a.execution_id, a.step) where v_result ->> 'error' is not null;
     a.took := signalbox.now() - v_effect.created_at;
     perform signalbox.add_steps(array(select signalbox.finished_step_of(a, v_result, signalbox.now())));
 end

@@ -26,6 +26,6 @@ begin
         p_ids := array(select child_id from signalbox.record_cancels(v_cancelled, array_fill(v_reason, array[cardinality(v_cancelled)])));
     end loop;
     perform signalbox.wake_workers();
-    return signalbox.audit_many(p_by, 'cancel execution', 'executions', v_all::text[], p_note);
+    return signalbox.audit_executions(p_by, 'cancel execution', v_all, p_note);
 end
 $$;

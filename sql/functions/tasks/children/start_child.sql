@@ -20,6 +20,7 @@ begin
             v_parent.metadata, v_parent.depth + 1, v_parent.engine_born, v_parent.root_id);
     insert into signalbox.children values (v_child, a.execution_id, a.step);
     perform signalbox.add_jobs(array[v_child], false);
+    perform signalbox.refuse_own_line(a.execution_id, v_child, v_task) where v_task.concurrency_limit is not null;
     return v_child;
 end
 $$;

@@ -5,5 +5,6 @@ begin
     insert into signalbox.execution_steps (execution_id, step, kind, started_at, finished_at, result, event_id, reached_seq)
     select execution_id, step, kind, started_at, finished_at, result, event_id, reached_seq from unnest(p_steps)
     on conflict do nothing;
+    perform signalbox.count_steps(p_steps);
 end
 $$;

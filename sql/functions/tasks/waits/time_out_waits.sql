@@ -7,6 +7,6 @@ declare
     v_executions uuid[] := array(select distinct execution_id from signalbox.event_subscriptions where id = any (v_waits));
 begin
     perform signalbox.end_waits(v_waits, null), signalbox.wake_workers();
-    return signalbox.audit_many(p_by, 'time out wait', 'executions', v_executions::text[], p_note);
+    return signalbox.audit_executions(p_by, 'time out wait', v_executions, p_note);
 end
 $$;

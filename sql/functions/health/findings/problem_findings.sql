@@ -3,9 +3,10 @@
 create or replace function signalbox.problem_findings() returns setof signalbox.finding
 language sql stable as $$
     with subjects as materialized (
-        select kind, subject, sum(count)::bigint as count, min(first_at) as since, max(last_at) as until,
-               (array_agg(cause order by count desc))[1]
-               || case when count(*) > 1 then format(' (and %s)', signalbox.counted(count(*) - 1, 'more cause', 'more causes')) else '' end as causes
+        select kind, subject, sum(count)::bigint as count, min(first_at) as since, max(last_at) as until, count(*) > 1 as is_mixed,
+               case count(*) when 1 then min(cause)
+                    else format('%s of them: %s (and %s)', max(count), (array_agg(cause order by count desc))[1],
+                                signalbox.counted(count(*) - 1, 'more cause', 'more causes')) end as causes
         from signalbox.problems where acknowledged_at is null or kind = 'ambiguous' group by kind, subject
     )
     select 'attention',
@@ -20,7 +21,7 @@ language sql stable as $$
                                                 to_char(since at time zone 'UTC', 'YYYY-MM-DD HH24:MI:SS'),
                                                 to_char(until at time zone 'UTC', 'YYYY-MM-DD HH24:MI:SS "UTC"'))
                      when 'mistyped' then format('%s named %s may have missed a filter', signalbox.counted(n, 'event', 'events'), subject)
-                     else format('%s of %s failed', signalbox.counted(n, 'execution', 'executions'), subject) end || ': ' || causes
+                     else format('%s of %s failed', signalbox.counted(n, 'execution', 'executions'), subject) end || case when is_mixed then '; ' else ': ' end || causes
     from subjects s, lateral (select s.count - (
         select count(*) from signalbox.channel_verifications v join signalbox.open_failures f on f.subject_id = v.id
         where s.kind = 'ambiguous' and v.name = s.subject and v.broken is null and not f.absent
@@ -31,8 +32,4 @@ language sql stable as $$
            format('the verify of %s is broken and decides nothing: %s', v.name, v.broken)
     from signalbox.channel_verifications v join subjects s on s.kind = 'ambiguous' and s.subject = v.name
     where v.broken is not null
-    union all
-    select 'attention', 'failed_dispatches', null, count(*), min(failed_at),
-           format('%s could not be dispatched: %s', signalbox.counted(count(*), 'event', 'events'), left(min(error), 200))
-    from signalbox.dispatch_failures where state = 'failed' having count(*) > 0
 $$;
