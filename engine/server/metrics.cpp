@@ -15,7 +15,7 @@ struct MetricFamily {
 };
 
 // queries/metrics.sql yields the samples under these names.
-constexpr std::array<MetricFamily, 20> metricFamilies{{
+constexpr std::array<MetricFamily, 24> metricFamilies{{
     {"health", "gauge", "1 for the present verdict: ok, attention or failing."},
     {"findings", "gauge", "What is wrong, as signalboxctl status lists it."},
     {"events_emitted_total", "counter", "Events stored."},
@@ -26,6 +26,11 @@ constexpr std::array<MetricFamily, 20> metricFamilies{{
     {"queue_depth", "gauge", "Work that is due and not taken."},
     {"queue_oldest_age_seconds", "gauge", "How long the oldest due work has waited."},
     {"queue_paused", "gauge", "1 while the queue is paused."},
+    {"open_work", "gauge",
+     "Undispatched events, live executions, pending effects and due ticks, by what they wait for."},
+    {"open_work_oldest_age_seconds", "gauge", "How long the first of them has waited."},
+    {"executions_total", "counter", "Executions that started, completed, failed or were cancelled."},
+    {"workers_lost", "gauge", "Workers that fell silent within the last hour without having stopped."},
     {"waits", "gauge", "Open waits."},
     {"executions", "gauge", "Finished executions that are still kept."},
     {"workers", "gauge", "Workers that have reported within 30 seconds."},

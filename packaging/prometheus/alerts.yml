@@ -55,3 +55,21 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Events could not be dispatched. Retry or discard them.
+      - alert: SignalboxWorkflowBehind
+        expr: max without (instance, level, kind) (signalbox_findings{kind="task_behind"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Executions of {{ $labels.subject }} are piling up in line for a slot. See signalboxctl stats.
+      - alert: SignalboxWorkNeedsAPerson
+        expr: max without (instance, waits_for) (signalbox_open_work{waits_for="person"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Work of {{ $labels.subject }} cannot go on without a person. See signalboxctl status.
+      - alert: SignalboxWorkerLost
+        expr: max without (instance) (signalbox_workers_lost) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: A worker fell silent without having stopped. See signalboxctl timeline.

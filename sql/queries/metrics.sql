@@ -2,6 +2,7 @@
 with counters as materialized (select * from signalbox.counters),
 channels as materialized (select * from signalbox.channel_status),
 findings as materialized (select * from signalbox.findings()),
+work as materialized (select * from signalbox.open_work),
 samples (family, suffix, labels, value, position) as (
     select case metric when 'emitted' then 'events_emitted_total' else 'dedupe_hits_total' end, '',
            json_build_object('name', subject), value::numeric, 0::numeric
@@ -21,6 +22,20 @@ samples (family, suffix, labels, value, position) as (
                          ('quarantined', (select count(*) from signalbox.quarantined_deliveries where source = s.name))) m(family, value)
     union all
     select 'workers', '', null, count(*), 0 from signalbox.live_workers
+    union all
+    select 'workers_lost', '', null, count(*), 0 from signalbox.workers
+    where stopped_at is null and signalbox.statement_time() - seen_at between '30 seconds' and '1 hour'
+    union all
+    select m.family, '', json_build_object('kind', kind, 'subject', subject, 'waits_for', waits_for), m.value, 0
+    from work, lateral (values ('open_work', count),
+                               ('open_work_oldest_age_seconds',
+                                greatest(extract(epoch from signalbox.statement_time() - oldest_at), 0))) m(family, value)
+    union all
+    select 'executions_total', '', json_build_object('task', t.name, 'outcome', outcome), coalesce(n.value, 0), 0
+    from signalbox.tasks t
+    cross join unnest(array['started', 'completed', 'failed', 'cancelled']) outcome
+    left join counters n on n.metric = 'runs.' || outcome and n.subject = t.id::text
+    where not t.removed
     union all
     select 'waits', '', null, coalesce(sum(value), 0), 0 from counters where metric = 'waits'
     union all

@@ -7,7 +7,7 @@ select c.*, s.failures_in_row, s.failing_since, s.last_error, oldest.due_at as o
             when c.problem is not null then 'blocked'
             when s.failures_in_row >= 5 and c.pending + c.ambiguous + c.failed > 0
                  and s.last_failure_at > signalbox.statement_time() - interval '1 hour' then 'failing'
-            when greatest(oldest.due_at, s.next_send_at) < signalbox.statement_time() - interval '1 minute'
+            when oldest.due_at is not null and greatest(oldest.due_at, s.next_send_at) < signalbox.statement_time() - interval '1 minute'
                  and not exists (select from signalbox.channel_history where channel_id = c.id and bucket_seconds = 5
                                                                          and bucket > signalbox.statement_time() - interval '1 minute')
                  and not exists (select from signalbox.claims_on(c.id) where lease_until > signalbox.statement_time())

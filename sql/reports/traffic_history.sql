@@ -9,5 +9,6 @@ from (select bucket_seconds, bucket, metric, value from signalbox.counter_histor
             where metric in ('emitted', 'dedupe_hits', 'delivered', 'ambiguous', 'failed')
             union all
             select emitted_at, 'emitted', size from signalbox.internal_queue) unfolded,
-           (values (5), (300)) widths(seconds)) parts
+           signalbox.history_widths
+      where not of_steps) parts
 group by bucket_seconds, bucket, metric;

@@ -12,12 +12,16 @@ struct AuditRow {
     std::string action;
     std::string subject;
     std::string note;
+    /// The author, with the database role if that says more, and the action with its result, in words.
+    std::string who;
+    std::string what;
     /// Only if the row is whole.
     JsonText detail;
 };
-BOOST_DESCRIBE_STRUCT(AuditRow, (), (id, at, actor, databaseUser, action, subject, note, detail))
+BOOST_DESCRIBE_STRUCT(AuditRow, (), (id, at, actor, databaseUser, action, subject, note, who, what, detail))
 
 struct AuditFilter {
+    std::optional<std::int64_t> entry = {};
     /// Of the action.
     std::optional<std::string> name = {};
     std::optional<std::string> text = {};
@@ -29,6 +33,6 @@ struct AuditFilter {
     static constexpr Order order = Order::Descending;
     bool scans() const { return name || text || since || until; }
 };
-BOOST_DESCRIBE_STRUCT(AuditFilter, (), (name, text, since, until))
+BOOST_DESCRIBE_STRUCT(AuditFilter, (), (entry, name, text, since, until))
 
 } // namespace signalbox

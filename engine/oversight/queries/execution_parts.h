@@ -9,6 +9,7 @@ struct ExecutionFacts {
     ExecutionId id;
     std::string task;
     ExecutionState state{};
+    std::optional<std::int64_t> revision;
     std::string queue;
     std::optional<EventId> eventId;
     std::string event;
@@ -42,9 +43,9 @@ struct ExecutionFacts {
     JsonText workflow;
 };
 BOOST_DESCRIBE_STRUCT(ExecutionFacts, (),
-                      (id, task, state, queue, eventId, event, outdated, problem, dedupeKey, input, result, metadata,
-                       error, createdAt, runAt, finishedAt, worker, now, waitStep, waitEvent, waitFilter, deadline,
-                       waitingSince, served, parentId, parentTask, concurrencyKey, aheadInLine, workflow))
+                      (id, task, state, revision, queue, eventId, event, outdated, problem, dedupeKey, input, result,
+                       metadata, error, createdAt, runAt, finishedAt, worker, now, waitStep, waitEvent, waitFilter,
+                       deadline, waitingSince, served, parentId, parentTask, concurrencyKey, aheadInLine, workflow))
 
 struct ExecutionFactsQuery {
     ExecutionId id;

@@ -9,6 +9,11 @@ struct ExecutionRow {
     ExecutionId id;
     std::string task;
     ExecutionState state{};
+    /// Where it stands or has failed.
+    std::string step;
+    std::optional<WaitsFor> waitsFor;
+    /// Of the definitions, that brought the version of the workflow which it runs.
+    std::optional<std::int64_t> revision;
     std::string queue;
     std::optional<EventId> eventId;
     Timestamp createdAt;
@@ -21,7 +26,8 @@ struct ExecutionRow {
     JsonText result;
 };
 BOOST_DESCRIBE_STRUCT(ExecutionRow, (),
-                      (id, task, state, queue, eventId, createdAt, finishedAt, outdated, error, input, result))
+                      (id, task, state, step, waitsFor, revision, queue, eventId, createdAt, finishedAt, outdated,
+                       error, input, result))
 
 struct ExecutionFilter {
     std::optional<ExecutionId> execution = {};
@@ -32,6 +38,10 @@ struct ExecutionFilter {
     std::optional<std::string> task = {};
     std::optional<std::string> queue = {};
     std::vector<ExecutionState> status = {};
+    /// Without the numbers of its rounds.
+    std::optional<std::string> step = {};
+    std::optional<WaitsFor> waitsFor = {};
+    std::optional<std::int64_t> revision = {};
     /// In its error, dedupe key or input.
     std::optional<std::string> text = {};
     std::optional<Timestamp> since = {};
@@ -41,9 +51,11 @@ struct ExecutionFilter {
     static constexpr std::string_view list = "executions", file = "lists/executions";
     static constexpr Order order = Order::Descending;
     static constexpr auto statusOfRow = &Row::state;
-    bool scans() const { return name || task || queue || text || since || until; }
+    bool scans() const { return name || task || queue || step || waitsFor || revision || text || since || until; }
 };
-BOOST_DESCRIBE_STRUCT(ExecutionFilter, (), (execution, event, problem, name, task, queue, status, text, since, until))
+BOOST_DESCRIBE_STRUCT(ExecutionFilter, (),
+                      (execution, event, problem, name, task, queue, status, step, waitsFor, revision, text, since,
+                       until))
 
 /// Nowhere if there is no execution.
 inline Link linkTo(const std::optional<ExecutionId>& execution) {

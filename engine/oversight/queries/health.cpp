@@ -1,11 +1,16 @@
 #include "signalbox/oversight/queries/health.h"
 
+#include "signalbox/core/text.h"
 #include "signalbox/oversight/queries/definitions.h"
 #include "signalbox/oversight/queries/effects.h"
 #include "signalbox/oversight/queries/events.h"
 #include "signalbox/oversight/queries/executions.h"
 #include "signalbox/oversight/queries/problems.h"
+#include "signalbox/oversight/queries/schedules.h"
 #include "signalbox/oversight/queries/sources.h"
+#include "signalbox/oversight/queries/status.h"
+#include "signalbox/oversight/queries/tasks.h"
+#include "signalbox/oversight/queries/words.h"
 
 namespace signalbox {
 
@@ -34,6 +39,7 @@ Link FindingRow::rows() const {
     case ChannelBlocked:
     case ChannelStalled:
     case ChannelBehind:
+    case HeldEffects:
         return EffectFilter{.channel = subject, .status = {EffectStatus::Pending}};
     case QueuePaused:
     case QueueStalled:
@@ -41,6 +47,12 @@ Link FindingRow::rows() const {
         return backlogOf(subject);
     case TaskUnserved:
         return ExecutionFilter{.task = subject, .status = {ExecutionState::Ready}};
+    case TaskBehind:
+        return ExecutionFilter{.task = subject, .waitsFor = WaitsFor::Slot};
+    case HeldExecutions:
+        return ExecutionFilter{.task = subject, .status = {ExecutionState::Waiting}};
+    case ScheduleStuck:
+        return ScheduleFilter{.schedule = subject};
     case Ambiguous:
     case VerifyBroken:
         return EffectFilter{.channel = subject, .status = {EffectStatus::Ambiguous}};
@@ -58,6 +70,55 @@ Link FindingRow::rows() const {
         break;
     }
     return EventFilter{.status = {EventOutcome::DispatchFailed}};
+}
+
+Link FindingRow::place() const {
+    using enum FindingKind;
+    if (isAboutAChannel() || kind == HeldEffects)
+        return ChannelPlace{subject};
+    if (kind == TaskBehind || kind == HeldExecutions || kind == TaskUnserved)
+        return TaskPlace{subject};
+    // The Overview has the workers, and the buttons that fit.
+    if (kind == NotAdopted || kind == NoWorker || kind == Lock || kind == Worker)
+        return OverviewPlace{};
+    return rows();
+}
+
+std::string OpenWorkRow::amount() const {
+    return kind == WorkKind::Effect ? words::count(count, "delivery", "deliveries") : words::count(count, nameOf(kind));
+}
+
+Link OpenWorkRow::place() const {
+    switch (kind) {
+    case WorkKind::Execution:
+        return TaskPlace{subject};
+    case WorkKind::Effect:
+        return ChannelPlace{subject};
+    case WorkKind::Tick:
+        return ScheduleFilter{.schedule = subject};
+    case WorkKind::Event:
+        break;
+    }
+    const EventOutcome outcome = waitsFor == WaitsFor::Person ? EventOutcome::DispatchFailed : EventOutcome::Queued;
+    return EventFilter{.name = subject, .status = {outcome}};
+}
+
+std::string inWords(WaitsFor reason) {
+    switch (reason) {
+    case WaitsFor::Running:
+        return "its code to return";
+    case WaitsFor::Event:
+        return "an event";
+    case WaitsFor::EarlierEffect:
+        return "an earlier delivery";
+    case WaitsFor::Digest:
+        return "its digest";
+    case WaitsFor::RateLimit:
+    case WaitsFor::Receiver:
+        return "the " + joined(splitAt(nameOf(reason), '_'), " ");
+    default:
+        return "a " + joined(splitAt(nameOf(reason), '_'), " ");
+    }
 }
 
 } // namespace signalbox

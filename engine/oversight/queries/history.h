@@ -1,6 +1,7 @@
 #pragma once
 
 #include "signalbox/oversight/queries/query.h"
+#include "signalbox/oversight/queries/statuses.h"
 
 namespace signalbox {
 
@@ -36,5 +37,35 @@ struct ChannelHistoryQuery : HistoryQuery {
     static constexpr std::string_view file = "status/channel_history";
 };
 BOOST_DESCRIBE_STRUCT(ChannelHistoryQuery, (HistoryQuery), (channel))
+
+/// Its metrics are started, completed, failed, cancelled, backlog and lag_ms.
+struct TaskHistoryQuery : HistoryQuery {
+    std::string task;
+
+    static constexpr std::string_view file = "status/task_history";
+};
+BOOST_DESCRIBE_STRUCT(TaskHistoryQuery, (HistoryQuery), (task))
+
+/// An apply, or a time in which a finding held.
+struct MarkRow {
+    Timestamp beganAt;
+    /// None while it lasts.
+    std::optional<Timestamp> endedAt;
+    /// None for an apply.
+    std::optional<Verdict> level;
+    std::string text;
+
+    bool operator==(const MarkRow&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(MarkRow, (), (beganAt, endedAt, level, text))
+
+struct MarksQuery {
+    int seconds = 0;
+    std::optional<std::string> subject = {};
+
+    using Row = MarkRow;
+    static constexpr std::string_view file = "status/marks";
+};
+BOOST_DESCRIBE_STRUCT(MarksQuery, (), (seconds, subject))
 
 } // namespace signalbox

@@ -35,6 +35,8 @@ Remedy remedyOf(const ProblemRow& problem) {
     if (problem.kind == ProblemKind::Ambiguous)
         return {"Reconcile with its log",
                 "These may or may not have arrived. The receiver's log tells which: reconcile with it."};
+    if (problem.kind == ProblemKind::Paused)
+        return {"Resume it", "Nothing on it is left to settle. Resume the channel once its cause is mended."};
     if (problem.kind == ProblemKind::Quarantine)
         return {"Mend it, then admit", "These are authentic, but could not become events. Change the source or the "
                                        "event's schema, then admit them."};
@@ -70,7 +72,8 @@ std::string ProblemRow::advice() const {
         held > 0
             ? ' ' + words::count(held.value_or(0), "later delivery waits", "later deliveries wait") + " behind them."
             : "";
-    return remedyOf(*this).inFull + behind + (paused ? " Nothing is sent until " + subject + " is resumed." : "");
+    return remedyOf(*this).inFull + behind +
+           (paused && kind != ProblemKind::Paused ? " Nothing is sent until " + subject + " is resumed." : "");
 }
 
 Link ProblemRow::rows() const {
@@ -80,6 +83,8 @@ Link ProblemRow::rows() const {
         return QuarantineFilter{.problem = id};
     if (kind == ProblemKind::Refused)
         return {};
+    if (kind == ProblemKind::Paused)
+        return EffectFilter{.channel = subject, .status = {EffectStatus::Pending}};
     if (kind == ProblemKind::Mistyped)
         return EventFilter{.name = subject, .since = firstAt, .until = lastAt + Duration(1)};
     const EffectStatus status = kind == ProblemKind::Ambiguous ? EffectStatus::Ambiguous : EffectStatus::Failed;

@@ -81,11 +81,26 @@ BOOST_DESCRIBE_STRUCT(QueuesQuery, (), ())
 
 struct WorkerRow {
     std::string id;
+    WorkerState state{};
+    std::string host;
+    std::string version;
     Timestamp startedAt;
+    Timestamp seenAt;
     std::string queues;
-};
-BOOST_DESCRIBE_STRUCT(WorkerRow, (), (id, startedAt, queues))
+    std::optional<std::int64_t> threads;
+    /// Of one core.
+    std::optional<std::int64_t> cpuPercent;
+    /// The executions and the sends that it holds.
+    std::int64_t running = 0;
+    std::int64_t sending = 0;
 
+    /// "12% CPU, 3 of 8 threads, 5 sends". Empty for one that is lost.
+    std::string load() const;
+};
+BOOST_DESCRIBE_STRUCT(WorkerRow, (),
+                      (id, state, host, version, startedAt, seenAt, queues, threads, cpuPercent, running, sending))
+
+/// The living come first, and then those that were lost in the last day.
 struct WorkersQuery {
     using Row = WorkerRow;
     static constexpr std::string_view file = "status/workers";
@@ -120,13 +135,17 @@ struct EngineStatus {
     std::vector<QueueRow> queues;
     std::vector<WorkerRow> workers;
     std::vector<FindingRow> findings;
+    std::vector<OpenWorkRow> openWork;
 
     static EngineStatus read(Reader& reader) {
-        return {*readRow(reader, TotalsQuery{}), readRows(reader, ChannelsQuery{}), readRows(reader, QueuesQuery{}),
-                readRows(reader, WorkersQuery{}), readRows(reader, FindingsQuery{})};
+        return {*readRow(reader, TotalsQuery{}),  readRows(reader, ChannelsQuery{}), readRows(reader, QueuesQuery{}),
+                readRows(reader, WorkersQuery{}), readRows(reader, FindingsQuery{}), readRows(reader, OpenWorkQuery{})};
     }
 
     Verdict verdict() const { return findings.empty() ? Verdict::Ok : findings.front().level; }
+
+    /// Those that are late too.
+    std::int64_t livingWorkers() const;
 
     /// Over all channels.
     std::int64_t sumOf(std::int64_t ChannelRow::*count) const {
@@ -143,7 +162,7 @@ struct Pulse {
     std::int64_t schemaVersion = 0;
     std::string serverVersion;
     std::int64_t ambiguous = 0;
-    std::int64_t everAmbiguous = 0;
+    std::int64_t workers = 0;
     /// Those that nobody has acknowledged.
     std::int64_t problems = 0;
     std::int64_t unread = 0;
@@ -153,8 +172,8 @@ struct Pulse {
     bool mayAct = true;
 };
 BOOST_DESCRIBE_STRUCT(Pulse, (),
-                      (now, schemaVersion, serverVersion, ambiguous, everAmbiguous, problems, unread, quarantined,
-                       activity, mayAct))
+                      (now, schemaVersion, serverVersion, ambiguous, workers, problems, unread, quarantined, activity,
+                       mayAct))
 
 struct PulseQuery {
     using Row = Pulse;

@@ -70,9 +70,18 @@ Tone toneOf(Verdict verdict) {
 }
 
 Tone toneOf(ProblemKind kind) {
-    return kind == ProblemKind::Ambiguous || kind == ProblemKind::Quarantine || kind == ProblemKind::Mistyped
-               ? Tone::Warning
-               : Tone::Bad;
+    using enum ProblemKind;
+    return among(kind, {.warning = {Ambiguous, Quarantine, Mistyped, Paused}, .bad = {Failed, Execution, Refused}});
+}
+
+Tone toneOf(WorkerState state) {
+    return among(state, {.good = {WorkerState::Alive}, .warning = {WorkerState::Late}, .bad = {WorkerState::Lost}});
+}
+
+Tone toneOf(WaitsFor reason) {
+    using enum WaitsFor;
+    return among(reason, {.info = {Worker, Running, Slot, EarlierEffect, RateLimit},
+                          .warning = {Lock, Receiver, PausedChannel, PausedQueue, Person}});
 }
 
 Tone toneOf(RunState state) {

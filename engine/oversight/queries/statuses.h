@@ -21,7 +21,11 @@ BOOST_DEFINE_ENUM_CLASS(WaitState, Waiting, NoWorker)
 BOOST_DEFINE_ENUM_CLASS(InboxState, Unread, Read)
 BOOST_DEFINE_ENUM_CLASS(FlowState, Active, Paused, Blocked, Removed, Failing, Stalled)
 BOOST_DEFINE_ENUM_CLASS(Verdict, Ok, Attention, Failing)
-BOOST_DEFINE_ENUM_CLASS(ProblemKind, Ambiguous, Failed, Execution, Quarantine, Refused, Mistyped)
+BOOST_DEFINE_ENUM_CLASS(ProblemKind, Ambiguous, Failed, Execution, Quarantine, Refused, Mistyped, Paused)
+BOOST_DEFINE_ENUM_CLASS(WorkerState, Alive, Late, Lost)
+/// The closed list of the view open_work.
+BOOST_DEFINE_ENUM_CLASS(WaitsFor, Worker, Running, Time, Event, Reply, Child, Slot, Lock, EarlierEffect, Digest,
+                        RateLimit, Receiver, PausedChannel, PausedQueue, Person)
 BOOST_DEFINE_ENUM_CLASS(Decision, Delivered, Resend, Discard, Retry, Redeliver, Reopen)
 BOOST_DEFINE_ENUM_CLASS(Evidence, Log, Verify, Receipt)
 BOOST_DEFINE_ENUM_CLASS(RunState, NeverRun, Running, Completed, Stopped)
@@ -43,6 +47,8 @@ Tone toneOf(InboxState state);
 Tone toneOf(FlowState state);
 Tone toneOf(Verdict verdict);
 Tone toneOf(ProblemKind kind);
+Tone toneOf(WorkerState state);
+Tone toneOf(WaitsFor reason);
 Tone toneOf(RunState state);
 Tone toneOf(DefinitionKind kind);
 Tone toneOf(Comparison comparison);

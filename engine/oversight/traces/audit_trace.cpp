@@ -20,7 +20,7 @@ Trace::Section evidenceSectionOf(const Json& detail) {
 } // namespace
 
 Trace traceOf(const TraceSource& source, const AuditRow& row) {
-    Trace trace{words::label(row.action)};
+    Trace trace{words::label(row.action), {}, {{Tone::Neutral, row.who + ' ' + row.what + '.'}}};
     trace.add({.facts = {{"Who", row.actor},
                          {"Database user", row.databaseUser},
                          Trace::Fact::when("When", row.at),

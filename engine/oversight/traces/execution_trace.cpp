@@ -1,4 +1,5 @@
 #include "signalbox/oversight/queries/execution_parts.h"
+#include "signalbox/oversight/queries/tasks.h"
 #include "signalbox/oversight/queries/words.h"
 #include "signalbox/oversight/traces/branches.h"
 #include "signalbox/oversight/traces/traces.h"
@@ -114,14 +115,28 @@ Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
     }
 }
 
+/// The time axis of an execution's bars. While it is live, its length goes up in leaps, so that the bars do not differ
+/// at every refresh.
+Duration axisOf(const ExecutionFacts& execution) {
+    const auto exact = std::chrono::ceil<Duration>(execution.finishedAt.value_or(execution.now) - execution.createdAt);
+    if (execution.finishedAt)
+        return std::max(exact, Duration(1));
+    using namespace std::chrono_literals;
+    for (const Duration round : std::initializer_list<Duration>{2s, 4s, 10s, 20s, 40s, 1min, 2min, 4min, 10min, 20min,
+                                                                40min, 1h, 2h, 4h, 8h, 12h, 24h}) {
+        if (exact <= round)
+            return round;
+    }
+    return std::chrono::ceil<std::chrono::days>(exact);
+}
+
 std::vector<Trace::Step> timelineOf(Reader& reader, const ExecutionFacts& execution) {
     const Timestamp start = execution.createdAt;
     const Timestamp end = execution.finishedAt.value_or(execution.now);
-    // Coarse, so that the bars of an open execution do not differ at every refresh.
-    const auto share = [&](Timestamp time) {
-        const double exact =
-            std::chrono::duration<double>(time - start) / std::max(end - start, Timestamp::duration(1));
-        return std::round(std::clamp(exact, 0.0, 1.0) * 50) / 50;
+    const auto share = [&, axis = axisOf(execution)](Timestamp time) {
+        return std::round(std::chrono::duration<double>(std::clamp(time, start, std::max(start, end)) - start) / axis *
+                          200) /
+               200;
     };
     std::vector<Trace::Step> steps{
         execution.parentId
@@ -135,6 +150,14 @@ std::vector<Trace::Step> timelineOf(Reader& reader, const ExecutionFacts& execut
     const bool isWhole = rows.size() < StepsQuery::limit;
     if (!isWhole)
         steps.push_back({"Earlier steps are left out here"});
+    // The time before its first step is most of the story when it stood in line.
+    const Timestamp begun = !rows.empty() ? rows.front().startedAt : execution.waitingSince.value_or(end);
+    if (isWhole && begun - start > std::chrono::seconds(1)) {
+        steps.push_back({.title = execution.concurrencyKey ? "In line for a slot" : "Before its first step",
+                         .lines = {words::span(std::chrono::floor<std::chrono::seconds>(begun - start))},
+                         .from = 0,
+                         .to = share(begun)});
+    }
     const std::size_t recorded = rows.size();
     if (execution.waitingSince)
         rows.emplace_back().step = execution.waitStep;
@@ -153,7 +176,8 @@ std::vector<Trace::Step> timelineOf(Reader& reader, const ExecutionFacts& execut
                 step.lines.push_back("Taken, as it runs " + known->second);
         }
         step.from = share(row.startedAt);
-        step.to = share(row.finishedAt);
+        const bool lasts = row.kind == StepRecord::OpenCall || row.kind == StepRecord::OpenChild;
+        step.to = share(lasts && row.finishedAt == row.startedAt ? end : row.finishedAt);
     }
     addWhatCameBefore(execution.waitStep);
     std::ranges::move(branches.atTheEnd, std::back_inserter(steps));
@@ -164,7 +188,7 @@ std::vector<Trace::Step> timelineOf(Reader& reader, const ExecutionFacts& execut
                          .lines = {"For " + awaitedBy(reader, execution)},
                          .link = Link::toRow(WaitFilter{.execution = execution.id}),
                          .from = share(*execution.waitingSince),
-                         .to = 1});
+                         .to = share(end)});
     }
     if (execution.finishedAt)
         steps.push_back({"Finished", execution.state, end, {"After " + words::span(end - start)}});
@@ -184,7 +208,7 @@ Trace traceOf(const TraceSource& source, const ExecutionRow& row) {
     for (const SlotHolder& holder : readRows(source.reader, SlotHoldersQuery{row.id}))
         holders.steps.push_back({execution->task, holder.state, holder.createdAt, {}, linkTo(holder.id)});
     trace.add(holders);
-    trace.add({.heading = "Timeline", .steps = timelineOf(source.reader, *execution)});
+    trace.add({.heading = "Timeline", .steps = timelineOf(source.reader, *execution), .axis = axisOf(*execution)});
     const auto effects = readRows(source.reader, EffectFactsQuery{.execution = row.id});
     trace.add({.heading = "Deliveries", .steps = stepsOfEffects(source.reader, effects)});
     trace.addJson("Input", execution->input.text);
@@ -193,9 +217,11 @@ Trace traceOf(const TraceSource& source, const ExecutionRow& row) {
     trace.add(
         {.heading = "Identity",
          .facts = {
+             {"Task", execution->task, {}, false, TaskPlace{execution->task}},
              Fact::code("Execution id", execution->id.text()),
              Fact::code("Dedupe key", execution->dedupeKey),
              {"Queue", execution->queue},
+             {"Revision", execution->revision ? std::to_string(*execution->revision) : ""},
              {"Concurrency key", execution->concurrencyKey.value_or("")},
              {"Cancelled on", execution->finishedAt ? "" : awaitedBy(source.reader, *execution, true)},
              {"Problem", execution->problem ? "Others with this cause" : "", {}, false, linkTo(execution->problem)},

@@ -49,7 +49,7 @@ Trace traceOf(const TraceSource& source, const ProblemRow& row) {
     else if (row.kind == ProblemKind::Mistyped)
         trace.add(
             {.heading = "The latest of them", .facts = {ProblemFact::id("Event", std::optional(EventId(row.sample)))}});
-    else if (row.kind != ProblemKind::Refused)
+    else if (row.kind != ProblemKind::Refused && row.kind != ProblemKind::Paused)
         (row.kind == ProblemKind::Execution ? addSampleExecution : addSampleEffect)(source.reader, row, trace);
     trace.add({.heading = "All of them",
                .facts = {{"Cause", row.cause},

@@ -59,6 +59,8 @@ struct Trace {
         std::vector<Step> steps = {};
         /// JSON, YAML or a message body, whole.
         std::string code = {};
+        /// The time for which the whole width of its steps' bars stands.
+        std::optional<Duration> axis = {};
 
         bool operator==(const Section&) const = default;
     };

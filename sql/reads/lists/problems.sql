@@ -1,10 +1,10 @@
 -- Problems: those that nobody has acknowledged first, and the largest first.
 with ranked as (
-    select *, (acknowledged_at is not null)::integer * 1000000000000 - count as rank from signalbox.problems
+    select *, (acknowledged_at is not null)::integer * 1000000000000 - count as rank from signalbox.listed_problems
 )
 select rank::text as position, id::text as tiebreak, true as matches, row_number() over (order by rank {order}, id {order}) as ordinal,
        id, kind, subject, cause, count, code, first_at, last_at, sample, acknowledged_at, acknowledged_by, note,
-       kind in ('ambiguous', 'failed') and (select s.paused_at is not null from signalbox.channels c
+       kind in ('ambiguous', 'failed', 'paused') and (select s.paused_at is not null from signalbox.channels c
                                 join signalbox.channel_states s on s.channel_id = c.id where c.name = subject) as paused,
        case when kind = 'execution' then (select x.version_id <> (select version_id from signalbox.tasks where id = x.task_id)
                                           from signalbox.execution_log x where x.id = sample::uuid) end is true as outdated,
@@ -15,7 +15,7 @@ select rank::text as position, id::text as tiebreak, true as matches, row_number
                  where o.problem_id = ranked.id) keys) end as held
 from ranked
 where (:ids::uuid[] is null or id = any(:ids)) and (:problem::uuid is null or id = :problem)
-  and (:channel::text is null or kind in ('ambiguous', 'failed') and subject = :channel)
+  and (:channel::text is null or kind in ('ambiguous', 'failed', 'paused') and subject = :channel)
   and (:task::text is null or kind = 'execution' and subject = :task)
   and (:status::text[] is null or kind = any(:status))
   and (:text::text is null or signalbox.has_text(concat_ws(' ', subject, cause), :text))

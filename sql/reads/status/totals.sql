@@ -1,6 +1,6 @@
 -- The totals, all from rollups. The rate is that of the last two full buckets.
-select coalesce(sum(value) filter (where metric = 'emitted'), 0)::bigint as emitted,
-       coalesce(sum(value) filter (where metric = 'dedupe_hits'), 0)::bigint as dedupe_hits,
+select coalesce(sum(value) filter (where metric in ('emitted', 'retired.emitted')), 0)::bigint as emitted,
+       coalesce(sum(value) filter (where metric in ('dedupe_hits', 'retired.dedupe_hits')), 0)::bigint as dedupe_hits,
        coalesce(sum(value) filter (where metric = 'waits'), 0)::bigint as waits,
        coalesce(sum(value) filter (where metric = 'executions.completed'), 0)::bigint as completed_executions,
        coalesce(sum(value) filter (where metric = 'executions.failed'), 0)::bigint as failed_executions,

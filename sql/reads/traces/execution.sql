@@ -1,5 +1,5 @@
 -- One execution, with its open wait if it has one.
-select x.id, x.task, x.state, x.queue, x.event_id, x.dedupe_key, x.input::text, x.result::text, x.metadata::text, x.error,
+select x.id, x.task, x.state, x.revision, x.queue, x.event_id, x.dedupe_key, x.input::text, x.result::text, x.metadata::text, x.error,
        x.created_at, x.run_at, x.finished_at, x.worker, signalbox.statement_time() as now,
        (select name from signalbox.event_log where id = x.event_id) as event,
        (select l.version_id <> t.version_id from signalbox.execution_log l join signalbox.tasks t on t.id = l.task_id
