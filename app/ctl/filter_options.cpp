@@ -115,6 +115,11 @@ void FilterOptions::declare(const Command& command, const std::set<std::string>&
     take({"--status", "Only those in this status, or in one of several with commas between", "STATUS"}, "status",
          status);
     take({"--code", "Only those whose last attempt got this HTTP or SMTP status", "CODE"}, "code", code);
+    take({"--step", "Only the executions that stand at this step, or have failed at it", "ID"}, "step", step);
+    take({"--waits-for", "Only the executions that wait for this, such as slot or reply", "WHAT"}, "waits_for",
+         waitsFor);
+    take({"--revision", "Only the executions on the version of their workflow that this revision brought", "N"},
+         "revision", revision);
     take({"--text", "Only those with this text in their payload, key, error or reply, in any case", "TEXT"}, "text",
          text);
     take({"--since", "From this instant, date, or age such as 2h", "TIME"}, "since", since);
@@ -145,6 +150,9 @@ Filter FilterOptions::resolve(Session& session) const {
     if constexpr (requires { filter.task; }) filter.task = task; else refuse(task, "--task");
     if constexpr (requires { filter.queue; }) filter.queue = queue; else refuse(queue, "--queue");
     if constexpr (requires { filter.source; }) filter.source = source; else refuse(source, "--source");
+    if constexpr (requires { filter.step; }) filter.step = step; else refuse(step, "--step");
+    if constexpr (!requires { filter.step; }) refuse(waitsFor, "--waits-for"); else if (waitsFor) filter.waitsFor = enumNamed<WaitsFor>(*waitsFor, "reason");
+    if constexpr (!requires { filter.step; }) refuse(revision, "--revision"); else if (revision) filter.revision = numberIn(*revision, "--revision");
     if constexpr (!requires { filter.name; }) refuse(name, "--name");
     if constexpr (!requires { filter.code; }) refuse(code, "--code"); else if (code) filter.code = replyCodeIn(*code);
     if constexpr (!requires { filter.status; }) refuse(status, "--status"); else if (status) readStatuses(*status, filter.status);

@@ -20,6 +20,9 @@ struct FilterOptions {
     std::optional<std::string> source;
     std::optional<std::string> status;
     std::optional<std::string> code;
+    std::optional<std::string> step;
+    std::optional<std::string> waitsFor;
+    std::optional<std::string> revision;
     std::optional<std::string> text;
     std::optional<std::string> since;
     std::optional<std::string> until;
@@ -33,7 +36,8 @@ struct FilterOptions {
         declare(command, members);
     }
     bool anyGiven() const {
-        return id || name || channel || task || queue || source || status || code || text || since || until;
+        return id || name || channel || task || queue || source || status || code || step || waitsFor || revision ||
+               text || since || until;
     }
 
     /// Throws for a filter that the list does not have, and for a name or value that does not exist: neither may

@@ -21,6 +21,8 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declareWorker);
     SIGNALBOX_COMMANDS(declareEmit);
     SIGNALBOX_COMMANDS(declareStatus);
+    SIGNALBOX_COMMANDS(declareStats);
+    SIGNALBOX_COMMANDS(declareTimeline);
     SIGNALBOX_COMMANDS(declareProblems);
     SIGNALBOX_COMMANDS(declareList);
     SIGNALBOX_COMMANDS(declareShow);

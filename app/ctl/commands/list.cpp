@@ -82,8 +82,9 @@ const std::vector<std::pair<std::string, int (*)(Session&, const ListOptions&)>>
      listOf<EffectFilter, &EffectRow::effectKey, &EffectRow::channel, &EffectRow::status, &EffectRow::attempts,
             &EffectRow::createdAt, &EffectRow::reason, &EffectRow::eventId, &EffectRow::code>},
     {"ambiguous", listAmbiguous},
-    {"executions", listOf<ExecutionFilter, &ExecutionRow::id, &ExecutionRow::task, &ExecutionRow::state,
-                          &ExecutionRow::createdAt, &ExecutionRow::error, &ExecutionRow::eventId>},
+    {"executions",
+     listOf<ExecutionFilter, &ExecutionRow::id, &ExecutionRow::task, &ExecutionRow::state, &ExecutionRow::createdAt,
+            &ExecutionRow::error, &ExecutionRow::eventId, &ExecutionRow::step, &ExecutionRow::revision>},
     {"problems", listOf<ProblemFilter, &ProblemRow::id, &ProblemRow::kind, &ProblemRow::subject, &ProblemRow::count,
                         &ProblemRow::lastAt, &ProblemRow::cause>},
     {"waits", listOf<WaitFilter, &WaitRow::executionId, &WaitRow::task, &WaitRow::step, &WaitRow::eventName,
@@ -96,8 +97,8 @@ const std::vector<std::pair<std::string, int (*)(Session&, const ListOptions&)>>
                          &ScheduleRow::timezone, &ScheduleRow::event, &ScheduleRow::lastAt, &ScheduleRow::nextAt>},
     {"definitions", listOf<DefinitionFilter, &DefinitionRow::kind, &DefinitionRow::name, &DefinitionRow::origin,
                            &DefinitionRow::summary>},
-    {"audit",
-     listOf<AuditFilter, &AuditRow::at, &AuditRow::actor, &AuditRow::action, &AuditRow::subject, &AuditRow::note>}};
+    {"audit", listOf<AuditFilter, &AuditRow::at, &AuditRow::who, &AuditRow::action, &AuditRow::subject, &AuditRow::note,
+                     &AuditRow::what>}};
 
 } // namespace
 

@@ -17,6 +17,8 @@ std::string commandThatFits(const ProblemRow& problem) {
     const std::string rows = " --id " + problem.id.text();
     if (problem.kind == ProblemKind::Ambiguous)
         return "signalboxctl reconcile " + shellWord(problem.subject) + " LOG";
+    if (problem.kind == ProblemKind::Paused)
+        return "signalboxctl resume channel " + shellWord(problem.subject);
     if (problem.kind == ProblemKind::Quarantine)
         return "signalboxctl quarantine admit" + rows;
     if (problem.kind == ProblemKind::Refused || problem.kind == ProblemKind::Mistyped)

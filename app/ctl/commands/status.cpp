@@ -60,11 +60,12 @@ Json channelsOf(const std::vector<ChannelRow>& channels, const char* nameKey) {
 /// The command that lists them.
 std::string commandFor(const Link& rows) {
     std::string command = "signalboxctl list " + std::string(rows.list());
-    for (const auto& [option, value] : rows.filter().members()) {
+    for (const auto& [member, value] : rows.filter().members()) {
+        const std::string option = member == "schedule" ? "text" : member;
         const std::string text =
             value.isArray() ? joined(fromJson<std::vector<std::string>>(value), ",") : value.text();
         if (!text.empty())
-            command.append(" --").append(option).append(" ").append(shellWord(text));
+            command.append(" --").append(joined(splitAt(option, '_'), "-")).append(" ").append(shellWord(text));
     }
     return command;
 }
@@ -76,6 +77,50 @@ Json findingsOf(const EngineStatus& status) {
         row.erase("id");
         row.set("rows", commandFor(finding.rows()));
         rows.push(std::move(row));
+    }
+    return rows;
+}
+
+Json openWorkOf(const EngineStatus& status) {
+    Json rows = Json::array();
+    for (const OpenWorkRow& work : status.openWork) {
+        rows.push({{"kind", nameOf(work.kind)},
+                   {"subject", work.subject},
+                   {"waits_for", nameOf(work.waitsFor)},
+                   {"count", work.count},
+                   {"oldest_seconds", work.oldest / std::chrono::seconds(1)},
+                   {"trend", work.trend.empty() ? Json() : work.trend}});
+    }
+    return rows;
+}
+
+Json openWorkTable(const EngineStatus& status) {
+    Json rows = Json::array();
+    for (const OpenWorkRow& work : status.openWork) {
+        rows.push({{"open work", work.amount()},
+                   {"of", work.subject},
+                   {"waits for", inWords(work.waitsFor)},
+                   {"oldest", words::span(work.oldest)},
+                   {"the backlog", work.trend}});
+    }
+    return rows;
+}
+
+Json workersOf(const EngineStatus& status) {
+    Json rows = Json::array();
+    for (const WorkerRow& worker : status.workers)
+        rows.push(rowAsJson(worker));
+    return rows;
+}
+
+Json workerTable(const EngineStatus& status) {
+    Json rows = Json::array();
+    for (const WorkerRow& worker : status.workers) {
+        rows.push({{"worker", worker.id},
+                   {"state", nameOf(worker.state)},
+                   {"version", worker.version},
+                   {"load", worker.load()},
+                   {"last seen", words::span(status.totals.now - worker.seenAt) + " ago"}});
     }
     return rows;
 }
@@ -132,7 +177,9 @@ int printStatus(Session& session, bool json) {
             {"dedupe_hits", totals.dedupeHits},
             {"failed_dispatches", totals.failedDispatches},
             {"waits", totals.waits},
-            {"workers", status.workers.size()},
+            {"workers", status.livingWorkers()},
+            {"worker_list", workersOf(status)},
+            {"open_work", openWorkOf(status)},
             {"troubles", troubles},
             {"effects", effects},
             {"executions", executions},
@@ -149,9 +196,10 @@ int printStatus(Session& session, bool json) {
     printResult("effects     " + countsInWords(effects));
     printResult("executions  " + countsInWords(executions));
     printResult(fmt::format("waits       {} open", totals.waits));
-    printResult(fmt::format("workers     {} alive", status.workers.size()));
-    for (const Json& table : {queuesOf(status, "queue"), channelsOf(status.channels, "channel"),
-                              asTable(sources, "name", "source"), asTable(mutes, "id", "mute")}) {
+    printResult(fmt::format("workers     {} alive", status.livingWorkers()));
+    for (const Json& table :
+         {openWorkTable(status), workerTable(status), queuesOf(status, "queue"), channelsOf(status.channels, "channel"),
+          asTable(sources, "name", "source"), asTable(mutes, "id", "mute")}) {
         if (!table.items().empty())
             printResult("");
         printTable(table);
