@@ -11,10 +11,11 @@ build_packages=(
     libcli11-dev libpcre2-dev libkainjow-mustache-dev libboost1.81-dev libicu-dev libcctz-dev zlib1g-dev
     qt6-base-dev qt6-charts-dev qt6-svg-dev qtkeychain-qt6-dev libgl-dev libqt6opengl6-dev
     libqscintilla2-qt6-dev libgraphviz-dev
-    libqt6sql6-psql qt6-qpa-plugins fonts-inter fonts-dejavu-core
+    libqt6sql6-psql qt6-qpa-plugins fonts-inter fonts-dejavu-core openssh-client
 )
 test_packages=(
     git openssl curl file dpkg-dev zsh pgbouncer python3-aiosmtpd python3-websockets qt6-websockets-dev
+    dbus-daemon libwrap0
 )
 lint_packages=(clang-format clang-tidy shellcheck)
 screenshot_packages=(xvfb xdotool imagemagick)

@@ -12,7 +12,7 @@ namespace {
 // These threads mostly wait for a server, so their number has nothing to do with the cores.
 QThreadPool& backgroundThreads() {
     static QThreadPool pool;
-    static const bool sized = (pool.setMaxThreadCount(64), true);
+    static const bool sized = (pool.setMaxThreadCount(512), true);
     Q_UNUSED(sized)
     return pool;
 }

@@ -39,4 +39,13 @@ QString toConnectionString(const ConnectionOptions& options) {
     return pairs.join(' ');
 }
 
+ConnectionTarget targetOf(ConnectionOptions options) {
+    // libpq has no call for this. It checks the following option last, and then gives up without having opened a
+    // socket.
+    options.insert("target_session_attrs", "none");
+    const std::unique_ptr<PGconn, void (*)(PGconn*)> unopened(
+        PQconnectStart(toConnectionString(options).toUtf8().constData()), PQfinish);
+    return {PQhost(unopened.get()), PQport(unopened.get()), PQpass(unopened.get())};
+}
+
 } // namespace signalbox::console

@@ -12,4 +12,12 @@ using ConnectionOptions = QMap<QString, QString>;
 ConnectionOptions parseConnectionString(const QString& text);
 QString toConnectionString(const ConnectionOptions& options);
 
+/// Where libpq would connect, and with which password, once it has read the environment, a service file and ~/.pgpass.
+struct ConnectionTarget {
+    QString host;
+    QString port;
+    QString password;
+};
+ConnectionTarget targetOf(ConnectionOptions options);
+
 } // namespace signalbox::console

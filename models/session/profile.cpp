@@ -48,7 +48,8 @@ QList<Profile> savedProfiles() {
     for (auto entry = saved.begin(); entry != saved.end(); ++entry) {
         const QVariantMap fields = entry->toMap();
         profiles.append({entry.key(), fields["url"].toString(), fields["colour"].toString(),
-                         fields["readOnly"].toBool(), fields["passwordInKeychain"].toBool()});
+                         fields["readOnly"].toBool(), fields["passwordInKeychain"].toBool(),
+                         fields["bastion"].toString(), fields.value("isWatched", true).toBool()});
     }
     return profiles;
 }
@@ -58,7 +59,9 @@ void saveProfile(const Profile& profile) {
     saved.insert(profile.name, QVariantMap{{"url", profile.withoutPassword().url},
                                            {"colour", profile.colour},
                                            {"readOnly", profile.readOnly},
-                                           {"passwordInKeychain", profile.passwordInKeychain}});
+                                           {"passwordInKeychain", profile.passwordInKeychain},
+                                           {"bastion", profile.bastion},
+                                           {"isWatched", profile.isWatched}});
     QSettings().setValue("profiles", saved);
 }
 

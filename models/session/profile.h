@@ -26,6 +26,11 @@ struct Profile {
     QString colour = "#3b82f6";
     bool readOnly = false;
     bool passwordInKeychain = false;
+    /// Where `ssh` goes to reach the database: a host of ~/.ssh/config, user@host, or ssh://user@host:port. Empty for
+    /// none.
+    QString bastion = {};
+    /// Whether its verdict is followed while it is not open.
+    bool isWatched = true;
     /// Shown beside its name.
     QString tag = {};
     /// For a database that the program brings along, in place of `url`: starts it, or throws. It is called in the

@@ -1,6 +1,7 @@
 #include "models/session/session.h"
 
 #include "models/common/wording.h"
+#include "models/session/ssh_tunnel.h"
 #include "signalbox/core/process_identity.h"
 #include "signalbox/database/migrations.h"
 
@@ -29,21 +30,55 @@ SchemaCheck checkSchemaOf(const Database& database) {
     }
 }
 
+/// The last to let go of it may be the engine, in the background.
+std::shared_ptr<SshTunnel> tunnelFor(const Profile& profile, const QString& url) {
+    if (profile.bastion.isEmpty())
+        return nullptr;
+    return {new SshTunnel(profile.bastion, url),
+            [](SshTunnel* tunnel) { runOnGuiThread([tunnel] { delete tunnel; }); }};
+}
+
 } // namespace
 
-Session::Session(Profile profile, OpenedDatabase database)
-    : m_profile(std::move(profile)), m_opened(std::move(database)),
+Session::Session(Profile profile, OpenedDatabase database, Pace pace)
+    : m_profile(std::move(profile)), m_tunnel(tunnelFor(m_profile, database.url)),
+      m_opened(m_tunnel ? OpenedDatabase{m_tunnel->url(), m_tunnel} : std::move(database)),
       m_actor(Database(m_opened.url.toStdString()), localOperatorName(),
               m_profile.readOnly ? Operator::Access::ReadOnly : Operator::Access::ReadWrite),
-      m_reads(m_actor.forReading(), 2), m_pulseReads(m_actor.forReading(), 1), m_pulseLoader(m_pulseReads),
-      m_engine(m_actor, m_opened.keepAlive) {
+      m_reads(m_actor.forReading(), pace == Pace::Shown ? 2 : 0), m_pulseReads(m_actor.forReading(), 1),
+      m_pulseLoader(m_pulseReads), m_engine(m_actor, m_opened.keepAlive) {
     // The engine lets go of it, after its workers have finished.
     m_opened.keepAlive.reset();
     connect(&m_pulseLoader, &Loader::failed, this,
             [this](const QString& message) { setState(m_wasEverLive ? State::Lost : State::Unreachable, message); });
     connect(&m_timer, &QTimer::timeout, this, &Session::onTimer);
-    m_timer.start(1000);
-    checkSchema();
+    m_timer.start(pace == Pace::Shown ? 1000 : 5000);
+    if (!m_tunnel) {
+        checkSchema();
+        return;
+    }
+    connect(m_tunnel.get(), &SshTunnel::changed, this, &Session::takeTunnel);
+    takeTunnel();
+}
+
+void Session::takeTunnel() {
+    if (m_tunnel->isUp()) {
+        if (m_state != State::NeedsPassword)
+            checkSchema();
+        return;
+    }
+    m_pulseLoader.cancel();
+    m_schemaCheck.abandon();
+    if (m_tunnel->hasGivenUp())
+        setState(State::Refused, m_tunnel->problem());
+    else if (!m_tunnel->problem().isEmpty() && m_state != State::NeedsPassword)
+        setState(m_wasEverLive ? State::Lost : State::Unreachable, m_tunnel->problem());
+}
+
+Health Session::health() const {
+    if (m_state == State::Live)
+        return Health::of(m_findings, m_pulse.workers > 0);
+    return m_state == State::Connecting ? Health() : Health{Standing::Offline, m_problem};
 }
 
 Session::~Session() = default;
@@ -68,7 +103,7 @@ void Session::onTimer() {
             setState(State::Lost, "The database does not answer.");
     } else if (m_state == State::Live) {
         readPulse();
-    } else if (m_state != State::NeedsPassword && !m_schemaCheck.isRunning()) {
+    } else if (m_state != State::NeedsPassword && !m_schemaCheck.isRunning() && (!m_tunnel || m_tunnel->isUp())) {
         // A wrong password is not tried again, which could lock the account.
         checkSchema();
     }
@@ -87,7 +122,16 @@ void Session::checkSchema() {
 
 void Session::readPulse() {
     m_sinceAsked.start();
-    m_pulseLoader.loadRows(PulseQuery{}, [this](const std::vector<Pulse>& rows) { takePulse(rows.at(0)); });
+    m_pulseLoader.load(
+        [](Reader& reader) {
+            const Pulse pulse = readRow(reader, PulseQuery{}).value();
+            const bool fits = pulse.schemaVersion == latestSchemaVersion();
+            return std::pair(pulse, fits ? readRows(reader, FindingsQuery{}) : std::vector<FindingRow>());
+        },
+        [this](const auto& read) {
+            m_findings = read.second;
+            takePulse(read.first);
+        });
 }
 
 void Session::takePulse(const Pulse& pulse) {
@@ -104,8 +148,6 @@ void Session::takePulse(const Pulse& pulse) {
         Q_EMIT stateChanged();
     if (isFirst && m_profile.isBuiltIn())
         m_engine.start();
-    if (const qint64 added = pulse.everAmbiguous - before.everAmbiguous; added > 0 && !isFirst)
-        Q_EMIT ambiguousAppeared(added);
 
     const bool due = !wasLive || before.activity != pulse.activity || !m_sinceRefresh.isValid() ||
                      m_sinceRefresh.elapsed() > quietRefreshMilliseconds;

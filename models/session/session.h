@@ -2,6 +2,7 @@
 
 #include "models/common/clock.h"
 #include "models/reading/read_pool.h"
+#include "models/session/health.h"
 #include "models/session/local_engine.h"
 #include "models/session/profile.h"
 #include "signalbox/oversight/actions/operator.h"
@@ -11,6 +12,8 @@
 #include <QTimer>
 
 namespace signalbox::console {
+
+class SshTunnel;
 
 /// The console's connection to one database: whether it stands, and the beat to which pages refresh.
 class Session : public QObject {
@@ -25,9 +28,13 @@ public:
         Unreachable,
         NeedsPassword,
         NeedsSchema,
+        /// Its bastion, or that one's key, was refused. It is not tried again.
+        Refused,
     };
+    /// One that no window shows is looked at every five seconds, and not every second.
+    enum class Pace { Shown, Watched };
 
-    Session(Profile profile, OpenedDatabase database);
+    Session(Profile profile, OpenedDatabase database, Pace pace = Pace::Shown);
     ~Session() override;
 
     const Profile& profile() const { return m_profile; }
@@ -41,6 +48,8 @@ public:
     /// Why it is not live.
     const QString& problem() const { return m_problem; }
     const Pulse& pulse() const { return m_pulse; }
+    /// Up to date also while the pages are paused.
+    Health health() const;
     /// In milliseconds.
     qint64 dataAge() const { return m_sinceData.isValid() ? m_sinceData.elapsed() : 0; }
 
@@ -56,22 +65,24 @@ public:
 
 Q_SIGNALS:
     void stateChanged();
-    /// Once a second, connected or not.
+    /// Once a second while it is shown, connected or not.
     void beat();
     /// What is on screen should be read again: each second while something happens, else every five.
     void refreshDue();
     void pulsed();
     void acted();
-    void ambiguousAppeared(qint64 count);
 
 private:
     void onTimer();
     void checkSchema();
     void readPulse();
     void takePulse(const Pulse& pulse);
+    void takeTunnel();
     void setState(State state, const QString& problem = {});
 
     Profile m_profile;
+    /// Null without a bastion.
+    std::shared_ptr<SshTunnel> m_tunnel;
     OpenedDatabase m_opened;
     Operator m_actor;
     ReadPool m_reads;
@@ -86,6 +97,7 @@ private:
     State m_state = State::Connecting;
     QString m_problem;
     Pulse m_pulse;
+    std::vector<FindingRow> m_findings;
     bool m_wasEverLive = false;
     bool m_paused = false;
     QElapsedTimer m_sinceAsked;

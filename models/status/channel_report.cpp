@@ -17,6 +17,10 @@ ChannelReport ChannelReport::read(Reader& reader, const std::string& name, Chart
     report.mutes = readRows(reader, MutesQuery{channel.name});
     report.plots = ChannelPlots::read(reader, channel.name, range);
     if (channel.pending > 0) {
+        for (const OpenWorkRow& work : readRows(reader, OpenWorkQuery{})) {
+            if (work.kind == WorkKind::Effect && work.subject == channel.name && work.isBacklog)
+                report.trend = toQString(work.trend);
+        }
         const EffectFilter pending{.channel = channel.name, .status = {EffectStatus::Pending}};
         for (const EffectRow& oldest :
              ListQuery<EffectFilter>{pending, Order::Ascending}.read(reader, {.limit = 1}).rows)

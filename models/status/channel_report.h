@@ -16,6 +16,8 @@ struct ChannelReport {
     std::optional<ChannelRow> channel;
     /// Its effect key.
     std::string oldestPending;
+    /// Of its backlog, as in "grows by 58 a minute". Empty while that is not known.
+    QString trend;
     std::vector<ProblemRow> problems;
     std::vector<MuteRow> mutes;
     ChannelPlots plots;

@@ -4,13 +4,15 @@
 
 namespace signalbox::console {
 
-QueueRow Overview::slowestQueue() const {
-    return queues.empty() ? QueueRow() : *std::ranges::max_element(queues, {}, &QueueRow::oldest);
+const OpenWorkRow* Overview::slowest() const {
+    const auto found = std::ranges::max_element(
+        openWork, {}, [](const OpenWorkRow& work) { return std::pair(work.isBacklog, work.oldest); });
+    return found != openWork.end() && found->isBacklog ? &*found : nullptr;
 }
 
 QString Overview::headline() const {
     if (findings.empty())
-        return workers.empty() ? "No worker is running. Nothing is due." : "Everything is moving";
+        return livingWorkers() == 0 ? "No worker is running. Nothing is due." : "Everything is moving";
     if (findings.front().kind == FindingKind::NotAdopted)
         return "This database may have gone back in time, so nothing is sent";
     if (findings.front().kind == FindingKind::NoWorker)
@@ -25,13 +27,13 @@ QString Overview::headline() const {
     const qint64 awaiting = std::ranges::count(findings, Verdict::Attention, &FindingRow::level);
     const QString needs = countOf(awaiting, "thing needs", "things need") + " you";
     if (failing.isEmpty())
-        return needs + (workers.empty() ? ", and no worker is running" : "");
+        return needs + (livingWorkers() == 0 ? ", and no worker is running" : "");
     const QString more = failing.size() > 3 ? " and " + formatCount(failing.size() - 3) + " more" : "";
     return "Failing: " + failing.mid(0, 3).join(", ") + more + (awaiting > 0 ? "  ·  " + needs : "");
 }
 
 Tone Overview::tone() const {
-    return findings.empty() && workers.empty() ? Tone::Info : toneOf(verdict());
+    return findings.empty() && livingWorkers() == 0 ? Tone::Info : toneOf(verdict());
 }
 
 } // namespace signalbox::console

@@ -5,12 +5,6 @@
 
 namespace signalbox::console {
 
-/// Leads to the Overview.
-struct OverviewPlace {
-    static constexpr std::string_view list = "overview";
-};
-BOOST_DESCRIBE_STRUCT(OverviewPlace, (), ())
-
 struct Overview : EngineStatus {
     TrafficPlots plots;
 
@@ -20,8 +14,8 @@ struct Overview : EngineStatus {
 
     /// No event has ever come, and nothing is defined.
     bool isUnused() const { return totals.emitted == 0 && !totals.hasDefinitions; }
-    /// The queue whose head has waited longest.
-    QueueRow slowestQueue() const;
+    /// The part of the backlog that has waited longest. Null if there is none.
+    const OpenWorkRow* slowest() const;
     /// The verdict in a sentence, and its colour.
     QString headline() const;
     Tone tone() const;

@@ -13,15 +13,24 @@ using enum Plot::Colour;
 constexpr qsizetype mostCodeLines = 4;
 
 HistoryQuery queryFor(ChartRange range) {
-    return range == ChartRange::Day    ? HistoryQuery{.bucket = 300, .step = 900, .points = 97}
-           : range == ChartRange::Hour ? HistoryQuery{.bucket = 5, .step = 30, .points = 121}
-                                       : HistoryQuery{.bucket = 5, .step = 5, .points = 61};
+    return std::array<HistoryQuery, 5>{{{.bucket = 5, .step = 5, .points = 61},
+                                        {.bucket = 5, .step = 30, .points = 121},
+                                        {.bucket = 300, .step = 900, .points = 97},
+                                        {.bucket = 3600, .step = 7200, .points = 85},
+                                        {.bucket = 3600, .step = 21600, .points = 121}}}
+        .at(static_cast<std::size_t>(range));
 }
 
 /// The rows of a history, by metric.
 struct Readings {
-    Readings(const HistoryQuery& query, const std::vector<HistoryRow>& rows)
-        : frame{toQDateTime(rows.at(0).ends), query.step, query.points} {
+    template <std::derived_from<HistoryQuery> History>
+    Readings(Reader& reader, const History& query, const std::optional<std::string>& subject = {}) {
+        const std::vector<HistoryRow> rows = readRows(reader, query);
+        frame = {toQDateTime(rows.at(0).ends),
+                 query.step,
+                 query.points,
+                 {},
+                 readRows(reader, MarksQuery{query.step * query.points, subject})};
         for (const HistoryRow& row : rows) {
             if (!row.metric.empty())
                 byMetric.try_emplace(row.metric, query.points).first->second[query.points - 1 - row.step] = row.value;
@@ -43,7 +52,7 @@ struct Readings {
     }
 
     Plot plotOf(QList<Plot::Line> lines) const {
-        return {frame.end, frame.stepSeconds, frame.points, std::move(lines)};
+        return {frame.end, frame.stepSeconds, frame.points, std::move(lines), frame.marks};
     }
 
     Plot frame;
@@ -57,6 +66,13 @@ PlotValues bridged(PlotValues values, int stepSeconds) {
             values[at] = values[at - 1];
     }
     return values;
+}
+
+Plot backlogPlot(const Readings& readings) {
+    const auto level = [&](Metric metric) {
+        return bridged(readings.samples(nameOf(metric)), readings.frame.stepSeconds);
+    };
+    return readings.plotOf({{"Backlog", Info, level(Metric::Backlog)}, {"Lag", Warning, level(Metric::LagMs), true}});
 }
 
 std::optional<std::string> codeIn(const std::string& metric) {
@@ -94,18 +110,33 @@ QList<Plot::Line> linesOfCodes(const Readings& readings) {
 
 } // namespace
 
+std::chrono::seconds lengthOf(ChartRange range) {
+    const HistoryQuery query = queryFor(range);
+    return std::chrono::seconds(query.step * (query.points - 1));
+}
+
+TaskPlots TaskPlots::read(Reader& reader, const std::string& task, ChartRange range) {
+    const TaskHistoryQuery query{queryFor(range), task};
+    const Readings readings(reader, query, task);
+    const auto line = [&](const std::string& wanted, Plot::Colour colour) {
+        return Plot::Line{labelOf(wanted), colour,
+                          readings.sum([&](const std::string& metric) { return metric == wanted; }, query.step / 60.0)};
+    };
+    return {readings.plotOf({line("started", Info), line("completed", Good), line("failed", Bad)}),
+            backlogPlot(readings)};
+}
+
 TrafficPlots TrafficPlots::read(Reader& reader, ChartRange range) {
     const HistoryQuery query = queryFor(range);
-    const Readings readings(query, readRows(reader, query));
+    const Readings readings(reader, query);
     const auto rate = [&](Metric wanted) {
         return readings.sum([wanted](const std::string& metric) { return metric == nameOf(wanted); }, query.step);
     };
-    const auto level = [&](Metric metric) { return bridged(readings.samples(nameOf(metric)), query.step); };
     // In the order of Metric.
     return {readings.plotOf({{"Emitted", Info, rate(Metric::Emitted)},
                              {"Deduplicated", Violet, rate(Metric::DedupeHits)},
                              {"Delivered", Good, rate(Metric::Delivered)}}),
-            readings.plotOf({{"Backlog", Info, level(Metric::Backlog)}, {"Lag", Warning, level(Metric::LagMs), true}})};
+            backlogPlot(readings)};
 }
 
 QList<double> TrafficPlots::rateOf(Metric metric) const {
@@ -117,7 +148,7 @@ QList<double> TrafficPlots::rateOf(Metric metric) const {
 
 ChannelPlots ChannelPlots::read(Reader& reader, const std::string& channel, ChartRange range) {
     const ChannelHistoryQuery query{queryFor(range), channel};
-    const Readings readings(query, readRows(reader, query));
+    const Readings readings(reader, query, channel);
     const auto ended = [&](Outcome outcome, Plot::Colour colour) {
         return Plot::Line{labelOf(nameOf(outcome)), colour, readings.sum([outcome](const std::string& metric) {
                               return metric.starts_with(nameOf(outcome) + '.');

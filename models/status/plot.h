@@ -8,7 +8,9 @@
 
 namespace signalbox::console {
 
-enum class ChartRange { FiveMinutes, Hour, Day };
+enum class ChartRange { FiveMinutes, Hour, Day, Week, Month };
+/// How far back it reaches.
+std::chrono::seconds lengthOf(ChartRange range);
 
 /// Lines of evenly spaced points up to `end`, oldest first.
 struct Plot {
@@ -27,6 +29,8 @@ struct Plot {
     int stepSeconds = 0;
     qsizetype points = 0;
     QList<Line> lines = {};
+    /// Applies and incidents.
+    std::vector<MarkRow> marks = {};
 
     bool operator==(const Plot&) const = default;
     QDateTime startOf(qsizetype point) const { return end.addSecs((point - points) * stepSeconds); }
@@ -49,6 +53,14 @@ struct ChannelPlots {
     Plot latency;
 
     static ChannelPlots read(Reader& reader, const std::string& channel, ChartRange range);
+};
+
+/// The charts of one task's executions.
+struct TaskPlots {
+    Plot runs;
+    Plot backlog;
+
+    static TaskPlots read(Reader& reader, const std::string& task, ChartRange range);
 };
 
 } // namespace signalbox::console

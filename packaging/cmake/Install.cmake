@@ -72,7 +72,7 @@ set(CPACK_DEBIAN_CONSOLE_DESCRIPTION "The desktop console, with a private databa
 # Plugins and the server are loaded or run, not linked, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_CONSOLE_PACKAGE_DEPENDS
     "postgresql (>= 15), libqt6sql6-psql, libqt6svg6, qt6-qpa-plugins, fonts-inter, ca-certificates")
-set(CPACK_DEBIAN_CONSOLE_PACKAGE_RECOMMENDS signalbox-worker)
+set(CPACK_DEBIAN_CONSOLE_PACKAGE_RECOMMENDS "signalbox-worker, openssh-client")
 
 set(CPACK_DEBIAN_WORKER_PACKAGE_NAME signalbox-worker)
 set(CPACK_DEBIAN_WORKER_DESCRIPTION "signalboxctl and its systemd unit. It needs no Qt.")
