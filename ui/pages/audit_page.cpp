@@ -14,10 +14,9 @@ public:
                     .emptyText = "Every resolve, replay, pause and apply is recorded here, whether it came from a "
                                  "console, signalboxctl or SQL."},
                    {{&Item::at, "When", Time, 108},
-                    {&Item::actor, "Who", Text, 110},
-                    {&Item::action, "Action", Text, 120},
-                    {&Item::subject, "What", Code, 200, IfRoom},
-                    {&Item::note, "Why", Text, 180}}) {
+                    {&Item::who, "Who", Text, 110},
+                    {&Item::what, "Did what", Text, 300},
+                    {&Item::note, "Why", Text, 120}}) {
         filters().addPeriod();
         filters().addText(&AuditFilter::text, "Name, action or note");
     }

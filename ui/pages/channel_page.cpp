@@ -10,8 +10,9 @@
 #include "ui/widgets/history_chart.h"
 #include "ui/widgets/range_buttons.h"
 #include "ui/widgets/tile.h"
+#include "ui/widgets/worst_first_box.h"
 
-#include <QAbstractItemView>
+#include <QApplication>
 
 namespace signalbox::console {
 namespace {
@@ -19,10 +20,11 @@ namespace {
 class ChannelPage : public Page {
 public:
     explicit ChannelPage(const Shell& shell)
-        : Page(shell, "Channels", {}), m_loader(session().reads()), m_choice(makeComboBox("Channel")),
+        : Page(shell, "Channels", {}), m_loader(session().reads()),
+          m_choice(new WorstFirstBox("Channel", [this](const std::string& name) { choose(name); })),
           m_empty(new EmptyState("channels")), m_board(new QWidget), m_state(new Banner), m_muted(new Banner) {
         // The database reads while the widgets are made.
-        ChannelPage::refreshAfterAction();
+        load();
         m_empty->say("No channel yet", "Add one on the Definitions page.");
         m_empty->hide();
         body()->addWidget(m_empty, 1);
@@ -46,20 +48,17 @@ public:
 
     void open(const Link& link) override { choose(link.as<ChannelPlace>().value().name); }
     std::function<void()> bookmark() override {
-        return [this, name = m_name] { choose(name); };
+        return [this, name = m_chosen] { choose(name); };
     }
 
 private:
     void choose(const std::string& name) {
-        m_name = name;
-        refreshAfterAction();
+        m_chosen = name;
+        load();
     }
 
     void buildHeader() {
-        m_choice->setMinimumContentsLength(30);
         header()->insertWidget(2, m_choice);
-        connect(m_choice, &QComboBox::activated, this,
-                [this] { choose(m_choice->currentData().toString().toStdString()); });
         const auto offer = [this](Command command, const std::function<bool(const ChannelRow&)>& fits) {
             command.applies = [=, this] {
                 const auto& channel = m_report.channel;
@@ -80,7 +79,7 @@ private:
         offer({"Mute…", "M", [this] { askToMute(shell(), this, m_name); }}, always);
         offer({"Pause…", "P", pauseOrResume}, [](const ChannelRow& channel) { return !channel.paused; });
         offer({.text = "Resume…", .shortcut = "P", .run = pauseOrResume, .role = "primary"}, &ChannelRow::paused);
-        header()->addWidget(new RangeButtons([this] { refreshAfterAction(); }));
+        header()->addWidget(new RangeButtons([this] { load(); }));
     }
 
     void buildTiles(QBoxLayout& board) {
@@ -139,12 +138,18 @@ private:
     }
 
     void refresh() override {
+        // Nothing changes places under a question about it.
+        if (QApplication::activeModalWidget())
+            m_chosen = m_name;
         if (!m_loader.isBusy())
-            refreshAfterAction();
+            load();
     }
 
-    void refreshAfterAction() override {
-        m_loader.load([name = m_name, range = RangeButtons::range()](
+    /// To act on a channel is to choose it.
+    void refreshAfterAction() override { choose(m_name); }
+
+    void load() {
+        m_loader.load([name = m_chosen, range = RangeButtons::range()](
                           Reader& reader) { return ChannelReport::read(reader, name, range); },
                       [this](const ChannelReport& report) { take(report); });
     }
@@ -171,28 +176,20 @@ private:
         updateCommands();
     }
 
-    /// The order is kept while the user is choosing, as the worst may change.
     void showChoices() {
-        const bool isChoosing = m_choice->view()->isVisible();
-        for (int at = 0; !isChoosing && at < std::ssize(m_report.all); ++at) {
-            const ChannelRow& channel = m_report.all[at];
-            const QString name = toQString(channel.name);
-            const QString text =
-                name + (channel.state == FlowState::Active ? "" : "  ·  " + toQString(nameOf(channel.state)));
-            if (m_choice->itemText(at) == text)
-                continue;
-            m_choice->removeItem(at);
-            m_choice->insertItem(at, theme::icon("dot", toneOf(channel.state)), text, name);
-        }
-        if (!isChoosing)
-            m_choice->setCurrentIndex(m_choice->findData(toQString(m_name)));
+        std::vector<WorstFirstBox::Entry> entries;
+        for (const ChannelRow& channel : m_report.all)
+            entries.push_back({channel.name, channel.state == FlowState::Active ? "" : toQString(nameOf(channel.state)),
+                               toneOf(channel.state)});
+        m_choice->take(entries, m_name);
     }
 
     void showFigures(const ChannelRow& channel) {
         const auto toneIfAny = [](std::int64_t count, Tone tone) { return count > 0 ? tone : Tone::Neutral; };
         const QDateTime oldest = toQDateTime(channel.oldestPendingAt);
         const Clock& clock = session().clock();
-        m_backlog->setFigure({formatCount(channel.pending), "pending or being sent"});
+        m_backlog->setFigure(
+            {formatCount(channel.pending), m_report.trend.isEmpty() ? "pending or being sent" : m_report.trend});
         m_oldest->setFigure(
             {oldest.isValid() ? formatSpan(oldest.msecsTo(clock.now())) : "None",
              oldest.isValid() ? "since " + clock.zoned(oldest).toString("MMM d HH:mm:ss") : "Nothing waits"});
@@ -205,10 +202,12 @@ private:
     }
 
     Loader m_loader;
-    /// Empty for the worst.
+    /// Empty for whichever is the worst.
+    std::string m_chosen;
+    /// The one on screen.
     std::string m_name;
     ChannelReport m_report;
-    QComboBox* m_choice;
+    WorstFirstBox* m_choice;
     EmptyState* m_empty;
     QWidget* m_board;
     Banner* m_state;

@@ -13,6 +13,10 @@ std::string errorOrInput(const ExecutionRow& row) {
     return row.error.empty() ? row.input.text : row.error;
 }
 
+std::string stepOf(const ExecutionRow& row) {
+    return row.waitsFor == WaitsFor::Slot ? "(in line)" : row.step;
+}
+
 class ExecutionsPage : public ListPage<ExecutionFilter> {
 public:
     explicit ExecutionsPage(const Shell& shell)
@@ -24,10 +28,12 @@ public:
                .emptyTitle = "No executions yet",
                .emptyText = "When an event starts a workflow or a task, or a program invokes one, it is listed here."},
               {{&Item::createdAt, "Started", Time, 108},
-               {&Item::task, "Task", Text, 120},
+               {&Item::task, "Task", Text, 100},
                {&Item::state, "State", Badge, 104},
+               {"step", stepOf, "Step", Text, 96},
+               {&Item::revision, "Revision", Number, 72, IfRoom},
                {"took", timeTakenBy, "Took", Span, 92},
-               {"summary", errorOrInput, "Error or input", Code, 160},
+               {"summary", errorOrInput, "Error or input", Code, 120},
                {&Item::queue, "Queue", Text, 60, IfRoom}}) {
         filters().addNames(&ExecutionFilter::task, "Task", NameKind::Task);
         filters().addChoice(&ExecutionFilter::status, "State");
@@ -36,6 +42,8 @@ public:
         filters().beginLesser();
         filters().addNames(&ExecutionFilter::name, "Event name", NameKind::Event);
         filters().addNames(&ExecutionFilter::queue, "Queue", NameKind::Queue);
+        filters().addText(&ExecutionFilter::step, "Step");
+        filters().addNumber(&ExecutionFilter::revision, "Revision");
 
         const auto task = [this] { return filter().task.value_or(current().value_or(Item()).task); };
         addCommand(header(), {.text = "Invoke…", .run = [=, this] { askToInvoke(this->shell(), this, task()); }});

@@ -14,9 +14,9 @@ namespace {
 
 constexpr int mostFindingsInView = 6;
 
-/// A channel's page says more than its rows do, and leads to them.
+/// One whose place is this page leads on to its rows.
 Link placeOf(const FindingRow& finding) {
-    return finding.isAboutAChannel() ? Link(ChannelPlace{finding.subject}) : finding.rows();
+    return finding.place().as<OverviewPlace>() ? finding.rows() : finding.place();
 }
 
 ColumnsOf<FindingRow> findingColumns(const Clock& clock) {
@@ -66,7 +66,7 @@ const Row* FindingsView::firstPaused(const std::vector<Row>& rows) const {
 
 Link FindingsView::review() const {
     const std::vector<FindingRow>& findings = m_overview.findings;
-    if (std::ranges::any_of(findings, &FindingRow::isAboutProblems))
+    if (std::ranges::any_of(findings, &FindingRow::isAboutProblems) && findings.front().kind != FindingKind::TaskBehind)
         return ProblemFilter{};
     return findings.empty() ? Link() : placeOf(findings.front());
 }
@@ -82,7 +82,8 @@ QList<Page::Command> FindingsView::commands() {
              }},
         {.text = "Run the engine here…",
          .run = [this] { askToRunEngine(m_shell, this); },
-         .applies = [=, this] { return m_overview.workers.empty() && !engine->isChanging() && !engine->isRunning(); }},
+         .applies =
+             [=, this] { return m_overview.livingWorkers() == 0 && !engine->isChanging() && !engine->isRunning(); }},
         {.text = "Resume the channel…",
          .run = [this] { askToPauseOrResume(m_shell, this, *firstPaused(m_overview.channels)); },
          .applies = [this] { return firstPaused(m_overview.channels) != nullptr; }},
@@ -104,11 +105,8 @@ void FindingsView::take(const Overview& overview) {
     m_overview = overview;
     m_verdict->say(overview.tone(), overview.headline());
     m_table->setRows(overview.findings);
-    // Half a row shows that there are more.
-    const auto count = static_cast<int>(overview.findings.size());
-    m_table->setFixedHeight(count > mostFindingsInView ? mostFindingsInView * theme::rowHeight - theme::rowHeight / 2
-                                                       : count * theme::rowHeight);
-    m_card->setVisible(count > 0);
+    m_table->fitRows(0, mostFindingsInView);
+    m_card->setVisible(!overview.findings.empty());
 }
 
 } // namespace signalbox::console

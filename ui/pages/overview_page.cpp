@@ -17,6 +17,24 @@
 namespace signalbox::console {
 namespace {
 
+ColumnsOf<OpenWorkRow> openWorkColumns() {
+    using enum Column::Kind;
+    return {{&OpenWorkRow::subject, "Of", Text, 140},
+            {"count", &OpenWorkRow::amount, "How much", Text, 120},
+            {"waits_for", [](const OpenWorkRow& work) { return inWords(work.waitsFor); }, "Waits for", Text, 120},
+            {&OpenWorkRow::oldest, "Oldest", Span, 92},
+            {&OpenWorkRow::trend, "The backlog", Text, 200}};
+}
+
+ColumnsOf<WorkerRow> workerColumns(const Clock& clock) {
+    using enum Column::Kind;
+    const auto seen = [&clock](const WorkerRow& worker) { return clock.relative(toQDateTime(worker.seenAt)); };
+    return {{&WorkerRow::id, "Worker", Code, 150},         {&WorkerRow::state, "State", Badge, 76},
+            {&WorkerRow::host, "Host", Text, 72},          {&WorkerRow::version, "Version", Text, 60},
+            {"load", &WorkerRow::load, "Load", Text, 220}, {&WorkerRow::queues, "Queues", Text, 60},
+            {&WorkerRow::startedAt, "Since", Time, 112},   {"seen", seen, "Last sign", Time, 96}};
+}
+
 class OverviewPage : public Page {
 public:
     explicit OverviewPage(const Shell& shell)
@@ -66,7 +84,9 @@ private:
             return tile;
         };
         m_rate = add("Events/s", [this] { shell().go(EventFilter{}); });
-        m_oldest = add("Oldest queued", [this] { shell().go(backlogOf(m_overview.slowestQueue().name)); });
+        m_oldest = add("Oldest queued", [this] {
+            shell().go(m_overview.slowest() ? m_overview.slowest()->place() : backlogOf("internal"));
+        });
         m_hits = add("Dedupe hits", [this] { shell().go(DedupeHitFilter{}); });
         m_waiting = add("Waiting", [this] { shell().go(WaitFilter{}); });
         m_alive = add("Workers", [this] {
@@ -82,6 +102,7 @@ private:
         board.addLayout(row, 5);
         const auto add = [&](const QString& title, int share) {
             auto* chart = new HistoryChart(title, session().clock());
+            chart->setMinimumHeight(168);
             row->addWidget(chart, share);
             connect(chart, &HistoryChart::periodOpened, this, [this](const QDateTime& since, const QDateTime& until) {
                 shell().go(EventFilter{.since = toTimestamp(since), .until = toTimestamp(until)});
@@ -107,34 +128,35 @@ private:
                        Queue(&QueueRow::depth, "Depth", Number, 72).leadingTo(backlog),
                        Queue(&QueueRow::running, "Running", Number, 72, Column::Shown::IfRoom).leadingTo(running),
                        Queue(&QueueRow::oldest, "Oldest", Span, 84).leadingTo(backlog)});
-        m_workers = makeTable<WorkerRow>("Workers", {{&WorkerRow::id, "Worker", Code, 160},
-                                                     {&WorkerRow::queues, "Queues", Text, 64},
-                                                     {&WorkerRow::startedAt, "Since", Time, 104}});
-        // The scroll area would otherwise give each the height that it prefers.
-        for (QWidget* table : QWidgetList{m_channels, m_queues, m_workers})
-            table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-        m_queues->setMinimumHeight(3 * theme::rowHeight + 2);
-        m_workers->setMinimumHeight(2 * theme::rowHeight + 2);
+        m_openWork = makeTable("Open work", openWorkColumns());
+        m_workers = makeTable("Workers", workerColumns(session().clock()));
+        m_openWork->setPlaceholder("No event, execution or delivery is open.");
         m_channels->setPlaceholder("Channels appear here once they are defined, on the Definitions page.");
         m_workers->setPlaceholder("None is alive. Start one with signalboxctl worker.");
+        connect(m_openWork, &RecordView::rowOpened, this, [this] {
+            if (const auto work = m_openWork->current())
+                shell().go(work->place());
+        });
 
         QBoxLayout* row = makeRow(nullptr, 0, theme::roomy);
-        QBoxLayout* side = makeColumn(nullptr, 0, theme::roomy);
         row->addWidget(flowCard(m_channels, "channel"), 8);
-        row->addLayout(side, 5);
-        side->addWidget(flowCard(m_queues, "queue"), 4);
-        auto* workers = new Card;
-        workers->body()->setContentsMargins(0, theme::tight, 0, theme::tight);
-        workers->body()->addWidget(m_workers);
-        side->addWidget(workers, 3);
-        board.addLayout(row, 6);
+        row->addWidget(flowCard(m_queues, "queue"), 5);
+        board.addLayout(row);
+        board.addWidget(cardAround(m_openWork));
+        board.addWidget(cardAround(m_workers));
+    }
+
+    static Card* cardAround(RecordView* table) {
+        auto* card = new Card(table->accessibleName());
+        card->body()->addWidget(table);
+        card->body()->addStretch();
+        card->body()->setContentsMargins(0, 0, 0, theme::tight);
+        return card;
     }
 
     template <typename Item>
     Card* flowCard(Table<Item>* table, const QString& noun) {
-        auto* card = new Card(table->accessibleName());
-        card->body()->addWidget(table);
-        card->body()->setContentsMargins(0, 0, 0, theme::tight);
+        Card* card = cardAround(table);
         for (const bool paused : {false, true}) {
             table->addAction(addCommand(
                 card->header(), {.text = (paused ? "Resume " : "Pause ") + noun + "…",
@@ -166,7 +188,13 @@ private:
         m_findings->take(overview);
         m_channels->setRows(overview.channels);
         m_queues->setRows(overview.queues);
+        m_openWork->setRows(overview.openWork);
         m_workers->setRows(overview.workers);
+        const int beside = std::clamp(static_cast<int>(overview.queues.size()), 5, 8);
+        m_channels->fitRows(2, beside);
+        m_queues->fitRows(2, 8);
+        m_openWork->fitRows(2, 8);
+        m_workers->fitRows(2, 8);
         m_traffic->setPlot(overview.plots.traffic);
         m_backlog->setPlot(overview.plots.backlog);
         showFigures();
@@ -179,20 +207,26 @@ private:
         const double rate = static_cast<double>(totals.emittedInTenSeconds) / 10;
         m_rate->setFigure({rate >= 100 || rate == 0 ? formatCount(qRound64(rate)) : QString::number(rate, 'f', 1),
                            formatCount(totals.emitted) + " in all", Tone::Neutral, plots.rateOf(Metric::Emitted)});
-        const QueueRow slowest = m_overview.slowestQueue();
+        const OpenWorkRow* slowest = m_overview.slowest();
         m_oldest->setFigure(
-            {slowest.oldest ? formatSpan(slowest.oldest->count()) : "None",
-             slowest.oldest ? formatCount(slowest.depth) + " in " + toQString(slowest.name) : "Every queue is empty",
-             slowest.oldest > std::chrono::seconds(30) ? Tone::Warning : Tone::Neutral});
+            {slowest ? formatSpan(slowest->oldest.count()) : "None",
+             slowest ? formatCount(slowest->count) + " in " + toQString(slowest->subject) : "Nothing is held up",
+             slowest && slowest->oldest > std::chrono::seconds(30) ? Tone::Warning : Tone::Neutral});
         const qint64 hits = totals.dedupeHits;
         const double share =
             100.0 * static_cast<double>(hits) / static_cast<double>(std::max(hits + totals.emitted, 1LL));
         m_hits->setFigure({formatCount(hits), QString::number(share, 'f', 1) + "% of all emits", Tone::Neutral,
                            plots.rateOf(Metric::DedupeHits)});
         m_waiting->setFigure({formatCount(totals.waits), "executions wait for an event"});
-        m_alive->setFigure({formatCount(std::ssize(m_overview.workers)) + " alive",
-                            session().engine().isRunning() ? "The engine runs here" : "This console observes",
-                            m_overview.workers.empty() ? Tone::Warning : Tone::Neutral});
+        const qint64 alive = std::ranges::count(m_overview.workers, WorkerState::Alive, &WorkerRow::state);
+        const qint64 late = m_overview.livingWorkers() - alive;
+        const qint64 lost = std::ssize(m_overview.workers) - alive - late;
+        m_alive->setFigure({formatCount(alive) + " alive",
+                            late > 0                         ? formatCount(late) + " late"
+                            : lost > 0                       ? formatCount(lost) + " lost in the last day"
+                            : session().engine().isRunning() ? "The engine runs here"
+                                                             : "This console observes",
+                            alive == 0 || late > 0 ? Tone::Warning : Tone::Neutral});
     }
 
     Loader m_loader;
@@ -205,6 +239,7 @@ private:
     HistoryChart *m_traffic = nullptr, *m_backlog = nullptr;
     Table<ChannelRow>* m_channels = nullptr;
     Table<QueueRow>* m_queues = nullptr;
+    Table<OpenWorkRow>* m_openWork = nullptr;
     Table<WorkerRow>* m_workers = nullptr;
 };
 

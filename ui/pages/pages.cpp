@@ -15,6 +15,7 @@ QList<PageEntry> pageEntries() {
     SIGNALBOX_PAGE(dedupeHitsPage);
     SIGNALBOX_PAGE(deliveriesPage);
     SIGNALBOX_PAGE(ambiguousPage);
+    SIGNALBOX_PAGE(workflowPage);
     SIGNALBOX_PAGE(executionsPage);
     SIGNALBOX_PAGE(waitingPage);
     SIGNALBOX_PAGE(schedulesPage);
@@ -25,6 +26,7 @@ QList<PageEntry> pageEntries() {
     SIGNALBOX_PAGE(editorPage);
     SIGNALBOX_PAGE(historyPage);
     SIGNALBOX_PAGE(maintenancePage);
+    SIGNALBOX_PAGE(timelinePage);
     SIGNALBOX_PAGE(auditPage);
     return pages;
 }

@@ -38,10 +38,10 @@ ColumnsOf<ProblemRow> problemColumns(bool forOneChannel) {
     ColumnsOf<ProblemRow> columns{{"kind", stateOfProblem, "State", Badge, 116},
                                   {&ProblemRow::subject, "Where", Text, 112},
                                   {&ProblemRow::count, "Count", Number, 64},
-                                  {"cause", causeOfProblem, "Cause", Text, 396},
+                                  {"cause", causeOfProblem, "Cause", Text, 340},
                                   {"remedy", &ProblemRow::remedy, "What to do", Text, 166, IfRoom},
-                                  {&ProblemRow::firstAt, "First", Time, 96, IfRoom},
-                                  {&ProblemRow::lastAt, "Last", Time, 96, IfRoom}};
+                                  {&ProblemRow::firstAt, "First", Time, 112, IfRoom},
+                                  {&ProblemRow::lastAt, "Last", Time, 112, IfRoom}};
     if (forOneChannel)
         columns.erase(columns.begin() + 1);
     return columns;
@@ -68,7 +68,8 @@ QList<Page::Command> problemCommands(const Shell& shell, QWidget* parent,
         [](Problem problem) { return static_cast<bool>(problem.rows()); },
         [go = shell.go](Problem problem) { go(problem.rows()); });
     offer(
-        {"Acknowledge…", "A"}, [](Problem problem) { return !problem.acknowledgedAt; },
+        {"Acknowledge…", "A"},
+        [](Problem problem) { return !problem.acknowledgedAt && problem.kind != ProblemKind::Paused; },
         [=](Problem problem) {
             askAboutRows(shell, parent, acknowledgeAction().action, acknowledgeAction().among({problem}));
         });

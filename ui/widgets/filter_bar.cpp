@@ -112,10 +112,11 @@ void FilterBar::addText(const std::string& key, const QString& name) {
     m_searchField = m_searchField ? m_searchField : edit;
 }
 
-void FilterBar::addReplyCode(const std::string& key) {
+void FilterBar::addNumber(const std::string& key, const QString& name, int digits) {
     QLineEdit* edit =
-        addEdit(key, "Reply code", [](const QString& text) { return text.toInt() > 0 ? Json(text.toInt()) : Json(); });
-    edit->setValidator(new QRegularExpressionValidator(QRegularExpression("([1-9][0-9]{0,2})?"), edit));
+        addEdit(key, name, [](const QString& text) { return text.toInt() > 0 ? Json(text.toInt()) : Json(); });
+    edit->setValidator(
+        new QRegularExpressionValidator(QRegularExpression(QString("([1-9][0-9]{0,%1})?").arg(digits - 1)), edit));
     edit->setFixedWidth(96);
 }
 

@@ -38,7 +38,8 @@ public:
     void addChoice(const std::string& key, const QString& name, const QList<Choice>& choices);
     void addNames(const std::string& key, const QString& name, const QString& any, NameKind kind);
     void addText(const std::string& key, const QString& name);
-    void addReplyCode(const std::string& key);
+    /// For a whole number from 1 up, of at most so many digits.
+    void addNumber(const std::string& key, const QString& name, int digits);
     void addPeriod();
     /// What is added from here on goes into the second row.
     void beginLesser();
@@ -99,7 +100,10 @@ public:
         m_bar.addNames(nameOf(member), name, "Any " + name.section(' ', -1).toLower(), kind);
     }
     void addText(Text member, const QString& name) const { m_bar.addText(nameOf(member), name); }
-    void addReplyCode() const { m_bar.addReplyCode(nameOf(&Filter::code)); }
+    void addReplyCode() const { m_bar.addNumber(nameOf(&Filter::code), "Reply code", 3); }
+    void addNumber(std::optional<std::int64_t> Filter::*member, const QString& name) const {
+        m_bar.addNumber(nameOf(member), name, 8);
+    }
     void addPeriod() const requires requires(Filter filter) { filter.since < filter.until; }
     { m_bar.addPeriod(); }
     void addSwitch(std::optional<bool> Filter::*member, const QString& name, const QString& whenSet) const {

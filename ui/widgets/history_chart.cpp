@@ -5,6 +5,7 @@
 #include <QGraphicsLayout>
 #include <QKeyEvent>
 #include <QLineSeries>
+#include <QTextDocument>
 #include <QToolTip>
 
 #include <cmath>
@@ -42,8 +43,8 @@ void scaleAxis(QCategoryAxis& axis, double highest, bool isSpan) {
 
 HistoryChart::HistoryChart(const QString& title, const Clock& clock)
     : Card(title), m_clock(clock), m_legend(new ChartLegend), m_view(new QChartView),
-      m_band(new QWidget(m_view->viewport())), m_times(new QCategoryAxis), m_left(new QCategoryAxis),
-      m_right(new QCategoryAxis) {
+      m_marks(new ChartMarks(m_plot, m_view->viewport())), m_band(new QWidget(m_view->viewport())),
+      m_times(new QCategoryAxis), m_left(new QCategoryAxis), m_right(new QCategoryAxis) {
     QChart* chart = m_view->chart();
     chart->legend()->hide();
     chart->setBackgroundVisible(false);
@@ -73,6 +74,8 @@ HistoryChart::HistoryChart(const QString& title, const Clock& clock)
     m_band->setObjectName("band");
     m_band->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_band->hide();
+    connect(chart, &QChart::plotAreaChanged, m_marks,
+            [this](const QRectF& area) { m_marks->setGeometry(area.toRect().adjusted(0, -theme::tight, 1, 0)); });
     header()->addWidget(m_legend);
     body()->setContentsMargins(1, 0, 1, theme::tight);
     body()->addWidget(m_view, 1);
@@ -87,14 +90,21 @@ void HistoryChart::setPlot(const Plot& plot) {
 void HistoryChart::labelTimes() {
     const int step = m_plot.stepSeconds;
     const int sparse = width() < 340 ? 2 : 1;
-    const int every = sparse * (step <= 5 ? 60 : step <= 30 ? 900 : 6 * 3600);
+    constexpr int day = 86400;
+    const int every = sparse * (step <= 5      ? 60
+                                : step <= 30   ? 900
+                                : step <= 900  ? day / 4
+                                : step <= 7200 ? 2 * day
+                                               : 7 * day);
     const QDateTime first = m_clock.zoned(m_plot.startOf(0));
     clearLabels(*m_times);
     m_times->setRange(0, static_cast<double>(m_plot.points - 1));
     m_times->setStartValue(-1);
-    for (int seconds = every - first.time().msecsSinceStartOfDay() / 1000 % every; seconds < (m_plot.points - 1) * step;
+    const int grid = std::min(every, day);
+    for (int seconds = grid - first.time().msecsSinceStartOfDay() / 1000 % grid; seconds < (m_plot.points - 1) * step;
          seconds += every)
-        m_times->append(first.addSecs(seconds).toString("HH:mm"), static_cast<double>(seconds) / step);
+        m_times->append(first.addSecs(seconds).toString(every < day ? "HH:mm" : "MMM d"),
+                        static_cast<double>(seconds) / step);
 }
 
 void HistoryChart::drawLine(const Plot::Line& line, QCategoryAxis* axis, qsizetype& seriesUsed) {
@@ -149,6 +159,7 @@ void HistoryChart::redraw() {
     scaleAxis(*m_right, highest[m_right], !leftIsSpan);
     labelTimes();
     m_legend->setLines(m_plot.lines);
+    m_marks->update();
     m_view->setAccessibleDescription("Latest, at " + valuesAt(m_plot.points - 1).replace('\n', ", "));
     mark(m_anchor, m_reach);
 }
@@ -160,10 +171,12 @@ void HistoryChart::changeEvent(QEvent* event) {
 }
 
 QString HistoryChart::valuesAt(qsizetype point) const {
-    QString text = m_clock.zoned(m_plot.startOf(point)).toString("HH:mm:ss");
+    QString text = m_clock.zoned(m_plot.startOf(point)).toString(m_plot.stepSeconds > 900 ? "MMM d HH:mm" : "HH:mm:ss");
     for (const Plot::Line& line : m_plot.lines)
         text +=
             '\n' + line.title + ": " + (line.values[point] ? chartValue(*line.values[point], line.isSpan) : "unknown");
+    for (const QString& mark : m_marks->textsAt(point))
+        text += '\n' + mark;
     return text;
 }
 
@@ -205,7 +218,7 @@ void HistoryChart::takeMouse(const QMouseEvent& mouse) {
     if (isDragging && mouse.type() == QEvent::MouseButtonRelease)
         openMarked();
     else
-        QToolTip::showText(mouse.globalPosition().toPoint(), valuesAt(point), m_view);
+        QToolTip::showText(mouse.globalPosition().toPoint(), Qt::convertFromPlainText(valuesAt(point)), m_view);
 }
 
 bool HistoryChart::takeKey(const QKeyEvent& key) {
@@ -220,7 +233,8 @@ bool HistoryChart::takeKey(const QKeyEvent& key) {
                                                   0, m_plot.points - 1);
     const bool extends = key.modifiers().testFlag(Qt::ShiftModifier) && m_anchor.isValid();
     mark(extends ? m_anchor : m_plot.startOf(point), m_plot.startOf(point));
-    QToolTip::showText(m_band->mapToGlobal(m_band->rect().bottomLeft()), valuesAt(point), m_view);
+    QToolTip::showText(m_band->mapToGlobal(m_band->rect().bottomLeft()), Qt::convertFromPlainText(valuesAt(point)),
+                       m_view);
     return true;
 }
 

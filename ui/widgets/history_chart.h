@@ -3,6 +3,7 @@
 #include "models/common/clock.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/chart_legend.h"
+#include "ui/widgets/chart_marks.h"
 
 class QCategoryAxis;
 class QChartView;
@@ -46,6 +47,7 @@ private:
     Plot m_plot;
     ChartLegend* m_legend;
     QChartView* m_view;
+    ChartMarks* m_marks;
     QWidget* m_band;
     /// One for each unbroken stretch of a line. Those that are left over are empty.
     QList<QLineSeries*> m_series;

@@ -11,7 +11,7 @@ namespace signalbox::console {
 
 RangeButtons::RangeButtons(const std::function<void()>& changed) {
     QBoxLayout* row = makeRow(this, 0, theme::tight);
-    for (const char* text : {"5 min", "1 h", "24 h"}) {
+    for (const char* text : {"5 min", "1 h", "24 h", "7 d", "30 d"}) {
         QPushButton* button = makeButton(text, "flat");
         button->setAccessibleName(QString("Charts over ") + text);
         button->setCheckable(true);
@@ -25,7 +25,7 @@ RangeButtons::RangeButtons(const std::function<void()>& changed) {
 }
 
 ChartRange RangeButtons::range() {
-    return static_cast<ChartRange>(std::clamp(QSettings().value("chartRange").toInt(), 0, 2));
+    return static_cast<ChartRange>(std::clamp(QSettings().value("chartRange").toInt(), 0, 4));
 }
 
 void RangeButtons::showEvent(QShowEvent* /*event*/) {

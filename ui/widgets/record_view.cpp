@@ -94,6 +94,13 @@ void RecordView::fitColumns() {
     }
 }
 
+void RecordView::fitRows(int least, int most) {
+    const int rows = m_model->rowCount();
+    const int header = horizontalHeader()->isHidden() ? 0 : theme::rowHeight + 2;
+    setFixedHeight(header + std::clamp(rows, least, most) * theme::rowHeight -
+                   (rows > most ? theme::rowHeight / 2 : 0));
+}
+
 Records RecordView::selectedRecords() const {
     QList<int> rows;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {

@@ -23,6 +23,8 @@ public:
     /// What Ctrl+C copies of each selected row, and what the menu calls that. By default it is the row's id.
     void setCopied(const QString& what, std::function<QString(const Record&)> text);
     bool isLink(const QModelIndex& index) const;
+    /// Makes it as high as its rows, from `least` to `most`. Half a row shows that there are more.
+    void fitRows(int least, int most);
     /// Shown while there are no rows.
     void setPlaceholder(const QString& text) { m_placeholder = text; }
 

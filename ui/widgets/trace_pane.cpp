@@ -26,6 +26,23 @@ QTextCharFormat textStyle(const QColor& colour, const QFont& font = theme::font(
     return format;
 }
 
+void paintAxis(QPainter& painter, const QRectF& room, double milliseconds) {
+    painter.save();
+    painter.setFont(theme::font(11));
+    for (const auto& [share, side] : {std::pair{0.0, Qt::AlignLeft}, {0.5, Qt::AlignHCenter}, {1.0, Qt::AlignRight}}) {
+        const double time = share * milliseconds;
+        painter.setPen(theme::colours().muted);
+        painter.drawText(room, static_cast<int>(side),
+                         time == 0                      ? "0"
+                         : time > 1000 && time < 10'000 ? QString::number(time / 1000, 'g', 2) + " s"
+                                                        : formatSpan(qRound64(time)));
+        painter.fillRect(QRectF(room.left() + share * (room.width() - 1), room.bottom(), 1, theme::tight),
+                         theme::colours().strong);
+    }
+    painter.fillRect(QRectF(room.left(), room.bottom() + theme::tight, room.width(), 1), theme::colours().strong);
+    painter.restore();
+}
+
 } // namespace
 
 class TracePane::Writer {
@@ -107,10 +124,19 @@ private:
             block(theme::tight);
             put(toQString(section.note), textStyle(m_colours.muted));
         }
+        if (section.axis)
+            writeAxis(*section.axis);
         for (const Trace::Fact& fact : section.facts)
             writeFact(fact);
         for (const Trace::Step& step : section.steps)
             writeStep(step, &step == &section.steps.back());
+    }
+
+    /// Its labels are painted, as they keep to the pane's width.
+    void writeAxis(Duration length) {
+        block(theme::tight);
+        put(" ", textStyle(m_colours.muted, m_small));
+        decorate(Decoration::Kind::Axis, Tone::Neutral, 0, static_cast<double>(length.count()));
     }
 
     /// A long id gets a line of its own, so that it does not wrap in the middle.
@@ -266,6 +292,9 @@ void TracePane::paintEvent(QPaintEvent* event) {
             fill(ground, theme::tintOf(decoration.tone), 6);
         } else if (decoration.kind == Decoration::Kind::Code) {
             fill(ground, theme::colours().window, 6);
+        } else if (decoration.kind == Decoration::Kind::Axis) {
+            paintAxis(painter, {left + timelineIndent, text.top(), width - timelineIndent, text.height()},
+                      decoration.to);
         } else if (decoration.kind == Decoration::Kind::Bar) {
             const QRectF track(left + timelineIndent, text.bottom() + theme::tight, width - timelineIndent, 6);
             const double length = std::max(6.0, (decoration.to - decoration.from) * track.width());

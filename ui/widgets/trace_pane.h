@@ -32,7 +32,7 @@ protected:
 private:
     /// What is painted under or beside one block.
     struct Decoration {
-        enum class Kind { Callout, Code, Dot, LastDot, Bar };
+        enum class Kind { Callout, Code, Dot, LastDot, Axis, Bar };
         Kind kind;
         int block;
         Tone tone = Tone::Neutral;
