@@ -4,7 +4,7 @@ signalbox_sources(sources dialogs pages shell theme widgets window)
 add_library(signalbox_ui STATIC ${sources})
 # moc 6.4 cannot parse <concepts>, so it is told that it has read that header already.
 set_target_properties(signalbox_ui PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
-target_link_libraries(signalbox_ui PUBLIC signalbox_models Qt6::Widgets PRIVATE Qt6::Charts Qt6::DBus Qt6::Svg ${QSCINTILLA})
+target_link_libraries(signalbox_ui PUBLIC signalbox_models Qt6::DBus Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg ${QSCINTILLA})
 target_precompile_headers(signalbox_ui PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <QtWidgets>
     ${PROJECT_SOURCE_DIR}/models/session/session.h)
 

@@ -3,8 +3,7 @@
 #include "signalbox/core/log.h"
 #include "signalbox/core/process_identity.h"
 #include "ui/theme/theme.h"
-#include "ui/window/desktop_notifications.h"
-#include "ui/window/main_window.h"
+#include "ui/window/desk.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -46,12 +45,13 @@ Profile profileFromArguments(int argc, char** argv, const Profile& own, const Pr
 }
 
 // An orderly end finishes the sends under way, so that none becomes ambiguous.
-void closeOnSignals(QWidget& window) {
+void closeOnSignals(Desk& desk) {
     static const int wakeUp = eventfd(0, EFD_CLOEXEC);
-    auto* notifier = new QSocketNotifier(wakeUp, QSocketNotifier::Read, &window);
-    QObject::connect(notifier, &QSocketNotifier::activated, &window, [&window, notifier] {
+    auto* notifier = new QSocketNotifier(wakeUp, QSocketNotifier::Read, &desk);
+    QObject::connect(notifier, &QSocketNotifier::activated, &desk, [&desk, notifier] {
         notifier->setEnabled(false);
-        window.close();
+        for (const auto& window : desk.windows())
+            window->close();
         QCoreApplication::exit();
     });
     for (const int number : {SIGINT, SIGTERM, SIGHUP})
@@ -81,11 +81,9 @@ int main(int argc, char** argv) {
     theme::apply();
     int status = 0;
     {
-        MainWindow window({own, demo});
-        QObject::connect(&window, &MainWindow::alerted, notifyDesktop);
-        closeOnSignals(window);
-        window.open(profile);
-        window.show();
+        Desk desk({own, demo});
+        closeOnSignals(desk);
+        desk.openWindow(profile);
         status = QApplication::exec();
     }
     waitForBackgroundWork();

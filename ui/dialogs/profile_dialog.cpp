@@ -17,6 +17,8 @@ void askForProfile(QWidget* parent, const Profile& profile, std::function<void(c
     QLineEdit* name = makeLineEdit("Name", "production");
     QLineEdit* url = makeLineEdit("Connection", "postgresql://user@host:5432/database");
     QLineEdit* password = makeLineEdit("Password", "Leave it empty to use ~/.pgpass");
+    QLineEdit* bastion = makeLineEdit("SSH bastion", "None, or user@host, or a host of ~/.ssh/config");
+    auto* watched = new QCheckBox("Watch its health while another database is open");
     QComboBox* colour = makeComboBox("Colour");
     auto* remember = new QCheckBox("Keep the password in the system keychain");
     auto* readOnly = new QCheckBox("Read-only: no action can change anything");
@@ -29,11 +31,13 @@ void askForProfile(QWidget* parent, const Profile& profile, std::function<void(c
         colour->addItem(theme::icon("dot", QColor(swatch.second)), swatch.first, swatch.second);
     colour->setCurrentIndex(std::max(colour->findData(profile.colour), 0));
     remember->setChecked(profile.passwordInKeychain);
+    bastion->setText(profile.bastion);
+    watched->setChecked(profile.isWatched);
     readOnly->setChecked(profile.readOnly);
 
     auto* form = new QFormLayout;
     form->setSpacing(theme::gap);
-    for (QWidget* field : QWidgetList{name, url, password, remember, colour, readOnly})
+    for (QWidget* field : QWidgetList{name, url, password, remember, bastion, colour, readOnly, watched})
         form->addRow(plainLabel(field->accessibleName()), field);
     auto* error = new Banner;
     QPushButton* cancel = makeButton("Cancel");
@@ -64,6 +68,11 @@ void askForProfile(QWidget* parent, const Profile& profile, std::function<void(c
             if (edited.name != profile.name && std::ranges::count(savedProfiles(), edited.name, &Profile::name) > 0)
                 throw InvalidInput("another connection has this name already");
             edited.colour = colour->currentData().toString();
+            edited.bastion = bastion->text().trimmed();
+            if (edited.bastion.startsWith('-') || edited.bastion.contains(' '))
+                throw InvalidInput("the bastion is one word, such as ana@bastion.example.org or ssh://bastion:2222: "
+                                   "options go into ~/.ssh/config");
+            edited.isWatched = watched->isChecked();
             edited.readOnly = readOnly->isChecked();
             edited.passwordInKeychain = remember->isChecked();
             dialog->accept();

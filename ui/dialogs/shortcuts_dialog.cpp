@@ -28,7 +28,8 @@ void showShortcuts(QWidget* parent) {
         {"Ctrl+E", "Events: emit"},
         {"Ctrl+S", "Export the table"},
         {"Ctrl+P", "Pause or resume live updates"},
-        {"Ctrl+O", "Choose a database"}};
+        {"Ctrl+H", "Go to the worst finding"},
+        {"Ctrl+O, Ctrl+Shift+O", "Choose a database, or list them all"}};
     auto* sheet = new QWidget;
     auto* form = new QFormLayout(sheet);
     form->setHorizontalSpacing(theme::wide);

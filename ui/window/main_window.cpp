@@ -8,15 +8,15 @@
 #include "ui/window/top_bar.h"
 #include "ui/window/workspace.h"
 
-#include <QApplication>
 #include <QMenu>
 #include <QSettings>
+#include <QShortcut>
 #include <QStackedWidget>
 
 namespace signalbox::console {
 
-MainWindow::MainWindow(QList<BuiltInDatabase> builtIn)
-    : m_builtIn(std::move(builtIn)), m_start(new StartScreen), m_stack(new QStackedWidget) {
+MainWindow::MainWindow(Fleet& fleet, QList<BuiltInDatabase> builtIn)
+    : m_fleet(fleet), m_builtIn(std::move(builtIn)), m_start(new StartScreen), m_stack(new QStackedWidget) {
     auto* databases = new QMenu(this);
     m_topBar = new TopBar(databases);
     setCentralWidget(new QWidget);
@@ -31,6 +31,11 @@ MainWindow::MainWindow(QList<BuiltInDatabase> builtIn)
     connect(databases, &QMenu::aboutToShow, this, [this, databases] { fillDatabaseMenu(*databases); });
     connect(m_topBar, &TopBar::searched, this, [this](const QString& text) { m_workspace->search(text); });
     connect(m_topBar, &TopBar::pauseToggled, this, [this] { m_session->setPaused(!m_session->isPaused()); });
+    connect(m_topBar, &TopBar::verdictOpened, this, [this] {
+        if (m_workspace)
+            go(m_session->health().place());
+    });
+    connect(new QShortcut(QKeySequence("Ctrl+Shift+O"), this), &QShortcut::activated, this, &MainWindow::listWanted);
     connect(m_start, &StartScreen::retryAsked, this, [this] { open(m_profile); });
     connect(m_start, &StartScreen::passwordGiven, this, &MainWindow::takePassword);
     connect(m_start, &StartScreen::migrationAsked, this, &MainWindow::migrateSchema);
@@ -44,17 +49,26 @@ MainWindow::~MainWindow() {
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
     QSettings().setValue("geometry", saveGeometry());
+    Q_EMIT closed();
 }
 
 void MainWindow::fillDatabaseMenu(QMenu& menu) {
     menu.clear();
+    qDeleteAll(menu.findChildren<QMenu*>());
     const QList<Profile> saved = savedProfiles();
     QList<Profile> builtIn;
     std::ranges::transform(m_builtIn, std::back_inserter(builtIn), &BuiltInDatabase::profile);
-    for (const Profile& profile : builtIn + saved)
-        menu.addAction(theme::icon("dot", QColor(profile.colour)), buttonText(profile.name), this,
-                       [this, profile] { leaveFor([this, profile] { open(profile); }); });
+    auto* apart = new QMenu("Open in a new window", &menu);
+    for (const Profile& profile : builtIn + saved) {
+        const std::optional<Health> health = m_fleet.healthOf(profile.name);
+        const QString text = buttonText(profile.name) + (health ? '\t' + health->word() : "");
+        const QIcon icon = health ? theme::icon("dot", health->tone()) : QIcon();
+        menu.addAction(icon, text, this, [this, profile] { switchTo(profile); });
+        apart->addAction(icon, text, this, [this, profile] { Q_EMIT windowWanted(profile); });
+    }
     menu.addSeparator();
+    menu.addMenu(apart)->setEnabled(!apart->isEmpty());
+    menu.addAction("All databases…", this, &MainWindow::listWanted);
     menu.addAction("Connect to a database…", this, [this] { editProfile({}); });
     if (m_profile.isBuiltIn())
         return;
@@ -66,6 +80,7 @@ void MainWindow::fillDatabaseMenu(QMenu& menu) {
             forgetProfile(m_profile.name);
             if (std::exchange(m_profile.passwordInKeychain, false))
                 keychain::remove(m_profile.name);
+            m_fleet.watchSaved();
         });
     }
 }
@@ -89,6 +104,17 @@ void MainWindow::editProfile(const Profile& profile) {
     });
 }
 
+void MainWindow::switchTo(const Profile& profile) {
+    leaveFor([this, profile] { open(profile); });
+}
+
+void MainWindow::go(const Link& link) {
+    if (m_workspace)
+        m_workspace->go(link);
+    else
+        m_firstPlace = link;
+}
+
 void MainWindow::leaveFor(const std::function<void()>& go) {
     if (m_session && (m_session->engine().isRunning() || !m_session->engine().listeningOn().isEmpty()))
         askToLeave(this, m_profile.name, go);
@@ -107,8 +133,9 @@ void MainWindow::open(const Profile& profile) {
     m_savesPassword = false;
     closeSession();
     m_opening = std::make_unique<QObject>();
-    setWindowTitle(shortened(profile.name, 80) + " – Signalbox");
+    m_firstPlace = {};
     m_topBar->showState(m_profile, nullptr);
+    showHealth();
 
     const auto connectTo = [this](const Profile& target) {
         m_job.start([target](Progress&) { return target.isBuiltIn() ? target.start() : OpenedDatabase{target.url}; },
@@ -129,19 +156,20 @@ void MainWindow::open(const Profile& profile) {
 void MainWindow::startSession(const OpenedDatabase& database) {
     m_session = std::make_unique<Session>(m_profile, database);
     connect(m_session.get(), &Session::stateChanged, this, &MainWindow::showState);
-    connect(m_session.get(), &Session::ambiguousAppeared, this, [this] {
-        const qint64 open = m_session->pulse().ambiguous;
-        if (open == 0)
-            return;
-        QApplication::alert(this);
-        Q_EMIT alerted(countOf(open, "delivery needs", "deliveries need") + " a decision",
-                       "In " + m_profile.name + ", a message may or may not have arrived.");
-    });
+    connect(m_session.get(), &Session::pulsed, this, &MainWindow::showHealth);
+    m_fleet.follow(*m_session);
     showState();
+}
+
+void MainWindow::showHealth() {
+    const Health health = m_session ? m_session->health() : Health();
+    m_topBar->showHealth(health);
+    setWindowTitle(health.word() + " – " + shortened(m_profile.name, 80) + " – Signalbox");
 }
 
 void MainWindow::showState() {
     m_topBar->showState(m_profile, m_session.get());
+    showHealth();
     const Session::State state = m_session->state();
     if (state != Session::State::Live && state != Session::State::Lost) {
         m_stack->setCurrentWidget(m_start);
@@ -174,6 +202,8 @@ void MainWindow::makeWorkspace() {
     m_stack->addWidget(m_workspace);
     m_stack->setCurrentWidget(m_workspace);
     m_workspace->focusPage();
+    if (m_firstPlace)
+        m_workspace->go(std::exchange(m_firstPlace, {}));
     savePasswordOnceLive();
 }
 

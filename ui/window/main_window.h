@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/session/fleet.h"
 #include "ui/pages/page.h"
 
 #include <QMainWindow>
@@ -23,21 +24,27 @@ struct BuiltInDatabase {
     std::function<QWidget*(const Shell&)> panel = {};
 };
 
-/// The console's window. It has one database open at a time.
+/// One of the console's windows. It has one database open at a time.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 public:
-    explicit MainWindow(QList<BuiltInDatabase> builtIn = {});
+    MainWindow(Fleet& fleet, QList<BuiltInDatabase> builtIn);
     ~MainWindow() override;
 
     /// Returns at once.
     void open(const Profile& profile);
+    /// The same, unless that would stop an engine: then the user is asked.
+    void switchTo(const Profile& profile);
+    /// As soon as the database is live.
+    void go(const Link& link);
+    const Profile& profile() const { return m_profile; }
     /// Null until the database has been opened.
     Session* session() const { return m_session.get(); }
 
 Q_SIGNALS:
-    /// Something that is worth a desktop notification.
-    void alerted(const QString& title, const QString& text);
+    void windowWanted(const Profile& profile);
+    void listWanted();
+    void closed();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -50,12 +57,15 @@ private:
     void closeSession();
     void startSession(const OpenedDatabase& database);
     void showState();
+    void showHealth();
     void makeWorkspace();
     void takePassword(const QString& password, bool remember);
     void savePasswordOnceLive();
     void migrateSchema();
 
+    Fleet& m_fleet;
     QList<BuiltInDatabase> m_builtIn;
+    Link m_firstPlace;
     Profile m_profile;
     bool m_savesPassword = false;
     std::unique_ptr<Session> m_session;

@@ -15,7 +15,7 @@ public:
     using QAbstractItemDelegate::QAbstractItemDelegate;
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-        return {0, 28};
+        return {0, 26};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -32,7 +32,7 @@ public:
                                                                    : colours.surface);
         painter->drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
         theme::icon(id, selected ? Tone::Info : Tone::Neutral)
-            .paint(painter, QRect(box.left() + theme::gap, box.top() + 4, 18, 18));
+            .paint(painter, QRect(box.left() + theme::gap, box.top() + 3, 18, 18));
         painter->setFont(theme::font(13, selected ? QFont::DemiBold : QFont::Normal));
         painter->setPen(colours.text);
         painter->drawText(box.adjusted(theme::wide + theme::roomy, 0, 0, 0), Qt::AlignVCenter, index.data().toString());
@@ -41,7 +41,7 @@ public:
             const auto tone = static_cast<Tone>(index.data(badgeToneRole).toInt());
             painter->setFont(theme::font(11, QFont::DemiBold));
             const int width = std::max(painter->fontMetrics().horizontalAdvance(badge) + theme::roomy, 20);
-            const QRect pill(box.right() - width - theme::tight, box.top() + 4, width, 18);
+            const QRect pill(box.right() - width - theme::tight, box.top() + 3, width, 18);
             painter->setPen(Qt::NoPen);
             painter->setBrush(theme::tintOf(tone));
             painter->drawRoundedRect(pill, 9, 9);
@@ -71,9 +71,12 @@ Sidebar::Sidebar(const QList<PageEntry>& entries) : m_entries(entries) {
     connect(this, &QListWidget::currentRowChanged, viewport(), qOverload<>(&QWidget::update));
 }
 
-void Sidebar::showBadges(const Pulse& pulse) {
+void Sidebar::showBadges(const Pulse& pulse, const Health& health) {
+    item(0)->setData(badgeToneRole, static_cast<int>(health.tone()));
     for (int row = 0; row < count(); ++row) {
-        const qint64 number = m_entries[row].badge ? pulse.*m_entries[row].badge : 0;
+        const qint64 number = row == 0               ? std::ssize(health.findings)
+                              : m_entries[row].badge ? pulse.*m_entries[row].badge
+                                                     : 0;
         item(row)->setData(badgeRole, number == 0 ? "" : number > 999 ? "999+" : QString::number(number));
     }
 }

@@ -10,7 +10,8 @@ namespace signalbox::console {
 class Sidebar : public QListWidget {
 public:
     explicit Sidebar(const QList<PageEntry>& entries);
-    void showBadges(const Pulse& pulse);
+    /// The first page's counts the findings.
+    void showBadges(const Pulse& pulse, const Health& health);
 
 private:
     QList<PageEntry> m_entries;

@@ -51,6 +51,9 @@ void StartScreen::showSession(const Session& session) {
     } else if (session.state() == Session::State::NeedsSchema) {
         say("The schema of " + profile.name + " does not fit this console", session.problem());
         showOnly(profile.readOnly ? QWidgetList() : QWidgetList{m_migrate});
+    } else if (session.state() == Session::State::Refused) {
+        say(profile.name + " cannot be reached through its bastion", session.problem());
+        showOnly({m_retry});
     } else if (session.state() == Session::State::Unreachable) {
         showWaiting(profile.name + " cannot be reached", session.problem() + " The console keeps trying.");
     } else {

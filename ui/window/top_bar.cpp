@@ -4,6 +4,7 @@
 #include "ui/dialogs/shortcuts_dialog.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QMenu>
 #include <QPainter>
 #include <QShortcut>
@@ -11,14 +12,14 @@
 namespace signalbox::console {
 
 TopBar::TopBar(QMenu* databases)
-    : m_profile(makeButton({}, "flat")), m_tag(plainLabel({}, "tag")),
+    : m_profile(makeButton({}, "flat")), m_tag(plainLabel({}, "tag")), m_verdict(new VerdictChip),
       m_search(makeLineEdit("Search", "Search id, key or text (Ctrl+K)")), m_live(makeButton({}, "flat")) {
     setObjectName("topBar");
     m_profile->setObjectName("profile");
     m_profile->setMenu(databases);
     m_tag->setObjectName("tag");
     m_search->setObjectName("search");
-    m_search->setFixedWidth(360);
+    m_search->setFixedWidth(260);
     m_live->setObjectName("live");
     QPushButton* settings = makeButton({}, "flat");
     settings->setAccessibleName("Settings");
@@ -32,12 +33,15 @@ TopBar::TopBar(QMenu* databases)
     row->addWidget(name);
     row->addWidget(m_profile);
     row->addWidget(m_tag, 0, Qt::AlignVCenter);
-    row->addStretch();
+    row->addWidget(m_verdict, 100);
+    row->addStretch(1);
     row->addWidget(m_search);
     row->addWidget(m_live);
     row->addWidget(settings);
 
     connect(m_search, &QLineEdit::returnPressed, this, [this] { Q_EMIT searched(m_search->text()); });
+    connect(m_verdict, &VerdictChip::clicked, this, &TopBar::verdictOpened);
+    connect(new QShortcut(QKeySequence("Ctrl+H"), this), &QShortcut::activated, this, &TopBar::verdictOpened);
     connect(m_live, &QPushButton::clicked, this, &TopBar::pauseToggled);
     connect(new QShortcut(QKeySequence("Ctrl+P"), this), &QShortcut::activated, m_live, &QPushButton::click);
     connect(new QShortcut(QKeySequence("Ctrl+O"), this), &QShortcut::activated, m_profile, &QPushButton::showMenu);
@@ -58,7 +62,7 @@ QMenu* TopBar::makeSettingsMenu() {
     }
     menu->addSeparator();
     addAction(menu->addAction("Keyboard shortcuts", QKeySequence("F1"), this, [this] { showShortcuts(this); }));
-    addAction(menu->addAction("Quit", QKeySequence("Ctrl+Q"), this, [this] { window()->close(); }));
+    addAction(menu->addAction("Quit", QKeySequence("Ctrl+Q"), this, &QApplication::closeAllWindows));
     menu->addSeparator();
     menu->addAction("Signalbox " + toQString(version()))->setEnabled(false);
     return menu;
@@ -78,7 +82,8 @@ void TopBar::showState(const Profile& profile, const Session* session) {
     m_search->setEnabled(live);
     m_live->setEnabled(live);
     m_live->setText(paused ? "Paused" : live ? "Live" : "Offline");
-    m_live->setIcon(theme::icon(paused ? "pause" : "dot", paused ? Tone::Warning : Tone::Good));
+    // Never green, which would read as a verdict.
+    m_live->setIcon(theme::icon(paused ? "pause" : "play", paused ? Tone::Warning : Tone::Neutral));
     setPlainToolTip(m_live,
                     paused ? "Resume live updates (Ctrl+P)" : "Pause live updates (Ctrl+P). The engine goes on.");
     update();

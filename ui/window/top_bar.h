@@ -4,10 +4,12 @@
 #include "ui/widgets/boxes.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/verdict_chip.h"
 
 namespace signalbox::console {
 
-/// The window's first line: which database this is, in its colour, the search, and whether the view is live.
+/// The window's first line: which database this is, in its colour, its verdict, the search, and whether the view is
+/// live.
 class TopBar : public QFrame {
     Q_OBJECT
 public:
@@ -15,8 +17,10 @@ public:
     explicit TopBar(QMenu* databases);
     /// `session` is null while there is none.
     void showState(const Profile& profile, const Session* session);
+    void showHealth(const Health& health) { m_verdict->take(health); }
 
 Q_SIGNALS:
+    void verdictOpened();
     void searched(const QString& text);
     void pauseToggled();
 
@@ -28,6 +32,7 @@ private:
 
     QPushButton* m_profile;
     QLabel* m_tag;
+    VerdictChip* m_verdict;
     QLineEdit* m_search;
     QPushButton* m_live;
     QColor m_colour;

@@ -44,7 +44,8 @@ Workspace::Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invi
     connect(&m_toastTimer, &QTimer::timeout, m_toast, &QLabel::hide);
     connect(m_sidebar, &QListWidget::currentRowChanged, this, &Workspace::turnTo);
     connect(&m_search, &Loader::failed, this, &Workspace::say);
-    connect(&session, &Session::pulsed, this, [this] { m_sidebar->showBadges(m_shell.session.pulse()); });
+    connect(&session, &Session::pulsed, this,
+            [this] { m_sidebar->showBadges(m_shell.session.pulse(), m_shell.session.health()); });
     connect(&session, &Session::stateChanged, this, &Workspace::showConnection);
     connect(&session, &Session::beat, this, &Workspace::showConnection);
     connect(&session.engine(), &LocalEngine::failed, this,
