@@ -5,6 +5,7 @@
 #include "app/demo/demo_receivers.h"
 #include "app/demo/demo_traffic.h"
 #include "app/demo/receiver_log.h"
+#include "app/demo/slow_day.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/log.h"
 
@@ -20,6 +21,7 @@ constexpr std::chrono::milliseconds demoTick{100};
 
 void runDemo(const Database& database, const std::stop_token& stop, const std::function<void()>& started) {
     prepareReceiverLog(database);
+    setSlowDay(database, false);
     const DemoReceivers receivers(database);
     applyDemoDefinitions(database, receivers.port());
     DemoTraffic traffic(database);

@@ -31,6 +31,7 @@ void applyDemoDefinitions(const Database& database, int port) {
     if (!stored.document["channels"].find("billing-hook")) {
         const QByteArray text = demoResource("definitions.yaml").replace("127.0.0.1:8080", address.c_str());
         applyDefinitions(database, {"demo", text.toStdString()}, {.by = "demo"});
+        database.connection()->script(demoResource("history.sql").toStdString());
         return;
     }
     Json document = stored.document;

@@ -1,11 +1,13 @@
 #include "app/demo/demo_receivers.h"
 
 #include "app/demo/receiver_log.h"
+#include "app/demo/slow_day.h"
 
 #include <QHash>
 #include <QJsonDocument>
 #include <QTcpServer>
 #include <QTcpSocket>
+#include <QTimer>
 
 namespace signalbox::console {
 namespace {
@@ -94,6 +96,7 @@ private:
         if (!request || request->isProbe || isLost(*request))
             return;
         DemoResponse response = responseTo(*request);
+        Duration delay{};
         try {
             ReceivedRow logged;
             logged.channel = request->channel.toStdString();
@@ -101,14 +104,17 @@ private:
             logged.handling = response.handling;
             logged.body = request->body.toStdString();
             logRequest(m_database, logged);
+            delay = delayOfReceiver(m_database, logged.channel);
         } catch (const Error&) {
             response = {Handling::Refused, "429 Too Many Requests", "the log cannot be written"};
         }
         if (response.handling == Handling::HungUp)
             socket.disconnectFromHost();
         else if (response.handling != Handling::Stalled)
-            socket.write("HTTP/1.1 " + response.status + "\r\nContent-Length: " +
-                         QByteArray::number(response.body.size()) + "\r\n\r\n" + response.body);
+            QTimer::singleShot(delay, &socket, [&socket, response] {
+                socket.write("HTTP/1.1 " + response.status + "\r\nContent-Length: " +
+                             QByteArray::number(response.body.size()) + "\r\n\r\n" + response.body);
+            });
     }
 
     Database m_database;

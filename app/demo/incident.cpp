@@ -12,7 +12,7 @@
 namespace signalbox::console {
 namespace {
 
-constexpr int partnerChannels = 21;
+constexpr int partnerChannels = 20;
 
 /// The incident's definitions on top of today's.
 void applyIncident(const Database& database, const std::string& by, const std::function<void(QByteArray&)>& edit) {

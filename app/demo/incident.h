@@ -11,7 +11,7 @@ namespace signalbox::console {
 /// The demo's bad day. Its whole state is in the definitions, where a channel's URL tells its receiver how to
 /// misbehave.
 
-/// Adds 25 channels, of which three go wrong, and a workflow with a mistake, and emits their events. Nothing may
+/// Adds 23 channels, of which three go wrong, and a workflow with a mistake, and emits their events. Nothing may
 /// listen on `closedPort`.
 void startIncident(const Database& database, int closedPort, const std::string& by);
 /// Does what other people would: renews the token, brings the receivers back, and corrects the workflow.

@@ -1,6 +1,6 @@
 #include "app/demo/demo.h"
 #include "app/demo/incident.h"
-#include "models/status/overview.h"
+#include "app/demo/slow_day.h"
 #include "signalbox/oversight/queries/definitions.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/dialogs/file_chooser.h"
@@ -15,12 +15,13 @@ class IncidentPanel : public QWidget {
 public:
     explicit IncidentPanel(const Shell& shell)
         : m_shell(shell), m_loader(shell.session.reads()), m_text(paragraph({}, "muted")),
-          m_start(makeButton("Start an incident")), m_mend(makeButton("Fix the causes…")),
-          m_save(makeButton("Save ledger's log…")) {
+          m_slow(makeButton("Start a slow day")), m_start(makeButton("Start an incident")),
+          m_mend(makeButton("Fix the causes…")), m_save(makeButton("Save ledger's log…")) {
         QBoxLayout* column = makeColumn(this, theme::gap, theme::tight);
         m_text->setFont(theme::font(12));
-        for (QWidget* part : QWidgetList{m_text, m_start, m_mend, m_save})
+        for (QWidget* part : QWidgetList{m_text, m_slow, m_start, m_mend, m_save})
             column->addWidget(part);
+        connect(m_slow, &QPushButton::clicked, this, &IncidentPanel::toggleSlowDay);
         connect(m_start, &QPushButton::clicked, this, &IncidentPanel::start);
         connect(m_mend, &QPushButton::clicked, this, &IncidentPanel::askToMend);
         connect(m_save, &QPushButton::clicked, this, &IncidentPanel::askToSaveLog);
@@ -41,6 +42,7 @@ private:
                         : stage == IncidentStage::Mended ? "The causes are fixed. Settle what is left."
                                                          : "Try a bad day:");
         m_start->setText(stage == IncidentStage::None ? "Start an incident" : "Start another");
+        m_slow->setVisible(stage == IncidentStage::None || m_isSlow);
         m_start->setVisible(stage != IncidentStage::Raging);
         m_mend->setVisible(stage == IncidentStage::Raging);
         m_save->setVisible(stage != IncidentStage::None);
@@ -70,6 +72,16 @@ private:
         m_shell.go(OverviewPlace{});
     }
 
+    void toggleSlowDay() {
+        m_isSlow = !m_isSlow;
+        m_slow->setText(m_isSlow ? "End the slow day" : "Start a slow day");
+        dialogFor("A slow day", {}, "Try again", [isSlow = m_isSlow](const Operator& actor, Progress&) {
+            setSlowDay(actor.forWriting(), isSlow);
+            return Report{isSlow ? "Something has become slow, and nothing will fail. Can you find it?"
+                                 : "The carrier is quick again."};
+        })->confirm();
+    }
+
     void askToMend() {
         dialogFor("Fix the causes",
                   "This is what you would ask of other teams. The ledger answers in time again, crm gets a new token, "
@@ -97,6 +109,8 @@ private:
     Loader m_loader;
     QTcpSocket m_closed;
     QLabel* m_text;
+    bool m_isSlow = false;
+    QPushButton* m_slow;
     QPushButton* m_start;
     QPushButton* m_mend;
     QPushButton* m_save;

@@ -33,6 +33,7 @@ void prepareReceiverLog(const Database& database) {
             handling   text not null,
             body       text not null
         );
+        create table if not exists demo.slow_receivers (channel text primary key);
         create index if not exists received_by_message on demo.received (message_id);
         delete from demo.received where at < now() - interval '30 days')");
 }

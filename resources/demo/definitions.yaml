@@ -44,6 +44,10 @@ channels:
     url: http://127.0.0.1:8080/demo/fraud-check
     timeout: 2s
     lease: 5s
+  carrier:
+    kind: webhook
+    url: http://127.0.0.1:8080/demo/carrier
+    timeout: 20s
   ops-slack:
     kind: slack
     url: http://127.0.0.1:8080/demo/ops-slack
@@ -96,7 +100,7 @@ workflows:
           parcels: [box, envelope]
   fulfil:
     event: order.released
-    concurrency: {limit: 4}
+    concurrency: {limit: 6}
     steps:
       - id: fraud
         call: fraud-check
@@ -107,6 +111,8 @@ workflows:
         for_each: event.payload.parcels
         steps:
           - {id: pack, invoke: pack-parcel, input: {parcel: "{{item}}"}}
+      - id: ship
+        call: carrier
   pack-parcel:
     steps:
       - {id: weigh, sleep: 100ms}

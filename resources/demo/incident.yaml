@@ -1,4 +1,4 @@
-# What the demo's incident adds to its definitions, beside 21 healthy partner channels. The receivers' address replaces
+# What the demo's incident adds to its definitions, beside 20 healthy partner channels. The receivers' address replaces
 # 127.0.0.1:8080, and one that refuses connections 127.0.0.1:8081.
 channels:
   ledger:
