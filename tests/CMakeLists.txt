@@ -31,6 +31,7 @@ function(signalbox_test_suite target)
 endfunction()
 
 signalbox_test_suite(engine_tests engine)
+add_dependencies(engine_tests full_disk)
 target_precompile_headers(engine_tests PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <QtCore> <QTest>)
 
 # These drive the server, signalboxctl and PostgreSQL set-ups from outside.
@@ -50,6 +51,7 @@ add_subdirectory(bench/engine)
 if(SIGNALBOX_CONSOLE)
     signalbox_test_suite(console_tests console)
     target_link_libraries(console_tests PRIVATE signalbox_demo signalbox_ui)
+    add_dependencies(console_tests signalbox)
     target_precompile_headers(console_tests PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <QtWidgets> <QTest>)
     add_subdirectory(bench/console)
 endif()

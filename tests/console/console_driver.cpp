@@ -30,11 +30,14 @@ QModelIndex indexOf(const RecordView& view, int row, const QString& field) {
 
 } // namespace
 
-Console::Console(const Profile& profile, QList<BuiltInDatabase> builtIn)
-    : m_window(std::make_unique<MainWindow>(std::move(builtIn))) {
-    m_window->open(profile);
+Console::Console(const Profile& profile, QList<BuiltInDatabase> builtIn, const QDBusConnection& bus)
+    : m_desk(std::make_unique<Desk>(std::move(builtIn), bus)), m_window(&m_desk->openWindow(profile)) {
     m_window->resize(1280, 720);
-    m_window->show();
+}
+
+void Console::turnToWindow(int count) {
+    waitFor(countOf(count, "window"), [&] { return std::ssize(m_desk->windows()) == count; });
+    m_window = m_desk->windows().back().get();
 }
 
 Console::Console(const Database& database) : Console(Profile{.name = "test", .url = toQString(database.url())}) {
@@ -42,7 +45,7 @@ Console::Console(const Database& database) : Console(Profile{.name = "test", .ur
 }
 
 Console::~Console() {
-    m_window.reset();
+    m_desk.reset();
     if (!m_keepsSettings)
         QSettings().clear();
 }
@@ -55,7 +58,7 @@ void Console::waitFor(const QString& what, const std::function<bool()>& conditio
 }
 
 QWidget& Console::surface() {
-    QWidget* top = m_window.get();
+    QWidget* top = m_window;
     for (QDialog* dialog : m_window->findChildren<QDialog*>())
         top = dialog->isVisible() ? dialog : top;
     return *top;
@@ -151,7 +154,7 @@ void Console::follow(const QString& link) {
 
 void Console::confirm() {
     click("confirm");
-    waitFor("the dialog to close", [&] { return &surface() == m_window.get(); });
+    waitFor("the dialog to close", [&] { return &surface() == m_window; });
 }
 
 void Console::goLive() {

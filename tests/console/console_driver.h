@@ -3,7 +3,7 @@
 #include "models/common/wording.h"
 #include "tests/support/engine_helpers.h"
 #include "ui/widgets/record_view.h"
-#include "ui/window/main_window.h"
+#include "ui/window/desk.h"
 
 namespace signalbox::test {
 
@@ -13,14 +13,18 @@ using namespace console;
 /// throws with the screen's text if that does not come. Each model that it meets is put under a model tester.
 class Console {
 public:
-    explicit Console(const Profile& profile, QList<BuiltInDatabase> builtIn = {});
+    explicit Console(const Profile& profile, QList<BuiltInDatabase> builtIn = {},
+                     const QDBusConnection& bus = QDBusConnection("none"));
     /// As an observer, once it is live.
     explicit Console(const Database& database);
     /// Forgets the settings too, unless `keepSettings` was called.
     ~Console();
     void keepSettings() { m_keepsSettings = true; }
 
+    Desk& desk() { return *m_desk; }
     MainWindow& window() { return *m_window; }
+    /// Goes on in the window that was opened last, once there are so many.
+    void turnToWindow(int count);
     /// The visible widget with this accessible name, object name or button text, in the open dialog if there is one.
     template <typename Widget = QWidget>
     Widget& find(const QString& name) {
@@ -56,7 +60,8 @@ private:
     QWidget& surface();
     QWidget& findWidget(const QString& name, const QMetaObject& type);
 
-    std::unique_ptr<MainWindow> m_window;
+    std::unique_ptr<Desk> m_desk;
+    MainWindow* m_window;
     QTemporaryDir m_folder;
     bool m_keepsSettings = false;
 };

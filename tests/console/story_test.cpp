@@ -16,7 +16,7 @@ class ConsoleStoryTest : public QObject {
 
     static void goThroughTheStory(Console& console, const Database& database) {
         Receiver receiver;
-        QSignalSpy alerts(&console.window(), &MainWindow::alerted);
+        QSignalSpy alerts(&console.desk().fleet(), &Fleet::alerted);
         console.applyFile(toQString(shopDefinitions(receiver.url())));
         console.expect("Add the channel hook");
         console.confirm();

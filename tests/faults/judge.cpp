@@ -1,5 +1,7 @@
 #include "tests/faults/judge.h"
 
+#include "tests/support/open_work.h"
+
 namespace signalbox::faults {
 namespace {
 
@@ -139,6 +141,8 @@ private:
             select format('%s shows %s, not %s', what, shown.n, recount.n) from shown full join recount using (what)
             where coalesce(shown.n, 0) <> coalesce(recount.n, 0))"))
             m_violations["the console's counts equal a recount"].push_back(row[0].text());
+        if (const std::string mismatches = test::openWorkMismatches(m_database); !mismatches.empty())
+            m_violations["the console's counts equal a recount"].push_back(mismatches);
     }
 
     const Database& m_database;

@@ -1,9 +1,11 @@
+#include "models/status/plot.h"
 #include "tests/bench/console/engine_load.h"
 #include "tests/bench/console/meters.h"
 #include "tests/support/program.h"
 #include "tests/support/test_database.h"
 #include "ui/pages/pages.h"
 #include "ui/widgets/flow_view.h"
+#include "ui/widgets/step_flow.h"
 #include "ui/widgets/trace_pane.h"
 #include "ui/window/main_window.h"
 
@@ -31,8 +33,9 @@ void printFigure(const QString& what, double value, const char* unit, double tar
 /// The real window, driven by clicks and keys.
 class BenchConsole {
 public:
-    explicit BenchConsole(const Database& database) {
+    explicit BenchConsole(const Database& database, ChartRange range = ChartRange::FiveMinutes) {
         QSettings().clear();
+        QSettings().setValue("chartRange", static_cast<int>(range));
         m_window.open({.name = "bench", .url = toQString(database.url())});
         m_window.show();
         millisecondsUntil([this] { return hasRows(); });
@@ -80,6 +83,8 @@ private:
     bool hasRows() const {
         if (const auto* map = visible<FlowView>())
             return !map->map().nodes.isEmpty();
+        if (const auto* steps = visible<StepFlow>())
+            return steps->count() > 1;
         const QList<RecordView*> tables = m_window.findChildren<RecordView*>();
         return visible<RecordView>() && std::ranges::none_of(tables, [](RecordView* table) {
                    return table->isVisible() && table->model()->rowCount() == 0 &&
@@ -94,7 +99,8 @@ private:
         return static_cast<double>(elapsed.nsecsElapsed()) / 1e6;
     }
 
-    MainWindow m_window;
+    Fleet m_fleet;
+    MainWindow m_window{m_fleet, {}};
 };
 
 QStringList pageTitles() {
@@ -118,6 +124,11 @@ void measureOpening(const test::TestDatabase& database, qint64 events) {
             runFor(150);
             times[title].append(console.openPage(title));
         }
+        for (const char* title : {"Channels", "Workflows"}) {
+            BenchConsole monthly(database, ChartRange::Month);
+            runFor(150);
+            times[QString(title) + " over 30 days"].append(monthly.openPage(title));
+        }
         for (const char* by : {"id", "key"}) {
             const QString key = "key-" + QString::number(QRandomGenerator::global()->bounded(events));
             const QString id = database.text(
@@ -126,7 +137,8 @@ void measureOpening(const test::TestDatabase& database, qint64 events) {
         }
     }
     printFigure("Overview on screen after connecting (median of 5)", percentile(times["connect"], 0.5), "ms", 1000);
-    for (const QString& title : pageTitles().mid(1))
+    for (const QString& title : pageTitles().mid(1) << "Channels over 30 days"
+                                                    << "Workflows over 30 days")
         printFigure("first opening of " + title + " (median of 5)", percentile(times[title], 0.5), "ms", 100);
     for (const char* by : {"id", "key"})
         printFigure(QString("search by ") + by + ", to the trace (median of 5)", percentile(times[by], 0.5), "ms", 100);
@@ -164,6 +176,19 @@ void measureIdle(const test::TestDatabase& database, const test::Program& worker
     printFigure("idle console, of a core", (processorSeconds(QCoreApplication::applicationPid()) - consoleBefore) * 5,
                 "%", 1);
     printFigure("idle worker, of a core", (processorSeconds(worker.id()) - workerBefore) * 5, "%", 1);
+}
+
+void measureWatching(const test::TestDatabase& database) {
+    QSettings().clear();
+    for (int number = 0; number < 10; ++number)
+        saveProfile({.name = QString::number(number), .url = toQString(database.url())});
+    Fleet fleet;
+    fleet.watchSaved();
+    runFor(10'000);
+    const double before = processorSeconds(QCoreApplication::applicationPid());
+    runFor(20'000);
+    printFigure("ten watched profiles, of a core", (processorSeconds(QCoreApplication::applicationPid()) - before) * 5,
+                "%", 1);
 }
 
 void measureSlowdown(const test::TestDatabase& database, int seconds) {
@@ -245,6 +270,7 @@ int main(int argc, char** argv) {
                     (emitted() - before) * 1000.0 / static_cast<double>(elapsed.elapsed()), "/s");
     }
     measureIdle(database, worker);
+    measureWatching(database);
     measureSlowdown(database, seconds);
     waitForBackgroundWork();
 }

@@ -90,3 +90,26 @@ $$;
 
 insert into signalbox.quarantined_deliveries (received_at, problem_id, fingerprint, size, source, cause, reason, headers, body)
 select now(), md5('problem')::uuid, md5(n::text)::uuid, 7, 'shop', 'invalid JSON', 'invalid JSON', '{}', 'no JSON' from generate_series(1, 1000) n;
+
+-- Thirty days of rollups, with 20 steps of 30 classes for each task.
+create temporary table buckets on commit drop as
+select of_steps, seconds, bucket from signalbox.history_widths,
+       generate_series(signalbox.bucket_of(now() - kept, seconds), now(), make_interval(secs => seconds)) bucket;
+insert into signalbox.counter_history
+select seconds, bucket, metric, 100 from buckets, unnest('{emitted,dedupe_hits,delivered,backlog,lag_ms}'::text[]) metric where not of_steps
+on conflict do nothing;
+insert into signalbox.channel_history
+select c.id, seconds, bucket, metric, 100
+from buckets, signalbox.channels c, unnest('{delivered.200,unclear.,rejected.401,ms,slowest}'::text[]) metric where not of_steps
+on conflict do nothing;
+insert into signalbox.task_history
+select bucket, 100, t.id, seconds, metric from buckets, signalbox.tasks t, unnest('{started,completed,failed}'::text[]) metric where not of_steps
+on conflict do nothing;
+insert into signalbox.backlog_history
+select bucket, 100, 100, seconds, 'execution', t.name from buckets, signalbox.tasks t where not of_steps on conflict do nothing;
+insert into signalbox.step_history
+select bucket, 10, 10 * power(1.1, class), 0, t.id, seconds, class, 'step-' || step
+from buckets, signalbox.tasks t, generate_series(1, 20) step, generate_series(31, 60) class where of_steps on conflict do nothing;
+insert into signalbox.finding_log (began_at, ended_at, level, kind, subject, message)
+select bucket, bucket + interval '5 minutes', 'attention', 'channel_behind', 'hook', 'hook is behind' from buckets
+where seconds = 3600 and not of_steps and bucket < now() - interval '1 hour';

@@ -1,3 +1,4 @@
+#include "signalbox/core/text.h"
 #include "tests/engine/model/model.h"
 #include "tests/support/engine_helpers.h"
 
@@ -97,6 +98,17 @@ private slots:
         }
         QVERIFY(requests > 3 * batchSize);
         QCOMPARE(failed, 0);
+    }
+
+    void theVerdictIsTrueBothWays() {
+        unsigned seed = setting("SIGNALBOX_MODEL_SEED", 1);
+        for (unsigned batch = setting("SIGNALBOX_MODEL_BATCHES", 1); batch > 0; --batch) {
+            std::vector<History> histories;
+            while (histories.size() < batchSize)
+                histories.push_back(randomHistory(seed++));
+            const int moment = 2 + static_cast<int>(batch % 4);
+            QCOMPARE(joined(falseVerdicts(histories, moment), "\n"), "");
+        }
     }
 };
 

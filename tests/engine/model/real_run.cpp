@@ -2,6 +2,7 @@
 
 #include "signalbox/core/text.h"
 #include "tests/support/engine_helpers.h"
+#include "tests/support/open_work.h"
 #include "tests/support/receiver.h"
 
 #include <fmt/format.h>
@@ -60,22 +61,74 @@ public:
         apply(m_rules);
     }
 
-    std::vector<std::vector<Arrival>> run(Workers workers) {
+    std::vector<std::vector<Arrival>> run(Workers workers, std::optional<int> stopsAfter = {}) {
         for (; m_moment < std::ssize(moments); ++m_moment) {
             if (m_moment > 0)
                 m_database.advanceClock(std::chrono::minutes(moments.at(m_moment) - moments.at(m_moment - 1)));
             performAll();
+            requireTrueCounts();
             if (!workersRun(workers, m_moment))
                 continue;
             // Sends come second, or their outcomes would race with the dispatch of later events.
             drainWithoutSending(m_database);
+            requireTrueCounts();
             Worker(m_database).drain();
+            requireTrueCounts();
+            if (m_moment == stopsAfter)
+                break;
         }
         const std::lock_guard lock(m_mutex);
         return m_arrivals;
     }
 
+    /// Leaves the histories to themselves from here on, and says where the verdict on one of them was not true.
+    std::vector<std::string> falseVerdicts() {
+        // Each finding names the history that it is about.
+        const auto historiesIn = [this](const std::string& rows) {
+            std::map<std::string, std::string> found;
+            for (const Row row :
+                 m_database.query("select substring(subject from '^h\\d+'), text from (" + rows + ") r(subject, text)"))
+                found[row[0].text()] = row[1].text();
+            return found;
+        };
+        // What is wrong is forgotten, so that only open work can keep the verdict from ok.
+        m_database.query("select signalbox.acknowledge_problems(array(select id from signalbox.problems))");
+        const auto found = historiesIn("select subject, message from signalbox.findings()");
+        const auto faulty = historiesIn(
+            "select channel, status from signalbox.effects where status in ('ambiguous', 'failed') union all"
+            " select name, 'paused' from signalbox.channel_status where paused union all"
+            " select subject, waits_for from signalbox.open_work where signalbox.is_backlog(waits_for)");
+        m_answersAll = true;
+        m_database.query("select signalbox.set_schedule_paused(name, true) from signalbox.schedules");
+        // Until all that is left waits for something other than time.
+        for (int round = 0;
+             round < 100 && m_database.count("open_work where waits_for in ('time', 'event', 'worker')") > 0; ++round) {
+            m_database.advanceClock(std::chrono::hours(6));
+            Worker(m_database).drain();
+        }
+        const auto left =
+            historiesIn("select subject, concat_ws(' ', count, kind, 'for', waits_for) from signalbox.open_work");
+
+        std::vector<std::string> lies;
+        for (const auto& [history, work] : left) {
+            if (!found.contains(history))
+                lies.push_back(fmt::format("{} was ok, and is left with {}", history, work));
+        }
+        for (const auto& [history, message] : found) {
+            if (!faulty.contains(history))
+                lies.push_back(fmt::format("nothing is wrong with {}, and the verdict says: {}", history, message));
+        }
+        if (left.empty() || found.size() >= m_histories.size())
+            lies.emplace_back("the histories do not have both verdicts");
+        return lies;
+    }
+
 private:
+    void requireTrueCounts() const {
+        if (const std::string mismatches = openWorkMismatches(m_database); !mismatches.empty())
+            throw Error("open_work is not true: " + mismatches);
+    }
+
     static std::string prefixOf(std::size_t history) { return fmt::format("h{}-", history); }
 
     Answer answer(const ReceivedRequest& request) {
@@ -95,7 +148,7 @@ private:
         const std::vector<Json>& answers = payloads[0]["answers"].items();
         const std::size_t before =
             m_requests[fmt::format("{} {} {} {}", path[1], path[2], arrival.message, arrival.events[0])]++;
-        return {.status = before < answers.size() ? static_cast<int>(answers[before].asInt()) : 200};
+        return {.status = before < answers.size() && !m_answersAll ? static_cast<int>(answers[before].asInt()) : 200};
     }
 
     void apply(const std::vector<Rules>& rules) {
@@ -157,6 +210,7 @@ private:
     std::vector<Rules> m_rules;
     std::map<std::pair<std::size_t, int>, std::string> m_eventIds;
     std::atomic<int> m_moment = 0;
+    std::atomic<bool> m_answersAll = false;
     std::mutex m_mutex;
     std::vector<std::vector<Arrival>> m_arrivals;
     std::map<std::string, std::size_t> m_requests;
@@ -168,6 +222,12 @@ private:
 
 std::vector<std::vector<Arrival>> realArrivals(const std::vector<History>& histories, Workers workers) {
     return RealRun(histories).run(workers);
+}
+
+std::vector<std::string> falseVerdicts(const std::vector<History>& histories, int moment) {
+    RealRun run(histories);
+    run.run(Workers::KeepUp, moment);
+    return run.falseVerdicts();
 }
 
 } // namespace signalbox::test::model

@@ -9,6 +9,8 @@
 #include "signalbox/oversight/queries/search.h"
 #include "signalbox/oversight/queries/sources.h"
 #include "signalbox/oversight/queries/status.h"
+#include "signalbox/oversight/queries/tasks.h"
+#include "signalbox/oversight/queries/timeline.h"
 #include "signalbox/oversight/queries/upkeep.h"
 #include "signalbox/oversight/reconciling/candidates.h"
 #include "signalbox/oversight/traces/traces.h"
@@ -30,7 +32,8 @@ using AllQueries = boost::mp11::mp_list<
     ExecutionFactsQuery, StepsQuery, NearMissesQuery, FindingsQuery, HeldQuery, ProblemFilter, ChannelHistoryQuery,
     DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery, StatusCodesQuery,
     SourcesQuery, QuarantineFilter, QuarantinedContentsQuery, MutesQuery, AwaitedQuery, SlotHoldersQuery,
-    ScheduleFilter, RevisionFilter, RevisionPairQuery, FlowNodesQuery, FlowRatesQuery>;
+    ScheduleFilter, RevisionFilter, RevisionPairQuery, FlowNodesQuery, FlowRatesQuery, OpenWorkQuery, TasksQuery,
+    TaskStepsQuery, TaskLinesQuery, TaskHistoryQuery, MarksQuery, TimelineQuery>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>
@@ -180,7 +183,7 @@ private slots:
         QCOMPARE(namesOf<Origin>(), allowedBy("event_origin_is_known"));
         QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|open_call|open_child|retry) ")),
                  allowedBy("step_kind_is_known"));
-        QCOMPARE(namesOf<ProblemKind>().remove(" quarantine"),
+        QCOMPARE(namesOf<ProblemKind>().remove(" quarantine").remove(" paused"),
                  allowedBy("problem_kind_is_known") + ' ' + allowedBy("tally_kind_is_known"));
         QCOMPARE(namesOf<Decision>(), allowedBy("decision_is_known"));
         QCOMPARE(namesOf<Evidence>(), allowedBy("evidence_is_known"));

@@ -71,6 +71,8 @@ insert into plans.calls values
     ('retry_executions', $$select @(failed, p_latest => true) from plans.aim$$, null),
     ('resume_wait', $$select @(waiting[1], 'pay', signalbox.emit_event('paid')) from plans.aim$$, null),
     ('time_out_waits', $$select @(waits) from plans.aim$$, null),
+    ('live_work', $$select @()$$, null),
+    ('pending_work', $$select @()$$, null),
 
     ('fold_counters', $$select @()$$, null),
     ('findings', $$select @()$$, null),
