@@ -21,6 +21,8 @@ create table signalbox.live_totals (
     waits_for text collate "C" not null,
     constraint live_total_is_unique unique nulls not distinct (task_id, queue, step, waits_for)
 ) with (fillfactor = 50);
+alter table signalbox.live_deltas replica identity full;
+alter table signalbox.live_totals replica identity full;
 insert into signalbox.live_totals
 select count(*), task_id, queue, regexp_replace(step, '(\.\d+)+$', ''), waits_for
 from (select task_id, queue, step, waits_for from signalbox.jobs
@@ -45,6 +47,7 @@ create table signalbox.step_deltas (
     class    smallint not null,
     step     text collate "C" not null
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = off);
+alter table signalbox.step_deltas replica identity full;
 create table signalbox.step_history (
     bucket         timestamptz not null,
     finished       bigint not null,
@@ -138,4 +141,4 @@ set revision = (select min(r.revision) from signalbox.definition_revisions r, si
 
 drop function if exists signalbox.due_work, signalbox.queue_findings;
 
--- Functions and views: 5e728aace6734444bc611c12939708fb806cf9665f0fa97614aa52dfbab69778
+-- Functions and views: c2cbb5f5c06c0f53aeca8ffb248ef703c867856e82d98800e2464c0ad9d60d32

@@ -14,7 +14,10 @@ select x.id, t.name as task, x.event_id,
             when o.state is not null then null
             when j.execution_id is not null then j.step
             else (select step from signalbox.event_subscriptions where execution_id = x.id and not cancels and branch = 0) end as step,
-       case when o.state is not null then null when j.execution_id is null then 'event'
+       case when o.state is not null then null
+            when j.execution_id is null then coalesce((
+                select 'worker' from signalbox.event_subscriptions
+                where execution_id = x.id and not cancels and branch = 0 and deadline <= signalbox.statement_time()), 'event')
             when j.lease_until > signalbox.statement_time() then 'running'
             when j.run_at <= signalbox.statement_time() or j.waits_for = 'cancel_on' then 'worker'
             when j.waits_for = 'retry' then 'time' else j.waits_for end as waits_for,

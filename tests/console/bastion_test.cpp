@@ -87,6 +87,9 @@ class ConsoleBastionTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
+        // The cluster's own URL has the usual port, after which the socket is named.
+        std::filesystem::create_symlink(".s.PGSQL." + m_port.toStdString(),
+                                        m_server.cluster().socketFolder() / ".s.PGSQL.5432");
         const TestDatabase database(m_server);
         database.query("create role ana login password 'secret' in role signalbox_operator");
         const QString rules = toQString((m_server.cluster().dataFolder() / "pg_hba.conf").string());

@@ -84,6 +84,10 @@ private Q_SLOTS:
                 console.expect(page.id == "maintenance" ? "vacuum" : full ? "decision" : "No events yet");
             } else if (page.id == "channels") {
                 console.expect(full ? "has 1 problem" : "No channel yet");
+            } else if (page.id == "workflows") {
+                console.expect(full ? "Backlog" : "No workflow yet");
+            } else if (page.id == "timeline") {
+                console.expect("Copy as Markdown");
             } else if (full) {
                 // The newest event is the engine's own.
                 console.clickCell(page.title, page.id == "events" ? 1 : 0);

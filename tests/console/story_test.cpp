@@ -62,7 +62,7 @@ class ConsoleStoryTest : public QObject {
         console.goTo("Audit");
         console.type("Name, action or note", "their log");
         console.expectRows("Audit", 1);
-        QCOMPARE(console.cell("Audit", 0, "action"), "resolve");
+        VERIFY_CONTAINS(console.cell("Audit", 0, "what"), "as delivered");
         QCOMPARE(receiver.count(), 2);
     }
 

@@ -109,8 +109,10 @@ private slots:
         QVERIFY(before.size() >= 8);
 
         QVERIFY(migrate(database).changed);
-        for (const auto& [query, rows] : before)
-            QCOMPARE(query + lostBetween(rows, Database(database.url()).query(query).value().json()), query);
+        for (const auto& [query, rows] : before) {
+            const std::string lost = lostBetween(rows, Database(database.url()).query(query).value().json());
+            QVERIFY2(lost.empty(), (lost + " in " + query).c_str());
+        }
         const QFileInfoList answers = QDir(folderOf(release) + "/answers").entryInfoList(QDir::Files);
         QVERIFY(!answers.isEmpty());
         for (const QFileInfo& answer : answers) {

@@ -14,7 +14,7 @@ declare
         live_work, pending_work, claim_questions, settle_by_receipts, plan_maintenance, remove_history,
         decide, reopen_effects, plan_replay, replay_events, retry_dispatch, cancel_executions, retry_executions, resume_wait, time_out_waits}';
     -- Their estimates are high enough for the server to compile them, which takes longer than running them.
-    c_uncompiled constant name[] := '{findings, fold_counters, near_misses, restart_timers, wanted_events}';
+    c_uncompiled constant name[] := '{findings, near_misses, restart_timers, wanted_events}';
     v_function record;
 begin
     for v_function in

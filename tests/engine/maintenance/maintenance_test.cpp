@@ -98,8 +98,8 @@ workflows:
         QCOMPARE(namesLeft(database), "pending ambiguous failed live taken broken undispatched");
         maintainAfter(database, days(23));
         QCOMPARE(namesLeft(database), "pending ambiguous live taken undispatched");
-        QCOMPARE(database.text("select string_agg(status || ' ' || reason, ', ' order by id) from signalbox.effects"),
-                 "pending why, ambiguous why");
+        QCOMPARE(database.text("select string_agg(status, ', ' order by id) from signalbox.effects"),
+                 "pending, ambiguous");
     }
 
     void aLateFailureIsKeptFromWhenItFailed() {

@@ -14,7 +14,8 @@ namespace {
 
 struct Watched : TestDatabase {
     void define(const std::string& yaml, const std::string& settings = {}) const {
-        applyText(*this, "channels: {hook: {kind: webhook, url: '" + receiver.url() + "', " + settings + "}}\n" + yaml);
+        applyText(*this, "channels: {hook: {kind: webhook, url: '" + receiver.url() + "', " + settings +
+                             "}, box: {kind: in_app}}\n" + yaml);
     }
     void happen(const char* name, int count = 1, const char* payload = "{}") const {
         query("select count(*) from signalbox.emit_events($1, array_fill($3::jsonb, array[$2::int]))", name, count,
@@ -62,7 +63,7 @@ private slots:
     void everythingOpenSaysWhatItWaitsFor() {
         const Watched database;
         database.define(
-            "routes:\n  r: {event: alert, to: [hook]}\n  d: {event: noise, to: [hook], digest: {window: 1h}}\n"
+            "routes:\n  r: {event: alert, to: [hook]}\n  d: {event: noise, to: [box], digest: {window: 1h}}\n"
             "schedules: {tick: {cron: '0 0 1 1 *', emit: tock}}\nworkflows:\n"
             "  sleeper: {event: go, concurrency: 1, steps: [{id: s, sleep: 1h}]}\n"
             "  waiter: {event: go, steps: [{id: w, wait_for: never, timeout: 1h}]}\n"
@@ -77,14 +78,15 @@ private slots:
         database.query("select signalbox.release_in_order()");
         QCOMPARE(
             database.work(),
-            "2 effect hook digest; 2 effect hook earlier_effect; 1 effect hook time; 3 effect hook worker; "
+            "1 effect box digest; 1 effect box time; 2 effect hook earlier_effect; 3 effect hook worker; "
             "2 execution caller reply; 2 execution parent child; 1 execution sleeper slot; 1 execution sleeper time; "
             "2 execution waiter event");
         database.query("select signalbox.pause_channel('hook', 'moving'), signalbox.set_queue_paused('default', true)");
         database.advanceClock(24h * 400);
         QCOMPARE(
             database.work(),
-            "2 effect hook digest; 6 effect hook paused_channel; 2 execution caller person; 2 execution parent person; "
+            "1 effect box digest; 1 effect box worker; 5 effect hook paused_channel; 2 execution caller person; "
+            "2 execution parent person; "
             "1 execution sleeper paused_queue; 1 execution sleeper slot; 2 execution waiter paused_queue; 1 tick tick "
             "worker");
     }

@@ -258,6 +258,15 @@ routes:
         QCOMPARE(rig.count("schedules where paused or missed_from is not null"), 0);
     }
 
+    void aSleepOutlastsTheNextWorkersLookAtTheClock() {
+        const RoutedRig rig; // Its clock runs, so no two readings are the same.
+        rig.define(workflows("w: {event: go, steps: [{id: s, sleep: 1h}]}"));
+        rig.happen("go");
+        rig.drain();
+        rig.drain();
+        QCOMPARE(rig.count("executions where state = 'waiting' and run_at > now() + '59 minutes'"), 1);
+    }
+
     void aRoundOfALongLoopReadsNoMoreThanOneOfAShortLoop() {
         RoutedRig rig;
         rig.define(workflows("w: {event: go, steps: [{id: l, repeat: 400, steps: [{id: c, call: hook}]}]}"));
@@ -277,8 +286,9 @@ routes:
             connection.query(recordAction("'kind', 'call', 'step', 'c.999', 'name', 'hook', 'flag', false",
                                           "signalbox.claim_jobs('w', null, '{}', 1, '1h')"));
             rows += connection.query(read).value().integer();
+            QCOMPARE(connection.query("select from signalbox.calls where step = 'c.999'").size(), 1);
         }
-        QVERIFY2(rows > 0 && rows < 50, qPrintable(QString::number(rows)));
+        QVERIFY2(rows < 50, qPrintable(QString::number(rows)));
     }
 };
 

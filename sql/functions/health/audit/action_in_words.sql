@@ -18,7 +18,8 @@ begin
                 from jsonb_each_text(p_detail -> 'outcomes') having p_detail -> 'outcomes' is not null))
         when p_action = 'apply definitions' then
             concat('applied ', p_subject, ': ' || coalesce(signalbox.list_in_words((
-                select jsonb_agg(case jsonb_typeof(change) when 'string' then change #>> '{}'
+                select jsonb_agg(case jsonb_typeof(change) when 'string' then coalesce('{"+": "add", "~": "change", "-": "remove"}'::jsonb ->> left(change #>> '{}', 1)
+                                                                           || substr(change #>> '{}', 2), change #>> '{}')
                                  else concat_ws(' ', change ->> 'action', change ->> 'kind', change ->> 'name') end)
                 from jsonb_array_elements(case jsonb_typeof(p_detail -> 'changes') when 'array' then p_detail -> 'changes' end) change)),
                 case when p_detail -> 'changes' = '[]' and not starts_with(p_subject, 'rollback') then 'no change' end))

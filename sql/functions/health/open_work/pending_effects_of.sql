@@ -13,7 +13,9 @@ declare
 begin
     return query
     with under_way as (
-        select count(*), min(created_at) as since from signalbox.claims_on(p_channel_id) where lease_until > v_now
+        select count(*) filter (where lease_until > v_now), min(created_at) filter (where lease_until > v_now) as since,
+               min(lease_until) filter (where lease_until <= v_now) as lost_since
+        from signalbox.claims_on(p_channel_id)
     ), between_attempts as (
         select count(*), min(created_at) as since from signalbox.open_effects
         where v_is_open and channel_id = p_channel_id and waits_for = 'worker' and due_at > v_now and owner is null
@@ -40,8 +42,7 @@ begin
          case when v_in_turn > d.count then signalbox.oldest_pending(p_channel_id, 'turn') end),
         (p_hold, (p_counts -> 'effects.pending')::bigint - v_in_turn - v_in_window - v_members - u.count - b.count,
          case when v_is_open
-              then least(signalbox.next_effect_due(p_channel_id, '-infinity'),
-                         (select min(lease_until) from signalbox.claims_on(p_channel_id) where lease_until <= v_now))
+              then least(signalbox.next_effect_due(p_channel_id, '-infinity'), u.lost_since)
               else signalbox.oldest_pending(p_channel_id, 'worker') end)) parts(waits_for, count, oldest_at)
     where parts.count > 0;
 end

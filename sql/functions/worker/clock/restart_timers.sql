@@ -13,9 +13,7 @@ begin
         left join lateral (select step, started_at from signalbox.execution_steps
                            where execution_id = j.execution_id and not archived and kind = 'sleep' and finished_at = j.run_at limit 1) s on true
         where j.run_at > v_ahead
-          and coalesce(s.started_at,
-                       (select max(failed_at) from signalbox.execution_errors where execution_id = j.execution_id and j.failures > 0),
-                       case when j.blocked_since is null then j.run_at else j.run_at - interval '10 seconds' end) > v_ahead
+          and coalesce(s.started_at, j.waiting_since, j.run_at) > v_ahead
         for update of j skip locked
     ), sleeps as (
         update signalbox.execution_steps s set started_at = v_now, finished_at = v_now + (s.finished_at - s.started_at)

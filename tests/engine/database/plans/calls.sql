@@ -74,7 +74,6 @@ insert into plans.calls values
     ('live_work', $$select @()$$, null),
     ('pending_work', $$select @()$$, null),
 
-    ('fold_counters', $$select @()$$, null),
     ('findings', $$select @()$$, null),
     ('near_misses', $$select @(waiting[1]) from plans.aim$$, null),
     ('restart_timers', $$select @(true)$$, null),

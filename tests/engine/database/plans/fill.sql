@@ -112,6 +112,8 @@ begin
     perform signalbox.emit_event('paid', filter) from signalbox.event_subscriptions where id = any (v_aim.waits);
     perform signalbox.emit_event('received', jsonb_build_object('id', v_aim.ambiguous[1]));
     perform plans.emit(('{placed,noted}'::text[])[n % 2 + 1], 1) from generate_series(1, p_count) n;
+    -- As if they had come one by one. Those that are due at one instant are read together.
+    update signalbox.jobs set run_at = run_at - nextval('plans.numbers') % 1000 * interval '1 ms' where waits_for = 'worker' and token is null;
     perform signalbox.fold_counters();
     delete from plans.aim;
     insert into plans.aim select v_aim.*;

@@ -119,7 +119,7 @@ private slots:
     void plansMadeOnEmptyTablesServeFullOnes() {
         const TestDatabase database(m_server);
         addFewRows(database); // The statistics stay those of no rows.
-        verifyPlansMadeNowServeFullTables(database, "claims_on");
+        verifyPlansMadeNowServeFullTables(database, "claim_jobs");
     }
 
     // The indexes of open work are then large and nearly empty, which makes them look costly.
