@@ -128,7 +128,6 @@ private Q_SLOTS:
             kill(bastion.clients().last(), SIGKILL);
             console.expect("The connection is lost");
             emitPayments(database, 3, 3);
-            console.click("1 new");
             console.expectRows("Events", 3);
         }
         QVERIFY(eventually([&] { return std::ranges::all_of(bastion.clients(), hasEnded); }));

@@ -77,7 +77,7 @@ private Q_SLOTS:
         const QStringList withMarkup{"Events",  "Dedupe hits", "Ambiguous", "Executions",
                                      "Waiting", "Inbox",       "Quarantine"};
         for (const PageEntry& page : pageEntries()) {
-            page.tabOf.isEmpty() ? console.goTo(page.title) : console.click(page.title);
+            console.goTo(page.title);
             if (page.id == "map" || page.id == "editor") {
                 console.expect(page.id == "editor" ? "no mistakes" : full ? "in trouble" : "Nothing flows yet");
             } else if (page.id == "overview" || page.id == "maintenance") {
@@ -87,7 +87,7 @@ private Q_SLOTS:
             } else if (page.id == "workflows") {
                 console.expect(full ? "Backlog" : "No workflow yet");
             } else if (page.id == "timeline") {
-                console.expect("Copy as Markdown");
+                console.find("Copy as Markdown");
             } else if (full) {
                 // The newest event is the engine's own.
                 console.clickCell(page.title, page.id == "events" ? 1 : 0);
@@ -163,6 +163,26 @@ private Q_SLOTS:
         scrollUntil(false, "pay-2450");
     }
 
+    void theSearchFieldReachesEveryPageAndAction() {
+        const TestDatabase database;
+        Console console(database);
+        const auto jump = [&](const QString& typed, const QString& wanted) {
+            console.type("Search", typed);
+            QAbstractItemView* offers = console.find("Search").findChild<QCompleter*>()->popup();
+            console.waitFor(wanted, [&] { return offers->model()->index(0, 0).data() == wanted; });
+            QTest::keyClick(offers, Qt::Key_Down);
+            QTest::keyClick(offers, Qt::Key_Return);
+        };
+        for (const PageEntry& page : pageEntries()) {
+            jump("go " + page.title.toLower(), "Go to " + page.title);
+            console.find(page.id);
+        }
+        jump("discard deliveries", "Deliveries: Discard…");
+        console.expect("First select the rows that it is for.");
+        jump("events emit", "Events: Emit…");
+        console.find("Payload");
+    }
+
     void hiddenPagesDoNotPoll() {
         const TestDatabase database;
         Console console(database);
@@ -184,7 +204,7 @@ private Q_SLOTS:
         {
             Console console(database);
             console.keepSettings();
-            console.press(Qt::Key_4, Qt::ControlModifier);
+            console.press(Qt::Key_8, Qt::ControlModifier);
             console.type("Dedupe key", "pay-2");
             console.expectRows("Events", 1);
             console.chooseFromMenu("Style of times", "Relative times");
@@ -193,7 +213,7 @@ private Q_SLOTS:
         Console console(database);
         console.expectRows("Events", 1);
         console.press(Qt::Key_K, Qt::ControlModifier);
-        console.press(Qt::Key_4, Qt::ControlModifier);
+        console.press(Qt::Key_8, Qt::ControlModifier);
         QVERIFY(console.find<RecordView>("Events").hasFocus());
         QVERIFY(QRegularExpression("ago|just now").match(console.cell("Events", 0, "emitted_at")).hasMatch());
         QCOMPARE(console.find<RecordView>("Events").columnWidth(1), 222);

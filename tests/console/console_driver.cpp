@@ -79,7 +79,12 @@ QWidget& Console::findWidget(const QString& name, const QMetaObject& type) {
 void Console::goTo(const QString& page) {
     const auto& sidebar = find<QListWidget>("Pages");
     const QListWidgetItem* item = sidebar.findItems(page, Qt::MatchExactly).at(0);
+    const bool isTab = item->isHidden();
+    while (item->isHidden())
+        item = sidebar.item(sidebar.row(item) - 1);
     QTest::mouseClick(sidebar.viewport(), Qt::LeftButton, {}, sidebar.visualItemRect(item).center());
+    if (isTab)
+        click(page);
 }
 
 void Console::click(const QString& name) {

@@ -7,7 +7,6 @@ target_link_options(full_disk PRIVATE -fno-sanitize=all)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(fault_run ${sources})
 target_link_libraries(fault_run PRIVATE signalbox_test_support signalbox_server)
-target_compile_definitions(fault_run PRIVATE SIGNALBOX_FULL_DISK_LIBRARY="$<TARGET_FILE:full_disk>")
 target_precompile_headers(fault_run PRIVATE ${SIGNALBOX_STANDARD_HEADERS} <random> <QProcess> <QTemporaryDir>)
 add_dependencies(fault_run full_disk signalboxctl)
 

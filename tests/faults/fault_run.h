@@ -2,12 +2,12 @@
 
 #include "tests/faults/commit_cutter.h"
 #include "tests/faults/emitters.h"
-#include "tests/faults/frail_server.h"
 #include "tests/faults/judge.h"
 #include "tests/faults/moody_receiver.h"
 #include "tests/faults/operator.h"
 #include "tests/faults/processes.h"
 #include "tests/faults/workers.h"
+#include "tests/support/frail_server.h"
 
 namespace signalbox::faults {
 
@@ -51,7 +51,7 @@ private:
     std::mt19937 m_random;
     int m_freezes = 0;
     Evidence m_evidence;
-    FrailServer m_server;
+    test::FrailServer m_server;
     std::string m_databaseName;
     Database m_database;
     CommitCutter m_workerLink;

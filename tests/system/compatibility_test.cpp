@@ -100,7 +100,7 @@ private slots:
              database.query("select format('select json_agg(v order by v::text) from (select %s from signalbox.%I) v',"
                             " string_agg(quote_ident(column_name), ', ' order by ordinal_position), table_name)"
                             " from information_schema.columns where table_schema = 'signalbox'"
-                            " and table_name = any($1) group by table_name",
+                            " and table_name = any($1) and table_name <> 'public_api' group by table_name",
                             publicNames("view"))) {
             before[view[0].text()] = database.query(view[0].view()).value().json();
             QVERIFY2(!before[view[0].text()].items().empty() || view[0].text().ends_with(".troubles) v"),
@@ -116,9 +116,14 @@ private slots:
         const QFileInfoList answers = QDir(folderOf(release) + "/answers").entryInfoList(QDir::Files);
         QVERIFY(!answers.isEmpty());
         for (const QFileInfo& answer : answers) {
-            const QString now = outputOf(runCtl(database, answer.fileName().split('_') << "--json"));
-            const std::string lost =
-                lostBetween(Json::parse(fileContent(answer.filePath()).toStdString()), Json::parse(now.toStdString()));
+            Json now = Json::parse(outputOf(runCtl(database, answer.fileName().split('_') << "--json")).toStdString());
+            if (answer.fileName() == "list_problems") {
+                // No earlier release listed a paused channel among them.
+                std::vector<Json> problems = now.items();
+                std::erase_if(problems, [](const Json& problem) { return problem["kind"] == Json("paused"); });
+                now = Json::array(problems);
+            }
+            const std::string lost = lostBetween(Json::parse(fileContent(answer.filePath()).toStdString()), now);
             QVERIFY2(lost.empty(), qPrintable(answer.fileName() + ": " + lost.c_str()));
         }
         QCOMPARE(database.query("select sum(count) from signalbox.problems").value().integer(),

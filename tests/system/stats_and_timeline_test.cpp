@@ -116,10 +116,11 @@ private slots:
         qsizetype at = 0;
         for (const char* entry :
              {"ben applied test.yaml: add channel hook, add route r",
-              "attention   4 deliveries on hook need a decision", "over        after 10 min: 4 deliveries",
+              "attention   4 deliveries on hook need a decision",
               "alice (root@vm) marked 2 deliveries on hook as delivered (in *their* log)",
-              "alice (root@vm) discarded 2 deliveries on hook (too late)", "still_open  hook is paused by alice",
+              "alice (root@vm) discarded 2 deliveries on hook (too late)", "over        after 10 min: 4 deliveries",
               "alice replayed 4 events named e: 4 suppressed", "alice paused the channel hook (moving)",
+              "still_open  hook is paused by alice",
               "Signalbox discarded 1 delivery on hook, as the time to send had run out"})
             QVERIFY2((at = timeline.indexOf(entry, at)) >= 0, qPrintable(entry + (" in\n" + timeline)));
         QVERIFY(!outputOf(runCtl(database, {"timeline", "--since", "1h"})).contains("replayed"));

@@ -10,7 +10,7 @@ namespace signalbox::console {
 
 void showShortcuts(QWidget* parent) {
     const QList<std::pair<QString, QString>> keys{
-        {"Ctrl+K", "Search for an id, a key or text"},
+        {"Ctrl+K", "Find an id, a key or text, or go to any page or action"},
         {"Ctrl+1 to Ctrl+9, Ctrl+0", "The first ten pages"},
         {"Ctrl+PgDown, Ctrl+PgUp", "The next and the previous page"},
         {"Alt+Left", "Back"},

@@ -4,7 +4,7 @@
 #include "ui/dialogs/emit_dialog.h"
 #include "ui/dialogs/invoke_dialog.h"
 #include "ui/dialogs/remove_task_dialog.h"
-#include "ui/pages/definition_tabs.h"
+#include "ui/pages/editor_place.h"
 #include "ui/pages/list_page.h"
 
 #include <QMenu>
@@ -30,7 +30,6 @@ public:
 private:
     void addHeaderCommands() {
         using Kind = DefinitionKind;
-        addDefinitionTabs(*header(), shell(), DefinitionTab::List);
         QMenu* files = addMenu("Files", "");
         files->addAction(addCommand(
             nullptr, {.text = "Apply files…", .run = [this] { askToApplyFiles(shell(), this); }, .changes = false}));

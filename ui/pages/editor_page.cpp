@@ -2,7 +2,7 @@
 #include "signalbox/oversight/queries/definitions.h"
 #include "ui/dialogs/apply_dialog.h"
 #include "ui/dialogs/file_chooser.h"
-#include "ui/pages/definition_tabs.h"
+#include "ui/pages/editor_place.h"
 #include "ui/pages/page.h"
 #include "ui/widgets/yaml_editor.h"
 
@@ -27,7 +27,6 @@ public:
         : Page(shell, "Definitions", {}), m_editor(new YamlEditor), m_news(new Banner),
           m_state(new ElidedLabel({}, "muted")), m_draftKey("drafts/" + session().profile().name),
           m_loader(session().reads()) {
-        addDefinitionTabs(*header(), shell, DefinitionTab::Editor);
         addCommand(header(), {.text = "Open…", .shortcut = "Ctrl+O", .run = [this] { askToOpen(); }, .changes = false});
         addCommand(header(),
                    {.text = "Save as…", .shortcut = "Ctrl+S", .run = [this] { askToSave(); }, .changes = false});
@@ -216,11 +215,7 @@ private:
 } // namespace
 
 PageEntry editorPage() {
-    return {.id = "editor",
-            .title = "Editor",
-            .make = makePage<EditorPage>,
-            .shows = leadsTo<EditorPlace>,
-            .tabOf = "definitions"};
+    return {"editor", "Editor", makePage<EditorPage>, leadsTo<EditorPlace>};
 }
 
 } // namespace signalbox::console

@@ -1,6 +1,5 @@
 #include "signalbox/oversight/traces/change_traces.h"
 #include "ui/dialogs/apply_dialog.h"
-#include "ui/pages/definition_tabs.h"
 #include "ui/pages/list_page.h"
 
 namespace signalbox::console {
@@ -32,7 +31,6 @@ public:
                     {"changes", changesIn, "Changes", Text, 130},
                     {&Item::note, "Why", Text, 130},
                     {&Item::origin, "From", Text, 140, IfRoom}}) {
-        addDefinitionTabs(*header(), shell, DefinitionTab::History);
         filters().addText(&RevisionFilter::text, "Who, why or from");
         addItemCommand({.text = "Export file…", .changes = false}, [this](const Item& row) {
             askToExportDefinitions(this->shell(), this, static_cast<int>(row.id));
@@ -54,11 +52,7 @@ private:
 } // namespace
 
 PageEntry historyPage() {
-    return {.id = "history",
-            .title = "History",
-            .make = makePage<HistoryPage>,
-            .shows = leadsTo<RevisionFilter>,
-            .tabOf = "definitions"};
+    return {"history", "History", makePage<HistoryPage>, leadsTo<RevisionFilter>};
 }
 
 } // namespace signalbox::console

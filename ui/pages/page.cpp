@@ -10,7 +10,9 @@ Page::Page(const Shell& shell, const QString& title, const QString& subtitle)
     setAccessibleName(title);
     m_body->setContentsMargins(theme::margin, theme::roomy, theme::margin, theme::margin);
     m_header->addStrut(30);
-    m_header->addWidget(plainLabel(title, "title"));
+    QLabel* label = plainLabel(title, "title");
+    label->setObjectName("title");
+    m_header->addWidget(label);
     m_header->addSpacing(theme::tight);
     m_header->addWidget(new ElidedLabel(subtitle, "muted"), 1);
     m_body->addLayout(m_header);
@@ -33,6 +35,18 @@ Page::Page(const Shell& shell, const QString& title, const QString& subtitle)
                 table->viewport()->update();
         }
     });
+}
+
+void Page::showAmongTabs(const QStringList& titles, const QString& own,
+                         const std::function<void(const QString&)>& turnTo) {
+    delete findChild<QLabel*>("title", Qt::FindDirectChildrenOnly);
+    QBoxLayout* row = makeRow(nullptr, 0, theme::margin);
+    m_header->insertLayout(0, row);
+    for (const QString& title : titles) {
+        QPushButton* button = makeButton(title, title == own ? "ownTab" : "tab");
+        row->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [=] { turnTo(title); });
+    }
 }
 
 void Page::showEvent(QShowEvent* /*event*/) {

@@ -26,6 +26,9 @@ public:
 
     Page(const Shell& shell, const QString& title, const QString& subtitle);
 
+    /// Shows these in place of its title. `turnTo` takes the title of another.
+    void showAmongTabs(const QStringList& titles, const QString& own,
+                       const std::function<void(const QString&)>& turnTo);
     /// Shows the rows that a link is about.
     virtual void open(const Link& /*link*/) {}
     /// A function that brings the page back as it is now.
@@ -86,6 +89,10 @@ struct PageEntry {
     Tone badgeTone = Tone::Info;
     /// The id of the page whose row in the sidebar it shares.
     QString tabOf = {};
+    /// Of the group that begins with it.
+    QString heading = {};
+
+    const QString& rowId() const { return tabOf.isEmpty() ? id : tabOf; }
 };
 
 template <std::derived_from<Page> Kind>

@@ -30,6 +30,7 @@ MainWindow::MainWindow(Fleet& fleet, QList<BuiltInDatabase> builtIn)
 
     connect(databases, &QMenu::aboutToShow, this, [this, databases] { fillDatabaseMenu(*databases); });
     connect(m_topBar, &TopBar::searched, this, [this](const QString& text) { m_workspace->search(text); });
+    connect(&m_topBar->jumps(), &Palette::wanted, this, [this] { m_workspace->offerJumps(m_topBar->jumps()); });
     connect(m_topBar, &TopBar::pauseToggled, this, [this] { m_session->setPaused(!m_session->isPaused()); });
     connect(m_topBar, &TopBar::verdictOpened, this, [this] {
         if (m_workspace)
@@ -123,6 +124,7 @@ void MainWindow::leaveFor(const std::function<void()>& go) {
 }
 
 void MainWindow::closeSession() {
+    m_topBar->jumps().offer({});
     delete std::exchange(m_workspace, nullptr);
     m_session.reset();
     m_stack->setCurrentWidget(m_start);

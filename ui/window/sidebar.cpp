@@ -8,24 +8,32 @@ namespace {
 constexpr int pageIdRole = Qt::UserRole;
 constexpr int badgeToneRole = Qt::UserRole + 1;
 constexpr int tabOfRole = Qt::UserRole + 2;
+constexpr int headingRole = Qt::UserRole + 3;
 constexpr int badgeRole = Qt::AccessibleDescriptionRole;
+
+int headingHeightOf(const QModelIndex& index) {
+    return index.data(headingRole).toString().isEmpty() ? 0 : index.row() == 0 ? 16 : 24;
+}
 
 class SidebarDelegate : public QAbstractItemDelegate {
 public:
     using QAbstractItemDelegate::QAbstractItemDelegate;
 
-    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-        return {0, 26};
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
+        return {0, 26 + headingHeightOf(index)};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const theme::Colours& colours = theme::colours();
-        const QRect box = option.rect.adjusted(0, 1, 0, -1);
+        const QRect box = option.rect.adjusted(0, 1 + headingHeightOf(index), 0, -1);
         const QString id = index.data(pageIdRole).toString();
         const QModelIndex current = static_cast<const Sidebar*>(parent())->currentIndex();
         const bool selected = current == index || current.data(tabOfRole) == id;
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
+        painter->setFont(theme::font(11, QFont::DemiBold));
+        painter->setPen(colours.muted);
+        painter->drawText(box.left() + theme::gap, box.top() - theme::tight, index.data(headingRole).toString());
         painter->setPen(option.state & QStyle::State_HasFocus ? QPen(colours.accent) : Qt::NoPen);
         painter->setBrush(selected                                 ? colours.selection
                           : option.state & QStyle::State_MouseOver ? colours.hover
@@ -66,6 +74,7 @@ Sidebar::Sidebar(const QList<PageEntry>& entries) : m_entries(entries) {
         added->setData(pageIdRole, entry.id);
         added->setData(badgeToneRole, static_cast<int>(entry.badgeTone));
         added->setData(tabOfRole, entry.tabOf);
+        added->setData(headingRole, entry.heading);
         added->setHidden(!entry.tabOf.isEmpty());
     }
     connect(this, &QListWidget::currentRowChanged, viewport(), qOverload<>(&QWidget::update));

@@ -3,6 +3,7 @@
 #include "signalbox/core/process_identity.h"
 #include "ui/dialogs/shortcuts_dialog.h"
 
+#include <QAbstractItemView>
 #include <QActionGroup>
 #include <QApplication>
 #include <QMenu>
@@ -13,7 +14,8 @@ namespace signalbox::console {
 
 TopBar::TopBar(QMenu* databases)
     : m_profile(makeButton({}, "flat")), m_tag(plainLabel({}, "tag")), m_verdict(new VerdictChip),
-      m_search(makeLineEdit("Search", "Search id, key or text (Ctrl+K)")), m_live(makeButton({}, "flat")) {
+      m_search(makeLineEdit("Search", "Find or go to anything (Ctrl+K)")), m_palette(new Palette(m_search)),
+      m_live(makeButton({}, "flat")) {
     setObjectName("topBar");
     m_profile->setObjectName("profile");
     m_profile->setMenu(databases);
@@ -39,7 +41,13 @@ TopBar::TopBar(QMenu* databases)
     row->addWidget(m_live);
     row->addWidget(settings);
 
-    connect(m_search, &QLineEdit::returnPressed, this, [this] { Q_EMIT searched(m_search->text()); });
+    connect(m_search, &QLineEdit::returnPressed, this, [this] {
+        if (m_palette->hasChoice())
+            return;
+        m_palette->popup()->hide();
+        m_search->setModified(false);
+        Q_EMIT searched(m_search->text());
+    });
     connect(m_verdict, &VerdictChip::clicked, this, &TopBar::verdictOpened);
     connect(new QShortcut(QKeySequence("Ctrl+H"), this), &QShortcut::activated, this, &TopBar::verdictOpened);
     connect(m_live, &QPushButton::clicked, this, &TopBar::pauseToggled);

@@ -5,6 +5,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/labels.h"
 #include "ui/widgets/verdict_chip.h"
+#include "ui/window/palette.h"
 
 namespace signalbox::console {
 
@@ -18,6 +19,7 @@ public:
     /// `session` is null while there is none.
     void showState(const Profile& profile, const Session* session);
     void showHealth(const Health& health) { m_verdict->take(health); }
+    Palette& jumps() const { return *m_palette; }
 
 Q_SIGNALS:
     void verdictOpened();
@@ -34,6 +36,7 @@ private:
     QLabel* m_tag;
     VerdictChip* m_verdict;
     QLineEdit* m_search;
+    Palette* m_palette;
     QPushButton* m_live;
     QColor m_colour;
 };

@@ -64,16 +64,17 @@ void Workspace::addShortcuts() {
     const auto add = [this](const QString& keys, const std::function<void()>& run) {
         connect(new QShortcut(QKeySequence(keys), this), &QShortcut::activated, this, run);
     };
-    const int count = m_sidebar->count();
-    for (int row = 0; row < 10; ++row) {
-        add("Ctrl+" + QString::number((row + 1) % 10), [this, row] {
+    for (int row = 0, number = 1; row < m_entries.size() && number <= 10; ++row) {
+        if (!m_entries[row].tabOf.isEmpty())
+            continue;
+        add("Ctrl+" + QString::number(number++ % 10), [this, row] {
             m_sidebar->setCurrentRow(row);
             // Also when the page was showing already.
             focusPage();
         });
     }
-    add("Ctrl+PgDown", [this, count] { m_sidebar->setCurrentRow((m_sidebar->currentRow() + 1) % count); });
-    add("Ctrl+PgUp", [this, count] { m_sidebar->setCurrentRow((m_sidebar->currentRow() + count - 1) % count); });
+    add("Ctrl+PgDown", [this] { turnToAnother(1); });
+    add("Ctrl+PgUp", [this] { turnToAnother(-1); });
     add("Alt+Left", [this] { goBack(); });
 }
 
@@ -82,8 +83,55 @@ Page* Workspace::pageAt(int row) {
         m_pages[row] = m_entries[row].make(m_shell);
         m_pages[row]->setObjectName(m_entries[row].id);
         m_stack->addWidget(m_pages[row]);
+        QStringList tabs;
+        for (const PageEntry& entry : std::as_const(m_entries)) {
+            if (entry.rowId() == m_entries[row].rowId())
+                tabs.append(entry.title);
+        }
+        if (tabs.size() > 1)
+            m_pages[row]->showAmongTabs(tabs, m_entries[row].title, [this](const QString& title) {
+                m_sidebar->setCurrentItem(m_sidebar->findItems(title, Qt::MatchExactly).at(0));
+            });
     }
     return m_pages[row];
+}
+
+void Workspace::turnToAnother(int step) {
+    m_sidebar->setCurrentRow((m_sidebar->currentRow() + m_sidebar->count() + step) % m_sidebar->count());
+}
+
+void Workspace::offerJumps(Palette& palette) {
+    QList<Jump> pages;
+    QList<Jump> actions;
+    for (int row = 0; row < m_entries.size(); ++row) {
+        pages.append({"Go to " + m_entries[row].title, [this, row] {
+                          m_sidebar->setCurrentRow(row);
+                          focusPage();
+                      }});
+        for (QAction* action : m_pages[row] ? m_pages[row]->actions() : QList<QAction*>())
+            actions.append({m_entries[row].title + ": " + action->text(), [=, this] { runAction(row, action, 10); }});
+    }
+    palette.offer(pages + actions);
+    // One at a time, so that typing goes on meanwhile.
+    if (const auto unmade = static_cast<int>(m_pages.indexOf(nullptr)); unmade >= 0) {
+        QTimer::singleShot(0, this, [this, &palette, unmade] {
+            if (m_pages[unmade])
+                return;
+            pageAt(unmade);
+            offerJumps(palette);
+        });
+    }
+}
+
+void Workspace::runAction(int row, QAction* action, int triesLeft) {
+    m_sidebar->setCurrentRow(row);
+    focusPage();
+    if (action->isEnabled())
+        action->trigger();
+    else if (triesLeft > 0) // The page may still be reading what the action needs.
+        QTimer::singleShot(50, this, [=, this] { runAction(row, action, triesLeft - 1); });
+    else
+        say(m_shell.session.canAct() ? "First select the rows that it is for." : "This connection is read-only.");
 }
 
 void Workspace::turnTo(int row) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/window/palette.h"
 #include "ui/window/sidebar.h"
 
 class QStackedWidget;
@@ -17,11 +18,15 @@ public:
     void search(const QString& text);
     void say(const QString& message);
     void focusPage();
+    /// Every page at once, and the actions of each as soon as it is made.
+    void offerJumps(Palette& palette);
 
 private:
     void addShortcuts();
     Page* pageAt(int row);
     void turnTo(int row);
+    void turnToAnother(int step);
+    void runAction(int row, QAction* action, int triesLeft);
     void goBack();
     void showConnection();
 

@@ -42,9 +42,8 @@ public:
     }
 
     double openPage(const QString& title) {
-        const auto* sidebar = m_window.findChild<QListWidget*>("sidebar");
-        const QPoint place = sidebar->visualItemRect(sidebar->findItems(title, Qt::MatchExactly).at(0)).center();
-        return timed([&] { QTest::mouseClick(sidebar->viewport(), Qt::LeftButton, {}, place, 0); },
+        auto* sidebar = m_window.findChild<QListWidget*>("sidebar");
+        return timed([&] { sidebar->setCurrentItem(sidebar->findItems(title, Qt::MatchExactly).at(0)); },
                      [this] { return hasRows(); });
     }
 

@@ -3,6 +3,7 @@
 #include "signalbox/oversight/queries/problems.h"
 #include "signalbox/oversight/queries/status.h"
 #include "tests/support/engine_helpers.h"
+#include "tests/support/frail_server.h"
 #include "tests/support/open_work.h"
 #include "tests/support/receiver.h"
 
@@ -82,6 +83,7 @@ private slots:
             "2 execution caller reply; 2 execution parent child; 1 execution sleeper slot; 1 execution sleeper time; "
             "2 execution waiter event");
         database.query("select signalbox.pause_channel('hook', 'moving'), signalbox.set_queue_paused('default', true)");
+        database.query("select signalbox.dispatch_events()");
         database.advanceClock(24h * 400);
         QCOMPARE(
             database.work(),
@@ -95,6 +97,7 @@ private slots:
         const Watched database;
         database.define("workflows: {order: {event: go, concurrency: 25, steps: [{id: check, emit: checked}, {id: "
                         "ship, call: hook}]}}");
+        database.advanceClock(0s);
         for (int round = 0; round < 8; ++round) {
             database.happen("go", 50);
             drainWithoutSending(database);
@@ -223,25 +226,17 @@ private slots:
     }
 
     void aFullDiskIsFailingThoughNothingIsDue() {
-        const QTemporaryDir folder;
-        QFile::setPermissions(folder.path(), QFile::Permissions(0x7555));
-        qputenv("FULL_DISK_FLAG", folder.filePath("full").toUtf8());
-        const QString library = folder.filePath("full_disk.so");
-        QVERIFY(QFile::copy(SIGNALBOX_BIN_DIR "/../tests/faults/libfull_disk.so", library));
-        qputenv("LD_PRELOAD", library.toUtf8());
-        TestServer server;
-        qunsetenv("LD_PRELOAD");
-        const TestDatabase database(server);
+        FrailServer server;
+        const TestDatabase database(server.server());
         Worker(database).drain();
-        QFile flag(folder.filePath("full"));
-        QVERIFY(flag.open(QIODevice::WriteOnly));
+        server.setDiskFull(true);
         Worker worker(database);
         worker.start();
         const auto worst = [&] {
             return database.text("select coalesce(min(level || ' ' || message), '') from signalbox.findings()");
         };
-        QVERIFY(eventually([&] { return worst() == "failing the database's disk is full"; }));
-        flag.remove();
+        QVERIFY2(eventually([&] { return worst() == "failing the database's disk is full"; }), qPrintable(worst()));
+        server.setDiskFull(false);
         QVERIFY(eventually([&] { return worst().isEmpty(); }));
     }
 

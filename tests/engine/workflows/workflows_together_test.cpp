@@ -271,8 +271,8 @@ routes:
         RoutedRig rig;
         rig.define(workflows("w: {event: go, steps: [{id: l, repeat: 400, steps: [{id: c, call: hook}]}]}"));
         rig.happen("go");
-        rig.receiver.setScript(
-            [calls = 0](const ReceivedRequest&) mutable { return ++calls == 300 ? Answer::hangUp() : Answer{}; });
+        std::atomic<int> calls = 0;
+        rig.receiver.setScript([&](const ReceivedRequest&) { return ++calls == 300 ? Answer::hangUp() : Answer{}; });
         rig.drain();
         rig.query("update signalbox.jobs set run_at = now(), token = null, lease_until = null");
         Connection connection(rig.url());

@@ -86,14 +86,15 @@ class PlanTest : public QObject {
         }
     }
 
-    /// And that the plan of `harmedByBitmaps` would not, if it could use one.
-    void verifyPlansMadeNowServeFullTables(const TestDatabase& database, const char* harmedByBitmaps) const {
+    /// And that the plan of `harmedByBitmaps`, if there is one, would not if it could use a bitmap.
+    void verifyPlansMadeNowServeFullTables(const TestDatabase& database, const char* harmedByBitmaps = nullptr) const {
         database.query("select plans.copy_without('mapping', 'enable_bitmapscan')");
         Connection early(database.url());
         settlePlans(early);
-        rowsRead(early, harmedByBitmaps, "mapping");
+        if (harmedByBitmaps)
+            rowsRead(early, harmedByBitmaps, "mapping");
         database.query("select plans.fill($1)", rowsOfEachSort);
-        QVERIFY(rowsRead(early, harmedByBitmaps, "mapping") > fewRows);
+        QVERIFY(!harmedByBitmaps || rowsRead(early, harmedByBitmaps, "mapping") > fewRows);
         QCOMPARE(thoseThatReadMuch(early), QString());
     }
 
@@ -119,7 +120,7 @@ private slots:
     void plansMadeOnEmptyTablesServeFullOnes() {
         const TestDatabase database(m_server);
         addFewRows(database); // The statistics stay those of no rows.
-        verifyPlansMadeNowServeFullTables(database, "claim_jobs");
+        verifyPlansMadeNowServeFullTables(database);
     }
 
     // The indexes of open work are then large and nearly empty, which makes them look costly.

@@ -1,4 +1,4 @@
-#include "tests/faults/frail_server.h"
+#include "tests/support/frail_server.h"
 
 #include "app/database/postgres_programs.h"
 #include "signalbox/core/errors.h"
@@ -7,7 +7,7 @@
 #include <fstream>
 #include <thread>
 
-namespace signalbox::faults {
+namespace signalbox::test {
 
 namespace fs = std::filesystem;
 
@@ -18,7 +18,7 @@ FrailServer::FrailServer() : m_server({"fsync=off", "max_wal_size=96MB", "min_wa
 fs::path FrailServer::wrapPrograms() const {
     const fs::path folder = m_folder.path().toStdString();
     const fs::path real = findPostgresPrograms(folder / "no cluster");
-    fs::copy_file(SIGNALBOX_FULL_DISK_LIBRARY, folder / "full_disk.so");
+    fs::copy_file(SIGNALBOX_BIN_DIR "/../tests/faults/libfull_disk.so", folder / "full_disk.so");
     for (const char* program : {"initdb", "pg_ctl"}) {
         std::ofstream(folder / program) << "#!/bin/sh\nLD_PRELOAD=" << folder / "full_disk.so"
                                         << " FULL_DISK_FLAG=" << folder / "full"
@@ -65,4 +65,4 @@ int FrailServer::logged(const std::string& text) {
     return times;
 }
 
-} // namespace signalbox::faults
+} // namespace signalbox::test

@@ -2,14 +2,14 @@
 
 #include "tests/support/test_server.h"
 
-namespace signalbox::faults {
+namespace signalbox::test {
 
-/// A PostgreSQL server of the run's own, whose disk can seem full. No real disk is filled.
+/// A PostgreSQL server whose disk can seem full. No real disk is filled.
 class FrailServer {
 public:
     FrailServer();
 
-    test::TestServer& server() { return m_server; }
+    TestServer& server() { return m_server; }
     void setDiskFull(bool full);
     void shutDownImmediately();
     /// Starts it if it is down, as it may be after a full disk, and returns once it takes connections.
@@ -21,7 +21,7 @@ private:
     std::filesystem::path wrapPrograms() const;
 
     QTemporaryDir m_folder;
-    test::TestServer m_server;
+    TestServer m_server;
 };
 
-} // namespace signalbox::faults
+} // namespace signalbox::test
