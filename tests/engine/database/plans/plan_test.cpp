@@ -1,4 +1,6 @@
+#include "signalbox/database/migrations.h"
 #include "tests/support/engine_helpers.h"
+#include "tests/support/receiver.h"
 
 #include <QFile>
 
@@ -167,6 +169,26 @@ private slots:
     void pinnedPlansAreMadeOnce() {
         QVERIFY(spent("plans", "run_matcher", "signalbox", runsToSettle) <
                 spent("plans", "run_matcher", "replanning", runsToSettle));
+    }
+
+    // Its small tables never change enough to get statistics, and compiling takes a tenth of a second each time.
+    void aWorkerOnANewDatabaseCompilesNothing() {
+        const Database database(m_server.cluster().url(m_server.createDatabase(false)));
+        migrate(database);
+        const Receiver receiver;
+        applyText(database, "channels: {hook: {kind: webhook, url: '" + receiver.url() +
+                                "'}, inbox: {kind: in_app}}\n"
+                                "events: {go: {about: {thing: id}}}\nroutes: {r: {event: go, to: [hook, inbox]}}\n"
+                                "workflows: {w: {event: go, steps: [{id: a, call: hook}, {id: b, invoke: child}, {id: "
+                                "c, wait_for: go}]},"
+                                " child: {concurrency: 1, steps: [{id: e, emit: done}]}}");
+        m_database.query("select pg_stat_statements_reset()");
+        database.query("select signalbox.emit_event('go'), signalbox.emit_event('go')");
+        Worker(database).drain();
+        QCOMPARE(receiver.count(), 4);
+        QCOMPARE(m_database.text("select coalesce(string_agg(left(query, 100), '; '), '') from pg_stat_statements "
+                                 "where jit_functions > 0"),
+                 "");
     }
 
     void nothingIsCompiledThatWouldBeOtherwise() {
