@@ -140,5 +140,3 @@ set revision = (select min(r.revision) from signalbox.definition_revisions r, si
                 where t.id = v.task_id and r.compiled -> 'workflows' -> n -> 'workflow' = v.workflow);
 
 drop function if exists signalbox.due_work, signalbox.queue_findings;
-
--- Functions and views: c2cbb5f5c06c0f53aeca8ffb248ef703c867856e82d98800e2464c0ad9d60d32

@@ -38,6 +38,7 @@ definitions:
     keys:
       schema: {description: A JSON Schema of draft 7 for the payload.}
       filterable: {description: "A list of top-level fields, or a map of alias to path.", type: [string, array, object]}
+      about: {description: "Each kind of thing that it is about, with the path of its id.", type: object}
       dedupe_window: *duration
       retention: *duration
   route:

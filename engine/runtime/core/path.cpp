@@ -36,6 +36,19 @@ std::string joinPath(const std::vector<std::string>& keys) {
     return path;
 }
 
+Json keysOfField(std::string_view field) {
+    Json keys = Json::array();
+    for (std::string key : splitPath(field)) {
+        int lists = 0;
+        for (; key.ends_with("[]"); ++lists)
+            key.resize(key.size() - 2);
+        keys.push(key);
+        for (; lists > 0; --lists)
+            keys.push({});
+    }
+    return keys;
+}
+
 const Json* valueAtPath(const Json& scope, std::string_view path) {
     const Json* value = &scope;
     for (const std::string& key : splitPath(path))

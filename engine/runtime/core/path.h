@@ -8,6 +8,8 @@ namespace signalbox {
 /// As signalbox.path_keys.
 std::vector<std::string> splitPath(std::string_view path);
 std::string joinPath(const std::vector<std::string>& keys);
+/// The keys of a field such as items[].sku as a list, with null for each element of a list. As signalbox.field_keys.
+Json keysOfField(std::string_view field);
 
 /// The value at a path such as "event.payload.items.0.sku", or null.
 const Json* valueAtPath(const Json& scope, std::string_view path);

@@ -62,6 +62,7 @@ void complainOfTheRest(YamlNode& event, EventDefinition definition) {
     };
     if (!definition.schema.isNull() && !event.required("schema").checkedBy(checkSchema))
         return;
+    definition.about.clear();
     for (const FilterableField& field : std::exchange(definition.filterable, {})) {
         try {
             definition.filterable = {field};
@@ -75,7 +76,7 @@ void complainOfTheRest(YamlNode& event, EventDefinition definition) {
 } // namespace
 
 Json compileEventNode(YamlNode& event) {
-    event.members({"schema", "filterable", "dedupe_window", "retention"});
+    event.members({"schema", "filterable", "about", "dedupe_window", "retention"});
     if (event.key.find('*') != std::string::npos)
         event.complain("an event is defined under its own name: a * is for routes and workflows");
     checkName(event, "event", event.key);
@@ -86,6 +87,10 @@ Json compileEventNode(YamlNode& event) {
     }
     if (YamlNode* filterable = event.find("filterable"))
         definition.filterable = filterableFields(*filterable);
+    if (YamlNode* about = event.find("about")) {
+        for (YamlNode& kind : about->members())
+            definition.about[kind.key] = kind.text();
+    }
     if (YamlNode* window = event.find("dedupe_window")) {
         definition.dedupeWindow = window->duration();
         if (definition.dedupeWindow < std::chrono::days(1))

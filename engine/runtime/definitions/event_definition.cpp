@@ -2,6 +2,7 @@
 
 #include "signalbox/core/errors.h"
 #include "signalbox/core/path.h"
+#include "signalbox/core/spelling.h"
 #include "signalbox/core/text.h"
 #include "signalbox/database/parameters.h"
 #include "signalbox/events/payload_schema.h"
@@ -74,6 +75,32 @@ Json typesOf(const SchemaParts& parts, const FilterableField& field) {
     return Json::array({types.begin(), types.end()});
 }
 
+Json compileAbout(const EventDefinition& event) {
+    if (event.about.size() > 16)
+        throw TooLarge("an event is about at most 16 kinds of thing", "/about");
+    Json about = Json::object();
+    for (const auto& [kind, path] : event.about) {
+        const auto isPlain = [](unsigned char letter) {
+            return std::isalnum(letter) || letter == '_' || letter == '-';
+        };
+        if (kind.empty() || kind.size() > 64 || !std::ranges::all_of(kind, isPlain))
+            throw InvalidInput("what an event is about is one word, such as order, not " + inQuotes(kind), "/about");
+        const Json& keys = about.set(kind, keysOfField(path));
+        if (std::ranges::count(keys.items(), Json("")) > 0 || path.find("{{") != std::string::npos ||
+            path.starts_with("event.payload."))
+            throw InvalidInput(inQuotes(kind) + " takes a path within the payload, such as customer.id, not " +
+                                   inQuotes(path),
+                               "/about/" + kind);
+        // A mistyped path would leave every story empty and every erasure incomplete.
+        const auto undeclared = undeclaredKey(event.schema, splitPath(path.substr(0, path.find("[]"))));
+        if (undeclared && (undeclared->isExcluded || closestName(undeclared->key, undeclared->declared)))
+            throw InvalidInput("the schema has no property " + inQuotes(undeclared->key) +
+                                   suggestion(undeclared->key, undeclared->declared),
+                               "/about/" + kind);
+    }
+    return about;
+}
+
 } // namespace
 
 FilterableField::FilterableField(std::string alias, std::string_view dottedPath)
@@ -93,6 +120,9 @@ Json compileEvent(const EventDefinition& event) {
         compiled.set("dedupe_window", *toParameter(*event.dedupeWindow));
     if (event.retention)
         compiled.set("retention", *toParameter(*event.retention));
+
+    if (!event.about.empty())
+        compiled.set("about", compileAbout(event));
 
     if (event.filterable.size() > 64)
         throw TooLarge("an event has at most 64 filterable fields", "/filterable");

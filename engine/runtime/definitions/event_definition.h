@@ -3,6 +3,7 @@
 #include "signalbox/core/json.h"
 #include "signalbox/core/time.h"
 
+#include <map>
 #include <optional>
 
 namespace signalbox {
@@ -27,10 +28,12 @@ struct EventDefinition {
     /// How long after dispatch a dedupe key is remembered at least. A day by default.
     std::optional<Duration> dedupeWindow = {};
     std::optional<Duration> retention = {};
+    /// What its events are about, such as {"order", "invoice.orderId"}: each kind of thing with the path of its id.
+    std::map<std::string, std::string> about = {};
 };
 
 /// The form that the database stores. Throws InvalidInput, whose field is a JSON Pointer that begins
-/// "/schema" or "/filterable".
+/// "/schema", "/filterable" or "/about".
 Json compileEvent(const EventDefinition& event);
 
 } // namespace signalbox

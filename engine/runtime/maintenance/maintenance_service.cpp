@@ -13,10 +13,22 @@ Service::Round MaintenanceService::work() {
             m_openRuns.push_back(run[0].integer());
         m_nextCheck = now + std::chrono::seconds(30);
     }
+    const bool hasIndexed = indexStoredSubjects();
     if (m_openRuns.empty())
-        return Round::Idle;
+        return hasIndexed ? Round::Progress : Round::Idle;
     continueRun();
     return Round::Progress;
+}
+
+/// Returns whether there were any.
+bool MaintenanceService::indexStoredSubjects() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < m_nextSubjectCheck)
+        return false;
+    m_nextSubjectCheck = now + std::chrono::seconds(5);
+    if (m_context.database.query("select signalbox.index_stored_subjects(2000)").value().boolean())
+        m_nextSubjectCheck = now;
+    return m_nextSubjectCheck == now;
 }
 
 /// Returns whether timers may have become due.

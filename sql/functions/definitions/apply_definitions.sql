@@ -38,8 +38,8 @@ begin
             perform signalbox.store_event_definition(v_name, v_item, 'file');
         end loop;
         v_at := '/events';
-        perform signalbox.require_fields_kept(name, coalesce(in_code -> 'fields', '{}')) from signalbox.event_definitions
-        where origin = 'file' and not p_compiled -> 'events' ? name;
+        perform signalbox.require_fields_kept(name, coalesce(in_code -> 'fields', '{}')), signalbox.store_about(name, in_code -> 'about')
+        from signalbox.event_definitions where origin = 'file' and not p_compiled -> 'events' ? name;
         update signalbox.event_definitions
         set origin = 'code', schema = in_code -> 'schema', fields = in_code -> 'fields',
             dedupe_window = (in_code ->> 'dedupe_window')::interval, retention = (in_code ->> 'retention')::interval

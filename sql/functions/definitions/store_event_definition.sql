@@ -1,6 +1,6 @@
--- Adds or changes an event definition ({schema, fields, dedupe_window, retention}). Needs the matcher lock.
+-- Adds or changes an event definition ({schema, fields, about, dedupe_window, retention}). Needs the matcher lock.
 -- The file and C++ may both define an event, but only alike. The file then owns it, and the program's
--- windows count where the file gives none.
+-- windows and `about` count where the file gives none.
 create or replace function signalbox.store_event_definition(p_name text, p_event jsonb, p_origin text) returns void
 language plpgsql volatile as $$
 declare
@@ -18,6 +18,7 @@ begin
             set in_code = p_event, dedupe_window = coalesce(dedupe_window, (p_event ->> 'dedupe_window')::interval),
                 retention = coalesce(retention, (p_event ->> 'retention')::interval)
             where name = p_name;
+            perform signalbox.store_about(p_name, p_event -> 'about') where not exists (select from signalbox.subject_paths where event_name = p_name);
             return;
         end if;
     end if;
@@ -30,5 +31,6 @@ begin
     on conflict (name) do update
     set origin = excluded.origin, schema = excluded.schema, fields = excluded.fields,
         dedupe_window = excluded.dedupe_window, retention = excluded.retention, in_code = excluded.in_code;
+    perform signalbox.store_about(p_name, coalesce(p_event -> 'about', v_old.in_code -> 'about'));
 end
 $$;

@@ -18,8 +18,8 @@ begin
     delete from signalbox.execution_retries where execution_id = any (p_execution_ids);
     delete from signalbox.execution_errors where execution_id = any (p_execution_ids);
 
-    delete from signalbox.lookback_index i using unnest(signalbox.probe_events(p_event_ids, p_unused => true)) p
-    where i.probe = any (array[p.probe]) and i.seq = p.seq;
+    perform signalbox.remove_from_lookback(p_event_ids);
+    delete from signalbox.event_subjects where event_id = any (p_event_ids);
     delete from signalbox.dedupe_hit_log where event_id = any (p_event_ids);
     delete from signalbox.replay_log where event_id = any (p_event_ids);
     delete from signalbox.dispatch_failures where event_id = any (p_event_ids);

@@ -17,10 +17,12 @@ begin
             using errcode = 'SB400', column = p_field;
     end if;
     for i in 0 .. jsonb_array_length(p_definition -> 'path') - 1 loop
-        if p_definition -> 'path' -> i = 'null' then
-            v_open := format('%sexists(%s[*] ? (', v_open, v_at);
+        if p_definition -> 'path' -> i in ('null', '{"depth": "any"}') then
+            v_open := format('%sexists(%s%s ? (', v_open, v_at, case p_definition -> 'path' -> i when 'null' then '[*]' else '.**' end);
             v_close := v_close || '))';
             v_at := '@';
+        elsif jsonb_typeof(p_definition -> 'path' -> i) = 'number' then
+            v_at := format('%s[%s]', v_at, p_definition -> 'path' -> i);
         else
             v_at := v_at || '.' || (p_definition -> 'path' -> i)::text;
         end if;

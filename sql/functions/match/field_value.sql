@@ -2,8 +2,6 @@
 create or replace function signalbox.field_value(p_payload jsonb, p_path jsonb) returns jsonb
 language sql immutable as $$
     select case when p_path @> '[null]'
-                then jsonb_path_query_array(p_payload, (
-                         select 'lax $' || string_agg(case part when 'null' then '[*]' else '.' || part::text end, '' order by n)
-                         from jsonb_array_elements(p_path) with ordinality p(part, n))::jsonpath)
+                then jsonb_path_query_array(p_payload, signalbox.json_path(p_path))
                 else p_payload #> array(select jsonb_array_elements_text(p_path)) end
 $$;

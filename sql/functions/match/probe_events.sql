@@ -1,12 +1,12 @@
 -- One probe for each event and each shape of its name, or of a pattern that it fits, that is in use, or only for the shape p_shape_id.
--- With p_unused, also for the other shapes.
+-- With p_unused, also for the other shapes. An erased event has none, so nothing follows from it.
 create or replace function signalbox.probe_events(p_event_ids uuid[], p_shape_id integer default null, p_unused boolean default false)
 returns signalbox.event_probe[]
 language plpgsql stable as $$
 begin
     return array(
         with batch as materialized (
-            select id, emitted_at, seq, name, payload from signalbox.event_log where id = any (p_event_ids)
+            select id, emitted_at, seq, name, payload from signalbox.event_log where id = any (p_event_ids) and erased is distinct from 'wholly'
         ), names as materialized (
             select distinct name from batch
         ), shapes as (

@@ -2,8 +2,9 @@
 create or replace function signalbox.take_events(p_limit integer) returns uuid[]
 language plpgsql volatile as $$
 declare
-    v_now timestamptz := signalbox.now();
-    v_ids uuid[];
+    v_now           timestamptz := signalbox.now();
+    v_ids           uuid[];
+    v_with_subjects uuid[];
 begin
     with claimed as (
         delete from signalbox.internal_queue
@@ -22,9 +23,10 @@ begin
         insert into signalbox.counter_deltas
         select date_bin('5 seconds', emitted_at, 'epoch'), sum(size), 'emitted', name from claimed group by 1, name
     )
-    select array(select e.id from (select * from claimed order by batch) q,
-                                  signalbox.batch_event_ids(q.emitted_at, q.batch, q.taken) e)
-    into v_ids;
+    select coalesce(array_agg(e.id), '{}'), array_agg(e.id) filter (where q.has_about) into v_ids, v_with_subjects
+    from (select *, name in (select event_name from signalbox.subject_paths) as has_about from claimed order by batch) q,
+         signalbox.batch_event_ids(q.emitted_at, q.batch, q.taken) e;
+    perform signalbox.index_subjects(v_with_subjects);
     return v_ids;
 end
 $$;

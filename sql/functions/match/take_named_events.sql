@@ -24,6 +24,7 @@ begin
         v_ids := v_ids || v_part;
         exit when cardinality(v_ids) >= p_limit;
     end loop;
+    perform signalbox.index_subjects(v_ids);
     return v_ids;
 end
 $$;
