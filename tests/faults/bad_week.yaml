@@ -1,6 +1,6 @@
 retention: 2d
 events:
-  order.placed: {schema: {type: object, properties: {n: {type: integer}}}}
+  order.placed: {schema: {type: object, properties: {n: {type: integer}}}, about: {order: n}}
   invoice.paid: {schema: {type: object, properties: {n: {type: integer}}}, filterable: [n]}
   reading: {schema: {type: object, properties: {value: {type: number}}}, filterable: [value]}
 channels:

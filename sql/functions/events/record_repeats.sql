@@ -10,11 +10,13 @@ declare
     v_clash text;
 begin
     with found as (
-        select i.n, i.id, i.payload, same_id.name as name_under_id, holder.id as holder_id, holder.payload <> i.payload as differs
+        select i.n, i.id, i.payload, same_id.name as name_under_id, holder.id as holder_id,
+               -- Kept beside an erased event, a repeat's payload would bring the data back.
+               holder.erased is null and holder.payload <> i.payload as differs
         from unnest(p_ids, p_dedupe_keys, p_payloads) with ordinality i(id, dedupe_key, payload, n)
         left join lateral (select e.name from signalbox.event_log e where e.id = i.id limit 1) same_id on true
         left join lateral (
-            select e.id, e.payload, e.name from signalbox.event_log e
+            select e.id, e.payload, e.name, e.erased from signalbox.event_log e
             where same_id.name is null and e.key_hash = signalbox.key_hash(i.dedupe_key) and e.key_release = 0
             offset 0) holder on holder.name = p_name
     ), hits as (

@@ -6,7 +6,9 @@ declare
     v_ids uuid[];
 begin
     with reopened as (
-        delete from signalbox.execution_outcomes where execution_id = any (p_ids) and state || '' <> 'completed' returning execution_id
+        delete from signalbox.execution_outcomes where execution_id = any (p_ids) and state || '' <> 'completed'
+          and not (select is_erased from signalbox.execution_log where id = execution_id)
+        returning execution_id
     )
     select array(select execution_id from reopened order by (select since_seq from signalbox.execution_log where id = execution_id), 1)
     into v_ids;

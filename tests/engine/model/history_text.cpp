@@ -123,7 +123,8 @@ Json payloadOf(const ModelEvent& event) {
 }
 
 void addDefinitions(const Rules& rules, const std::string& prefix, const std::string& receiverUrl, Json& document) {
-    static const Json event = Json::parse(R"({"filterable": ["n", "critical"], "schema": {"properties": {
+    static const Json event =
+        Json::parse(R"({"about": {"team": "team"}, "filterable": ["n", "critical"], "schema": {"properties": {
         "n": {"type": "integer"}, "critical": {"type": "boolean"}, "team": {}, "cluster": {}}}})");
     for (const EventKind kind : {EventKind::Alert, EventKind::Order, EventKind::Paid, EventKind::Stop})
         document.member("events").set(prefix + nameOf(kind), event);

@@ -14,4 +14,9 @@ std::vector<std::vector<Arrival>> realArrivals(const std::vector<History>& histo
 /// receivers answer. One that was ok must end all its open work, and one with nothing wrong must have been ok.
 std::vector<std::string> falseVerdicts(const std::vector<History>& histories, int moment);
 
+enum class Erasure { Whole, Field };
+/// Runs the histories with a marker for each team, erases one team after a moment, and runs the rest. Its marker must
+/// be in no table and no later request.
+std::vector<std::string> tracesAfterErasing(const std::vector<History>& histories, int moment, Erasure how);
+
 } // namespace signalbox::test::model

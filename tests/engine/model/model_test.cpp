@@ -100,6 +100,20 @@ private slots:
         QCOMPARE(failed, 0);
     }
 
+    void whatIsErasedIsNowhere() {
+        unsigned seed = setting("SIGNALBOX_MODEL_SEED", 1);
+        for (unsigned batch = setting("SIGNALBOX_MODEL_BATCHES", 1); batch > 0; --batch) {
+            for (const Erasure how : {Erasure::Whole, Erasure::Field}) {
+                std::vector<History> histories;
+                while (histories.size() < batchSize)
+                    histories.push_back(randomHistory(seed++));
+                QCOMPARE(QString::fromStdString(
+                             joined(tracesAfterErasing(histories, 1 + static_cast<int>(batch % 3), how), "\n")),
+                         "");
+            }
+        }
+    }
+
     void theVerdictIsTrueBothWays() {
         unsigned seed = setting("SIGNALBOX_MODEL_SEED", 1);
         for (unsigned batch = setting("SIGNALBOX_MODEL_BATCHES", 1); batch > 0; --batch) {

@@ -1,6 +1,8 @@
 #include "tests/engine/model/model.h"
 
 #include "signalbox/core/text.h"
+#include "signalbox/oversight/actions/erasing.h"
+#include "tests/support/dump.h"
 #include "tests/support/engine_helpers.h"
 #include "tests/support/open_work.h"
 #include "tests/support/receiver.h"
@@ -123,6 +125,40 @@ public:
         return lies;
     }
 
+    /// From now on each team's name is a marker, which the receiver quotes in its replies.
+    void plantMarkers() { m_marker = "Marker-"; }
+
+    /// Erases the first team, lets the histories go on without it, and says where its marker is left.
+    std::vector<std::string> tracesAfterErasing(Erasure how) {
+        const Subject team{"team", m_marker + "0"};
+        const QString marker = QString::fromStdString(team.value);
+        std::vector<std::string> traces;
+        if (tablesWith(m_database, marker).count(' ') < 6)
+            traces.emplace_back("the marker has not got far: " + tablesWith(m_database, marker).toStdString());
+        const Operator actor(m_database, "model");
+        Progress progress;
+        LibpqReader reader(m_database);
+        const auto field = eraseFieldAction("team");
+        const Report report =
+            how == Erasure::Whole
+                ? eraseAboutAction(team).run(actor, targetsOf(team), "asked for", progress)
+                : field.action.run(actor, *field.collect(reader, {{.where = "team = " + team.value}}, progress),
+                                   "by mistake", progress);
+        traces.push_back(report.unfinished ? report.summary : "");
+        traces.push_back(tablesWith(m_database, marker).toStdString());
+        requireTrueCounts();
+
+        m_erased = team.value;
+        ++m_moment;
+        run(Workers::KeepUp);
+        traces.push_back(tablesWith(m_database, marker).toStdString());
+        traces.emplace_back(m_erasedArrivals > 0 ? "the receiver has got it again" : "");
+        traces.emplace_back(
+            tablesWith(m_database, QString::fromStdString(m_marker + "1")).isEmpty() ? "another team is gone" : "");
+        std::erase(traces, "");
+        return traces;
+    }
+
 private:
     void requireTrueCounts() const {
         if (const std::string mismatches = openWorkMismatches(m_database); !mismatches.empty())
@@ -144,11 +180,14 @@ private:
             arrival.events.push_back(static_cast<int>(payload["n"].asInt()));
 
         const std::lock_guard lock(m_mutex);
+        m_erasedArrivals +=
+            !m_erased.empty() && (request.target + request.body).find(m_erased) != std::string::npos ? 1 : 0;
         m_arrivals.at(std::stoul(path[1])).push_back(arrival);
         const std::vector<Json>& answers = payloads[0]["answers"].items();
         const std::size_t before =
             m_requests[fmt::format("{} {} {} {}", path[1], path[2], arrival.message, arrival.events[0])]++;
-        return {.status = before < answers.size() && !m_answersAll ? static_cast<int>(answers[before].asInt()) : 200};
+        return {.status = before < answers.size() && !m_answersAll ? static_cast<int>(answers[before].asInt()) : 200,
+                .body = m_marker.empty() ? "ok" : request.body};
     }
 
     void apply(const std::vector<Rules>& rules) {
@@ -194,8 +233,13 @@ private:
     void perform(std::size_t history, const Action& action) {
         const std::string prefix = prefixOf(history);
         if (action.verb == Verb::Emit) {
-            const Result id = m_database.query("select signalbox.emit_event($1, $2)",
-                                               prefix + nameOf(action.event.kind), payloadOf(action.event));
+            Json payload = payloadOf(action.event);
+            if (!m_marker.empty() && payload.find("team"))
+                payload.set("team", m_marker + (action.event.team == ModelEvent().team ? "0" : "1"));
+            if (!m_erased.empty() && payload["team"] == Json(m_erased))
+                return;
+            const Result id =
+                m_database.query("select signalbox.emit_event($1, $2)", prefix + nameOf(action.event.kind), payload);
             if (action.event.kind == EventKind::Alert || action.event.kind == EventKind::Order)
                 m_eventIds[{history, action.event.number}] = id.value().text();
         } else if (action.verb <= Verb::Resume) {
@@ -211,6 +255,9 @@ private:
     std::map<std::pair<std::size_t, int>, std::string> m_eventIds;
     std::atomic<int> m_moment = 0;
     std::atomic<bool> m_answersAll = false;
+    std::string m_marker;
+    std::string m_erased;
+    std::atomic<int> m_erasedArrivals = 0;
     std::mutex m_mutex;
     std::vector<std::vector<Arrival>> m_arrivals;
     std::map<std::string, std::size_t> m_requests;
@@ -222,6 +269,13 @@ private:
 
 std::vector<std::vector<Arrival>> realArrivals(const std::vector<History>& histories, Workers workers) {
     return RealRun(histories).run(workers);
+}
+
+std::vector<std::string> tracesAfterErasing(const std::vector<History>& histories, int moment, Erasure how) {
+    RealRun run(histories);
+    run.plantMarkers();
+    run.run(Workers::KeepUp, moment);
+    return run.tracesAfterErasing(how);
 }
 
 std::vector<std::string> falseVerdicts(const std::vector<History>& histories, int moment) {

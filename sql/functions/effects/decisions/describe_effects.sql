@@ -3,6 +3,7 @@ create or replace function signalbox.describe_effects(p_keys text[]) returns tab
 language sql stable as $$
     select k.key,
            case when f.id is null then 'there is no such effect'
+                when f.is_erased then 'its data was erased'
                 when f.owner is not null then 'it is being sent'
                 when f.digest_id is not null and (select true from signalbox.effect_ledger where id = f.digest_id) is null
                 then 'its digest has been removed'

@@ -14,7 +14,8 @@ begin
     for v_part in
         select min(id) as id, array_agg(id) as ids, sum(octet_length((scope -> 'event')::text)) as bytes
         from signalbox.parts_of_digest(p_id), signalbox.effect_scope(event_id, null, null) scope
-        where v_digest.paths <> '{}' group by signalbox.destination_of(v_digest.paths, scope) having min(id) <> p_id
+        where v_digest.paths <> '{}' and scope #> '{event,payload}' <> '"[erased]"'
+        group by signalbox.destination_of(v_digest.paths, scope) order by min(id) offset 1
     loop
         if v_digest.unclear_since is not null then
             perform signalbox.give_up_effects(array[p_id], 'apply', null, 'its events no longer have one destination');

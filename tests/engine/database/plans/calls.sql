@@ -71,9 +71,15 @@ insert into plans.calls values
     ('retry_executions', $$select @(failed, p_latest => true) from plans.aim$$, null),
     ('resume_wait', $$select @(waiting[1], 'pay', signalbox.emit_event('paid')) from plans.aim$$, null),
     ('time_out_waits', $$select @(waits) from plans.aim$$, null),
+    ('index_stored_subjects', $$select @(3)$$,
+     $$insert into signalbox.subject_backlog values ('placed', 'infinity', 0) on conflict do nothing$$),
+    ('erase_from_events', $$select @(array(select row(id, null, null, true, null, null)::signalbox.erasure from unnest(events) id), events, null)
+       from plans.aim$$, null),
     ('live_work', $$select @()$$, null),
     ('pending_work', $$select @()$$, null),
 
+    ('erase_about', $$select @('order', '1', 'n')$$, null),
+    ('erase_field', $$select @(events, 'n', 'n') from plans.aim$$, null),
     ('findings', $$select @()$$, null),
     ('near_misses', $$select @(waiting[1]) from plans.aim$$, null),
     ('restart_timers', $$select @(true)$$, null),

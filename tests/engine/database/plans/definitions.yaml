@@ -1,6 +1,6 @@
 events:
   paid: {schema: {properties: {n: {type: integer}}}, filterable: [n]}
-  placed: {}
+  placed: {about: {order: n}}
   noted: {}
   received: {}
 channels:
