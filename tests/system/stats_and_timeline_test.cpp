@@ -129,7 +129,7 @@ private slots:
         VERIFY_CONTAINS(markdown, "in \\*their\\* log");
         VERIFY_CONTAINS(markdown, "\\<b\\>bad\\</b\\> \\[x\\]");
         QCOMPARE(jsonOf(database, {"list", "audit", "--name", "replay"}).items().at(0)["what"].text(),
-                 "replayed 4 events named e: 4 suppressed");
+                 "replayed 4 events named e: 4 suppressed (2 already delivered, 2 discarded by an operator)");
     }
 };
 

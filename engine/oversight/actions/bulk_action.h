@@ -25,8 +25,10 @@ struct BulkAction {
     /// What would come of it, where that is more than the rows tell.
     std::function<Report(const Operator&, const Targets&, Progress&)> preview = {};
     std::function<Report(const Operator&, const Targets&, const std::string& note, Progress&)> run = {};
-    /// The same action, limited to one channel, if it can be.
-    BulkAction (*onChannel)(const std::string& channel) = nullptr;
+    /// The same action, limited to one channel or to none, if it can be.
+    BulkAction (*onChannel)(const std::optional<std::string>& channel) = nullptr;
+    /// The one that it is limited to.
+    std::string channel = {};
     /// Another way to do it, and how that is offered.
     BulkAction (*alternative)() = nullptr;
     std::string alternativeName = {};

@@ -11,17 +11,59 @@ Target targetOfEvent(const EventRow& row) {
     return {row.id.text(), "named " + row.name};
 }
 
-Report::Line lineOfReplay(ReplayOutcome outcome, const std::string& target, const ReplayOptions& options) {
+Report replayInBatches(const Database& database, const Targets& targets, const ReplayOptions& options,
+                       Progress& progress) {
+    std::map<std::tuple<ReplayOutcome, std::string, std::string>, std::int64_t> counts;
+    std::int64_t events = 0;
+    const auto replay = [&](const Targets::Batch& batch) {
+        for (const ReplayItem& item : replayEvents(database, idsAs<EventId>(batch), options))
+            ++counts[{item.outcome, item.target, item.outcome == ReplayOutcome::Suppressed ? item.reason : ""}];
+        events += std::ssize(batch);
+    };
+    Report report = targets.forEachBatch(progress, replay);
+
+    std::map<ReplayOutcome, std::int64_t> totals;
+    std::int64_t delivered = 0;
+    for (const auto& [key, count] : counts) {
+        const auto& [outcome, target, reason] = key;
+        const Report::Line line = lineOfReplay({{}, outcome, target, {}, reason}, options);
+        report.lines.push_back({count, line.text, options.dryRun ? Link() : line.rows,
+                                Json{{"outcome", nameOf(outcome)}, {"target", target}}});
+        if (!reason.empty())
+            report.lines.back().key.set("reason", reason);
+        totals[outcome] += count;
+        delivered += reason.starts_with("already delivered") ? count : 0;
+    }
+    const std::string sent =
+        words::count(totals[ReplayOutcome::Queued] + totals[ReplayOutcome::Requeued], "delivery", "deliveries");
+    const std::string suppressed = words::count(totals[ReplayOutcome::Suppressed]);
+    const std::int64_t held = totals[ReplayOutcome::Suppressed] - delivered;
+    report.changed = options.dryRun ? 0 : events;
+    report.summary =
+        (options.dryRun
+             ? "It would send " + sent + " and suppress " + suppressed + '.'
+             : "Replayed " + words::count(events, "event") + ": " + sent + " queued, " + suppressed + " suppressed.") +
+        (held == 0
+             ? ""
+             : " Of those, " + words::count(held) + (held == 1 ? " is" : " are") + " not known to have arrived.") +
+        (report.unfinished ? ' ' + report.summary : "");
+    return report;
+}
+
+} // namespace
+
+Report::Line lineOfReplay(const ReplayItem& item, const ReplayOptions& options) {
+    const std::string& target = item.target;
     const std::string be = options.dryRun ? "would be " : "";
     const EffectFilter sent{.channel = target};
     const ExecutionFilter executions{.task = target};
-    switch (outcome) {
+    switch (item.outcome) {
     case ReplayOutcome::Queued:
         return {.text = be + "sent to " + target + " for the first time", .rows = sent};
     case ReplayOutcome::Requeued:
         return {.text = be + "sent to " + target + " again, having certainly failed", .rows = sent};
     case ReplayOutcome::Suppressed:
-        return {.text = be + "suppressed on " + target,
+        return {.text = be + "suppressed on " + target + ": " + item.reason,
                 .rows = EffectFilter{
                     .replay = options.id, .channel = target, .status = {EffectStatus::DuplicateSuppressed}}};
     case ReplayOutcome::Started:
@@ -33,37 +75,6 @@ Report::Line lineOfReplay(ReplayOutcome outcome, const std::string& target, cons
     }
     return {.text = "already run by " + target, .rows = executions};
 }
-
-Report replayInBatches(const Database& database, const Targets& targets, const ReplayOptions& options,
-                       Progress& progress) {
-    std::map<std::pair<ReplayOutcome, std::string>, std::int64_t> counts;
-    std::int64_t events = 0;
-    const auto replay = [&](const Targets::Batch& batch) {
-        for (const ReplayItem& item : replayEvents(database, idsAs<EventId>(batch), options))
-            ++counts[{item.outcome, item.target}];
-        events += std::ssize(batch);
-    };
-    Report report = targets.forEachBatch(progress, replay);
-
-    std::map<ReplayOutcome, std::int64_t> totals;
-    for (const auto& [key, count] : counts) {
-        const Report::Line line = lineOfReplay(key.first, key.second, options);
-        report.lines.push_back({count, line.text, options.dryRun ? Link() : line.rows,
-                                Json{{"outcome", nameOf(key.first)}, {"target", key.second}}});
-        totals[key.first] += count;
-    }
-    const std::string sent =
-        words::count(totals[ReplayOutcome::Queued] + totals[ReplayOutcome::Requeued], "delivery", "deliveries");
-    const std::string suppressed = words::count(totals[ReplayOutcome::Suppressed]);
-    report.changed = options.dryRun ? 0 : events;
-    report.summary = (options.dryRun ? "It would send " + sent + " and suppress " + suppressed + '.'
-                                     : "Replayed " + words::count(events, "event") + ": " + sent + " queued, " +
-                                           suppressed + " suppressed.") +
-                     (report.unfinished ? ' ' + report.summary : "");
-    return report;
-}
-
-} // namespace
 
 ListAction<EventFilter> replayAction(const std::optional<std::string>& channel) {
     BulkAction action{.title = "Replay {}",
@@ -79,7 +90,8 @@ ListAction<EventFilter> replayAction(const std::optional<std::string>& channel) 
         return replayInBatches(actor.forWriting(), targets, {.by = actor.name(), .note = note, .channel = channel},
                                progress);
     };
-    action.onChannel = [](const std::string& only) { return replayAction(only).action; };
+    action.channel = channel.value_or("");
+    action.onChannel = [](const std::optional<std::string>& only) { return replayAction(only).action; };
     return {action, targetOfEvent};
 }
 

@@ -1,3 +1,4 @@
+#include "signalbox/oversight/actions/event_actions.h"
 #include "signalbox/oversight/queries/words.h"
 #include "signalbox/oversight/traces/traces.h"
 
@@ -17,6 +18,22 @@ Trace::Section evidenceSectionOf(const Json& detail) {
     return section;
 }
 
+Trace::Section reportSectionOf(const Json& detail) {
+    Trace::Section section{.heading = "Report"};
+    for (const Json& line : detail["report"].items()) {
+        const Report::Line told = lineOfReplay({.event = {},
+                                                .outcome = enumNamed<ReplayOutcome>(line["outcome"].text()),
+                                                .target = line["target"].text(),
+                                                .effectKey = {},
+                                                .reason = line["reason"].text()},
+                                               {.id = ReplayId(detail["replay"].text())});
+        section.steps.push_back({.title = words::count(line["count"].asInt()) + ' ' + told.text, .link = told.rows});
+    }
+    for (const auto& [what, count] : detail["counts"].members())
+        section.facts.push_back({words::label(what), words::count(count.asInt())});
+    return section;
+}
+
 } // namespace
 
 Trace traceOf(const TraceSource& source, const AuditRow& row) {
@@ -28,6 +45,7 @@ Trace traceOf(const TraceSource& source, const AuditRow& row) {
                          {"Why", row.note}}});
     const Window itself{.whole = true, .ids = std::vector{std::to_string(row.id)}};
     for (const AuditRow& whole : ListQuery<AuditFilter>().read(source.reader, itself).rows) {
+        trace.add(reportSectionOf(whole.detail.parsed()));
         trace.add(evidenceSectionOf(whole.detail.parsed()));
         trace.addJson("Detail", whole.detail.text);
     }

@@ -53,7 +53,11 @@ begin
         jsonb_build_object('channel', p_channel,
                            'names', (select jsonb_agg(distinct name) from signalbox.event_log where id = any (p_event_ids)),
                            'outcomes', (select coalesce(jsonb_object_agg(outcome, n), '{}')
-                                        from (select outcome, count(*) as n from unnest(v_plan) group by outcome) counted))));
+                                        from (select outcome, count(*) as n from unnest(v_plan) group by outcome) counted),
+                           'replay', v_replay,
+                           'report', (select jsonb_agg(counted order by outcome, target, reason)
+                                      from (select outcome, target, case outcome when 'suppressed' then reason end as reason, count(*)
+                                            from unnest(v_plan) group by 1, 2, 3) counted))));
     return query select event_id, outcome, target, effect_key, reason from unnest(v_plan);
 end
 $$;

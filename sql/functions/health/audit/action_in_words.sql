@@ -15,7 +15,14 @@ begin
         when p_action = 'replay' then
             concat('replayed ', v_events, ' to ' || (p_detail ->> 'channel'), ': ' || (
                 select coalesce(string_agg(value || ' ' || replace(key, '_', ' '), ', ' order by key), 'nothing listens')
-                from jsonb_each_text(p_detail -> 'outcomes') having p_detail -> 'outcomes' is not null))
+                from jsonb_each_text(p_detail -> 'outcomes') having p_detail -> 'outcomes' is not null),
+                ' (' || (select string_agg(count || ' ' || reason, ', ' order by count desc, reason)
+                         from (select split_part(reason, ':', 1) as reason, sum(count) as count
+                               from jsonb_to_recordset(p_detail -> 'report') line(reason text, count bigint)
+                               where reason is not null group by 1) reasons) || ')')
+        when p_action = 'erase' then
+            case when p_detail ? 'field' then format('erased the field %s of %s', p_subject, v_events)
+                 else format('erased all about one %s: %s', p_subject, v_events) end
         when p_action = 'apply definitions' then
             concat('applied ', p_subject, ': ' || coalesce(signalbox.list_in_words((
                 select jsonb_agg(case jsonb_typeof(change) when 'string' then coalesce('{"+": "add", "~": "change", "-": "remove"}'::jsonb ->> left(change #>> '{}', 1)
