@@ -120,8 +120,10 @@ void FilterOptions::declare(const Command& command, const std::set<std::string>&
          waitsFor);
     take({"--revision", "Only the executions on the version of their workflow that this revision brought", "N"},
          "revision", revision);
-    take({"--text", "Only those with this text in their payload, key, error or reply, in any case", "TEXT"}, "text",
-         text);
+    take({"--text", "Only those with this text in their payload, metadata, key, error or reply, in any case", "TEXT"},
+         "text", text);
+    take({"--where", "Only those whose fields meet this, such as 'total > 1000 and country in (DE, AT)'", "CONDITION"},
+         "where", where);
     take({"--since", "From this instant, date, or age such as 2h", "TIME"}, "since", since);
     take({"--until", "Before this instant, date or age", "TIME"}, "until", until);
 }
@@ -147,6 +149,7 @@ Filter FilterOptions::resolve(Session& session) const {
     filter.text = text;
     // clang-format off
     if constexpr (requires { filter.channel; }) filter.channel = channel; else refuse(channel, "--channel");
+    if constexpr (requires { filter.where; }) filter.where = where; else refuse(where, "--where");
     if constexpr (requires { filter.task; }) filter.task = task; else refuse(task, "--task");
     if constexpr (requires { filter.queue; }) filter.queue = queue; else refuse(queue, "--queue");
     if constexpr (requires { filter.source; }) filter.source = source; else refuse(source, "--source");

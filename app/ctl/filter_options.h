@@ -24,6 +24,7 @@ struct FilterOptions {
     std::optional<std::string> waitsFor;
     std::optional<std::string> revision;
     std::optional<std::string> text;
+    std::optional<std::string> where;
     std::optional<std::string> since;
     std::optional<std::string> until;
 
@@ -37,7 +38,7 @@ struct FilterOptions {
     }
     bool anyGiven() const {
         return id || name || channel || task || queue || source || status || code || step || waitsFor || revision ||
-               text || since || until;
+               text || where || since || until;
     }
 
     /// Throws for a filter that the list does not have, and for a name or value that does not exist: neither may

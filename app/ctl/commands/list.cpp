@@ -11,19 +11,47 @@
 #include "signalbox/oversight/queries/sources.h"
 #include "signalbox/oversight/queries/words.h"
 
+#include <regex>
+
 namespace signalbox::ctl {
 namespace {
 
 struct ListOptions {
     std::string what;
     FilterOptions filters;
+    std::string columns;
+    bool oldestFirst = false;
     int limit = 50;
     bool json = false;
 };
 
+std::vector<std::string> fieldsIn(const std::string& columns) {
+    static const std::regex field(R"((?:"[^"]*"|[^,\s])+)");
+    return {std::sregex_token_iterator(columns.begin(), columns.end(), field), std::sregex_token_iterator()};
+}
+
+/// With the fields that were asked for, in place of the payload that they are from.
+Json withFields(Json cells, const Json& row, const std::vector<std::string>& fields) {
+    if (!fields.empty()) {
+        cells.erase("payload");
+        cells.erase("metadata");
+    }
+    for (const std::string& field : fields)
+        cells.set(cells.find(field) ? "payload." + field : field, cellOf(field, row["fields"][field]));
+    return cells;
+}
+
 /// Prints up to the limit: JSON as the rows come, since each may be a mebibyte, and a table once it is complete.
 template <ListFilter Filter, typename... Members>
-int printList(Session& session, const ListOptions& options, const ListQuery<Filter>& query, Members... columns) {
+int printList(Session& session, const ListOptions& options, ListQuery<Filter> query, Members... columns) {
+    if (options.columns.size() > 2000)
+        throw UsageError("--columns takes at most 2,000 bytes");
+    const std::vector<std::string> fields = fieldsIn(options.columns);
+    if constexpr (HasFields<Filter>)
+        query.filter.columns = fields;
+    else if (!fields.empty())
+        throw UsageError("--columns does not apply to " + std::string(Filter::list));
+    query.order = options.oldestFirst ? Order::Ascending : query.order;
     LongWork work;
     Json table = Json::array();
     std::int64_t found = 0;
@@ -38,7 +66,9 @@ int printList(Session& session, const ListOptions& options, const ListQuery<Filt
                 work.clearLine();
                 printArrayItem(whole, found == 1);
             } else {
-                table.push({Json::Member{nameOf(columns), cellOf(nameOf(columns), whole[nameOf(columns)])}...});
+                table.push(
+                    withFields({Json::Member{nameOf(columns), cellOf(nameOf(columns), whole[nameOf(columns)])}...},
+                               whole, fields));
             }
         }
         examined += slice.reach.examined;
@@ -70,7 +100,7 @@ int listAmbiguous(Session& session, const ListOptions& options) {
     auto filter = options.filters.resolve<EffectFilter>(session);
     filter.status = {EffectStatus::Ambiguous};
     return printList<EffectFilter>(session, options, {filter, Order::Ascending}, &R::effectKey, &R::channel,
-                                   &R::attempts, &R::createdAt, &R::reason, &R::eventId, &R::code);
+                                   &R::attempts, &R::createdAt, &R::reason, &R::eventId, &R::code, &R::about);
 }
 
 const std::vector<std::pair<std::string, int (*)(Session&, const ListOptions&)>> lists{
@@ -80,11 +110,11 @@ const std::vector<std::pair<std::string, int (*)(Session&, const ListOptions&)>>
                            &DedupeHitRow::payloadDiffers, &DedupeHitRow::hitAt>},
     {"effects",
      listOf<EffectFilter, &EffectRow::effectKey, &EffectRow::channel, &EffectRow::status, &EffectRow::attempts,
-            &EffectRow::createdAt, &EffectRow::reason, &EffectRow::eventId, &EffectRow::code>},
+            &EffectRow::createdAt, &EffectRow::reason, &EffectRow::eventId, &EffectRow::code, &EffectRow::about>},
     {"ambiguous", listAmbiguous},
-    {"executions",
-     listOf<ExecutionFilter, &ExecutionRow::id, &ExecutionRow::task, &ExecutionRow::state, &ExecutionRow::createdAt,
-            &ExecutionRow::error, &ExecutionRow::eventId, &ExecutionRow::step, &ExecutionRow::revision>},
+    {"executions", listOf<ExecutionFilter, &ExecutionRow::id, &ExecutionRow::task, &ExecutionRow::state,
+                          &ExecutionRow::createdAt, &ExecutionRow::error, &ExecutionRow::eventId, &ExecutionRow::step,
+                          &ExecutionRow::revision, &ExecutionRow::about>},
     {"problems", listOf<ProblemFilter, &ProblemRow::id, &ProblemRow::kind, &ProblemRow::subject, &ProblemRow::count,
                         &ProblemRow::lastAt, &ProblemRow::cause>},
     {"waits", listOf<WaitFilter, &WaitRow::executionId, &WaitRow::task, &WaitRow::step, &WaitRow::eventName,
@@ -106,13 +136,17 @@ void declareList(const Command& program) {
     const Command command =
         program.add("list", "List events, effects, executions, waits and more",
                     {"list ambiguous", "list effects --channel billing-hook --status failed --code 401",
-                     "list events --name invoice.paid --text inv-4711 --since 2d --json"});
+                     "list events --name invoice.paid --text inv-4711 --since 2d --json",
+                     "list events --where 'total > 1000 and billTo.country in (DE, AT)' --columns orderId,total"});
     const auto options = std::make_shared<ListOptions>();
     Command::Argument what{.name = "WHAT", .help = "What to list", .required = true};
     for (const auto& list : lists)
         what.choices.push_back(list.first);
     command.take(what, options->what);
     options->filters.declare(command);
+    command.take({"--columns", "Also show these fields of the payload, with commas between", "FIELDS"},
+                 options->columns);
+    command.take({"--oldest-first", "Begin with the oldest"}, options->oldestFirst);
     command.take({.name = "--limit", .help = "At most this many (default: 50)", .most = 100'000}, options->limit);
     command.take({"--json", "Print a JSON array, with every field and nothing cut short"}, options->json);
     command.runs(options, [](Session& session, const ListOptions& given) {

@@ -34,6 +34,8 @@ struct EffectRow {
     std::string reply;
     std::string message;
     JsonText payload;
+    std::string about;
+    JsonText fields;
 
     /// What it is about: an invoked execution has no event.
     const std::string& subject() const { return event.empty() ? task : event; }
@@ -41,7 +43,7 @@ struct EffectRow {
 BOOST_DESCRIBE_STRUCT(EffectRow, (),
                       (id, effectKey, deliveryId, channel, status, attempts, code, event, eventId, task, step,
                        executionId, createdAt, sentAt, settledBy, reason, verifyAnswer, digest, orderKey, reply,
-                       message, payload))
+                       message, payload, about, fields))
 
 struct EffectFilter {
     /// An effect key.
@@ -66,17 +68,19 @@ struct EffectFilter {
     /// The effect key of a digest.
     std::optional<std::string> digest = {};
     std::optional<std::string> route = {};
+    std::optional<std::string> where = {};
+    std::vector<std::string> columns = {};
 
     using Row = EffectRow;
     static constexpr std::string_view list = "effects", file = "lists/effects";
     static constexpr Order order = Order::Descending;
     static constexpr auto statusOfRow = &Row::status;
-    bool scans() const { return name || task || route || code || text || triedSince || triedUntil; }
+    bool scans() const { return where || name || task || route || code || text || triedSince || triedUntil; }
     bool isForAmbiguous() const { return status == std::vector{EffectStatus::Ambiguous}; }
 };
 BOOST_DESCRIBE_STRUCT(EffectFilter, (),
                       (key, event, execution, replay, problem, name, channel, task, status, code, text, since, until,
-                       triedSince, triedUntil, digest, route))
+                       triedSince, triedUntil, digest, route, where, columns))
 
 /// An ambiguous one is opened where it can be decided.
 inline Link linkToEffect(const std::string& key, std::optional<EffectStatus> status = {}) {
@@ -95,8 +99,10 @@ struct InboxRow {
     std::optional<Timestamp> readAt;
     std::optional<EventId> eventId;
     std::string message;
+    std::string about;
+    JsonText fields;
 };
-BOOST_DESCRIBE_STRUCT(InboxRow, (), (id, channel, state, createdAt, readAt, eventId, message))
+BOOST_DESCRIBE_STRUCT(InboxRow, (), (id, channel, state, createdAt, readAt, eventId, message, about, fields))
 
 struct InboxFilter {
     std::optional<std::string> channel = {};
@@ -104,13 +110,17 @@ struct InboxFilter {
     std::optional<std::string> text = {};
     std::optional<Timestamp> since = {};
     std::optional<Timestamp> until = {};
+    std::optional<std::string> where = {};
+    std::vector<std::string> columns = {};
+    /// The id of its effect.
+    std::optional<std::int64_t> message = {};
 
     using Row = InboxRow;
     static constexpr std::string_view list = "inbox", file = "lists/inbox";
     static constexpr Order order = Order::Descending;
     static constexpr auto statusOfRow = &Row::state;
-    bool scans() const { return channel || text || since || until || status == std::vector{InboxState::Read}; }
+    bool scans() const { return where || channel || text || since || until || status == std::vector{InboxState::Read}; }
 };
-BOOST_DESCRIBE_STRUCT(InboxFilter, (), (channel, status, text, since, until))
+BOOST_DESCRIBE_STRUCT(InboxFilter, (), (channel, status, text, since, until, where, columns, message))
 
 } // namespace signalbox

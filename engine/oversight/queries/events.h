@@ -16,9 +16,12 @@ struct EventRow {
     /// Only its beginning, unless the row is whole.
     JsonText payload;
     JsonText metadata;
+    std::string about;
+    JsonText fields;
 };
 BOOST_DESCRIBE_STRUCT(EventRow, (),
-                      (id, name, emittedAt, dispatchState, outcome, dedupeKey, repeats, payload, metadata))
+                      (id, name, emittedAt, dispatchState, outcome, dedupeKey, repeats, payload, metadata, about,
+                       fields))
 
 struct EventFilter {
     std::optional<EventId> event = {};
@@ -34,6 +37,8 @@ struct EventFilter {
     std::optional<std::string> text = {};
     std::optional<Timestamp> since = {};
     std::optional<Timestamp> until = {};
+    std::optional<std::string> where = {};
+    std::vector<std::string> columns = {};
 
     using Row = EventRow;
     static constexpr std::string_view list = "events", file = "lists/events";
@@ -42,10 +47,11 @@ struct EventFilter {
     bool scans() const {
         const bool indexed = status.empty() || status == std::vector{EventOutcome::Queued} ||
                              status == std::vector{EventOutcome::DispatchFailed};
-        return channel || task || code || text || !indexed;
+        return where || channel || task || code || text || !indexed;
     }
 };
-BOOST_DESCRIBE_STRUCT(EventFilter, (), (event, name, key, channel, task, status, code, text, since, until))
+BOOST_DESCRIBE_STRUCT(EventFilter, (),
+                      (event, name, key, channel, task, status, code, text, since, until, where, columns))
 
 /// Nowhere if there is no event.
 inline Link linkTo(const std::optional<EventId>& event) {
@@ -64,11 +70,14 @@ struct DedupeHitRow {
     Timestamp hitAt;
     std::optional<Timestamp> firstEmittedAt;
     std::optional<Timestamp> rememberedUntil;
+    std::string about;
+    JsonText fields;
 
     Comparison comparison() const { return payloadDiffers ? Comparison::Differs : Comparison::Same; }
 };
 BOOST_DESCRIBE_STRUCT(DedupeHitRow, (),
-                      (id, eventId, name, dedupeKey, payloadDiffers, payload, hitAt, firstEmittedAt, rememberedUntil))
+                      (id, eventId, name, dedupeKey, payloadDiffers, payload, hitAt, firstEmittedAt, rememberedUntil,
+                       about, fields))
 
 struct DedupeHitFilter {
     std::optional<EventId> event = {};
@@ -79,12 +88,14 @@ struct DedupeHitFilter {
     std::optional<std::string> text = {};
     std::optional<Timestamp> since = {};
     std::optional<Timestamp> until = {};
+    std::optional<std::string> where = {};
+    std::vector<std::string> columns = {};
 
     using Row = DedupeHitRow;
     static constexpr std::string_view list = "dedupe-hits", file = "lists/dedupe_hits";
     static constexpr Order order = Order::Descending;
-    bool scans() const { return differs || text || since || until; }
+    bool scans() const { return where || differs || text || since || until; }
 };
-BOOST_DESCRIBE_STRUCT(DedupeHitFilter, (), (event, name, key, differs, text, since, until))
+BOOST_DESCRIBE_STRUCT(DedupeHitFilter, (), (event, name, key, differs, text, since, until, where, columns))
 
 } // namespace signalbox

@@ -24,10 +24,12 @@ struct ExecutionRow {
     /// Only its beginning, unless the row is whole.
     JsonText input;
     JsonText result;
+    std::string about;
+    JsonText fields;
 };
 BOOST_DESCRIBE_STRUCT(ExecutionRow, (),
                       (id, task, state, step, waitsFor, revision, queue, eventId, createdAt, finishedAt, outdated,
-                       error, input, result))
+                       error, input, result, about, fields))
 
 struct ExecutionFilter {
     std::optional<ExecutionId> execution = {};
@@ -46,16 +48,20 @@ struct ExecutionFilter {
     std::optional<std::string> text = {};
     std::optional<Timestamp> since = {};
     std::optional<Timestamp> until = {};
+    std::optional<std::string> where = {};
+    std::vector<std::string> columns = {};
 
     using Row = ExecutionRow;
     static constexpr std::string_view list = "executions", file = "lists/executions";
     static constexpr Order order = Order::Descending;
     static constexpr auto statusOfRow = &Row::state;
-    bool scans() const { return name || task || queue || step || waitsFor || revision || text || since || until; }
+    bool scans() const {
+        return where || name || task || queue || step || waitsFor || revision || text || since || until;
+    }
 };
 BOOST_DESCRIBE_STRUCT(ExecutionFilter, (),
                       (execution, event, problem, name, task, queue, status, step, waitsFor, revision, text, since,
-                       until))
+                       until, where, columns))
 
 /// Nowhere if there is no execution.
 inline Link linkTo(const std::optional<ExecutionId>& execution) {
@@ -74,9 +80,12 @@ struct WaitRow {
     WaitState state{};
     Timestamp createdAt;
     Timestamp deadline;
+    std::string about;
+    JsonText fields;
 };
 BOOST_DESCRIBE_STRUCT(WaitRow, (),
-                      (id, executionId, task, step, eventName, filter, summary, state, createdAt, deadline))
+                      (id, executionId, task, step, eventName, filter, summary, state, createdAt, deadline, about,
+                       fields))
 
 struct WaitFilter {
     std::optional<ExecutionId> execution = {};
@@ -87,12 +96,14 @@ struct WaitFilter {
     std::optional<std::string> text = {};
     std::optional<Timestamp> since = {};
     std::optional<Timestamp> until = {};
+    std::optional<std::string> where = {};
+    std::vector<std::string> columns = {};
 
     using Row = WaitRow;
     static constexpr std::string_view list = "waits", file = "lists/waits";
     static constexpr Order order = Order::Ascending;
-    bool scans() const { return name || task || text || since || until; }
+    bool scans() const { return where || name || task || text || since || until; }
 };
-BOOST_DESCRIBE_STRUCT(WaitFilter, (), (execution, name, task, text, since, until))
+BOOST_DESCRIBE_STRUCT(WaitFilter, (), (execution, name, task, text, since, until, where, columns))
 
 } // namespace signalbox

@@ -15,16 +15,19 @@ Parameter unlessEmpty(const std::string& text) {
 
 } // namespace
 
+NamedParameters parametersOf(const Window& window, int sliceSize) {
+    return {{"position", unlessEmpty(window.after.position)},
+            {"tiebreak", unlessEmpty(window.after.tiebreak)},
+            {"limit", toParameter(window.limit)},
+            {"slice", toParameter(sliceSize)},
+            {"whole", toParameter(window.whole)},
+            {"ids", toParameter(window.ids)}};
+}
+
 Reach readWindow(Reader& reader, const Statement& statement, const NamedParameters& filters, bool scans,
                  const Window& window, const std::function<void(const Row&, Cursor)>& take) {
     const int sliceSize = scans ? std::max(rowsPerScanSlice, window.limit) : window.limit;
-    const Result found =
-        reader.run(statement.sql, statement.bind(filters, {{"position", unlessEmpty(window.after.position)},
-                                                           {"tiebreak", unlessEmpty(window.after.tiebreak)},
-                                                           {"limit", toParameter(window.limit)},
-                                                           {"slice", toParameter(sliceSize)},
-                                                           {"whole", toParameter(window.whole)},
-                                                           {"ids", toParameter(window.ids)}}));
+    const Result found = reader.run(statement.sql, statement.bind(filters, parametersOf(window, sliceSize)));
     if (found.empty())
         return {window.after, window.after};
     for (const Row row : found) {

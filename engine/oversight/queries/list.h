@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/oversight/queries/field_compiler.h"
 #include "signalbox/oversight/queries/progress.h"
 #include "signalbox/oversight/queries/query.h"
 
@@ -11,6 +12,12 @@ template <typename Struct>
 concept ListFilter = Query<Struct> && requires(const Struct& filter) {
     { Struct::order } -> std::convertible_to<Order>;
     { filter.scans() } -> std::same_as<bool>;
+};
+
+/// Its rows belong to events or executions. It has `where` and `columns`, and its rows have `about` and `fields`.
+template <typename Filter>
+concept HasFields = requires(Filter filter) {
+    filter.columns;
 };
 
 /// A row's place in its list. Empty stands for the list's start.
@@ -49,6 +56,9 @@ struct Slice {
     Reach reach = {};
 };
 
+/// For the parameters that every list has. It looks at `sliceSize` rows at the most.
+NamedParameters parametersOf(const Window& window, int sliceSize);
+
 /// The untyped part of `ListQuery::read`. It calls `take` for each row that matches.
 Reach readWindow(Reader& reader, const Statement& statement, const NamedParameters& filters, bool scans,
                  const Window& window, const std::function<void(const Row&, Cursor)>& take);
@@ -59,13 +69,34 @@ struct ListQuery {
 
     Filter filter = {};
     Order order = Filter::order;
+    std::shared_ptr<FieldCompiler> compiler = std::make_shared<FieldCompiler>();
+
+    /// The name that the events of all its rows have, if it asks for one. A wait's is that of an event to come.
+    std::optional<std::string> eventName() const {
+        if constexpr (requires { filter.name; })
+            return Filter::list == "waits" ? std::nullopt : filter.name;
+        return std::nullopt;
+    }
+
+    /// Inside a snapshot.
+    NamedParameters parameters(Reader& reader) const {
+        NamedParameters all = parametersOf(filter);
+        if constexpr (HasFields<Filter>) {
+            const auto compiled = compiler->compile(reader, {filter.where, filter.columns, eventName()});
+            all["where"] = compiled.where;
+            all["columns"] = compiled.columns;
+        } else if constexpr (requires { filter.where; }) {
+            all["where"] = compiler->compile(reader, {filter.where, {}, {}}).where;
+        }
+        return all;
+    }
 
     /// Inside a snapshot.
     Slice<Item> read(Reader& reader, const Window& window) const {
         const bool ascending = (order == Order::Ascending) != window.backward;
         Slice<Item> slice;
         slice.reach = readWindow(reader, statementOf<Filter>(ascending ? Order::Ascending : Order::Descending),
-                                 parametersOf(filter), filter.scans(), window, [&](const Row& row, Cursor cursor) {
+                                 parameters(reader), filter.scans(), window, [&](const Row& row, Cursor cursor) {
                                      slice.rows.push_back(structOf<Item>(row));
                                      slice.cursors.push_back(std::move(cursor));
                                  });
@@ -97,6 +128,9 @@ public:
     Link() = default;
     template <Destination Filter>
     Link(const Filter& filter) : m_list(Filter::list), m_filter(toJson(filter)) {}
+    /// As another console has written it. `as` throws InvalidInput if the filter does not fit the list.
+    Link(std::string list, Json filter, bool opensFirstRow)
+        : m_list(std::move(list)), m_filter(std::move(filter)), m_opensFirstRow(opensFirstRow) {}
     /// To one row, whose details are shown.
     template <Destination Filter>
     static Link toRow(const Filter& filter) {
@@ -117,7 +151,7 @@ public:
     bool operator==(const Link&) const = default;
 
 private:
-    std::string_view m_list;
+    std::string m_list;
     Json m_filter;
     bool m_opensFirstRow = false;
 };

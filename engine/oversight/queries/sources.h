@@ -43,13 +43,15 @@ struct QuarantineFilter {
     std::optional<std::string> text = {};
     std::optional<Timestamp> since = {};
     std::optional<Timestamp> until = {};
+    /// On its body, if that is JSON.
+    std::optional<std::string> where = {};
 
     using Row = QuarantineRow;
     static constexpr std::string_view list = "quarantine", file = "lists/quarantine";
     static constexpr Order order = Order::Descending;
-    bool scans() const { return source || text || since || until; }
+    bool scans() const { return where || source || text || since || until; }
 };
-BOOST_DESCRIBE_STRUCT(QuarantineFilter, (), (delivery, problem, source, text, since, until))
+BOOST_DESCRIBE_STRUCT(QuarantineFilter, (), (delivery, problem, source, text, since, until, where))
 
 struct QuarantinedContents {
     JsonText headers;

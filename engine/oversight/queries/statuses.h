@@ -13,9 +13,9 @@ BOOST_DESCRIBE_ENUM(Outcome, Delivered, NotSent, Rejected, Unclear)
 BOOST_DESCRIBE_ENUM(ReplayOutcome, Queued, Requeued, Suppressed, Started, AlreadyRun, Continued)
 
 BOOST_DEFINE_ENUM_CLASS(DispatchState, Queued, Dispatched, Failed, Discarded)
-/// The most pressing thing that has come of an event.
+/// The most pressing thing that has come of an event. The last is only asked for: any outcome but delivered.
 BOOST_DEFINE_ENUM_CLASS(EventOutcome, Queued, DispatchFailed, Ambiguous, Failed, Pending, Discarded, Delivered,
-                        DuplicateSuppressed, Started, Resumed, NoMatch)
+                        DuplicateSuppressed, Started, Resumed, NoMatch, NotDelivered)
 BOOST_DEFINE_ENUM_CLASS(ExecutionState, Ready, Running, Waiting, Completed, Failed, Cancelled)
 BOOST_DEFINE_ENUM_CLASS(WaitState, Waiting, NoWorker)
 BOOST_DEFINE_ENUM_CLASS(InboxState, Unread, Read)

@@ -3,6 +3,7 @@ with slice as (
     select h.*, row_number() over () as ordinal, lead(false, 1, true) over () as is_last,
            (:differs::boolean is null or payload_differs = :differs)
            and (:since::timestamptz is null or hit_at >= :since) and (:until::timestamptz is null or hit_at < :until)
+           and (:where::jsonpath[] is null or exists (select from signalbox.row_meets(:where, h.event_id, null, null)))
            and (:text::text is null
                 or signalbox.has_text((select dedupe_key from signalbox.event_log where id = h.event_id), :text)) as matches
     from (select * from signalbox.dedupe_hit_log
@@ -23,7 +24,8 @@ select h.id::text as position, '' as tiebreak, h.matches, h.ordinal, h.id, h.eve
        h.payload_differs, case when :whole then h.payload end as payload, h.hit_at, e.emitted_at as first_emitted_at,
        case when e.key_remembered then coalesce(
            q.next_run + interval '24 hours' * greatest(0, ceil(extract(epoch from w.ends - q.next_run) / 86400)), w.ends)
-       end as remembered_until
+       end as remembered_until, signalbox.gist_of(h.event_id, null) as about,
+       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, h.event_id, null, null) end as fields
 from found h
 left join lateral (select * from signalbox.events where id = h.event_id offset 0) e on true
 cross join lateral (select coalesce(e.dispatched_at, signalbox.statement_time()) + signalbox.dedupe_window(h.name) as ends offset 0) w

@@ -71,7 +71,8 @@ with picked as (
                        where effect_id = described.id and not late
                          and finished_at >= coalesce(:tried_since, '-infinity') and finished_at < coalesce(:tried_until, 'infinity') offset 0))
                and (:text::text is null
-                    or signalbox.has_text(concat_ws(' ', effect_key, order_key, reason, message, reply, payload), :text))) is true as matches
+                    or signalbox.has_text(concat_ws(' ', effect_key, order_key, reason, message, reply, payload), :text))
+               and (:where::jsonpath[] is null or exists (select from signalbox.row_meets(:where, described.event_id, described.execution_id, described.id)))) is true as matches
     from described
 )
 select id::text as position, '' as tiebreak, matches, ordinal, id, effect_key, signalbox.delivery_id(coalesce(digest, effect_key)) as delivery_id,
@@ -79,7 +80,9 @@ select id::text as position, '' as tiebreak, matches, ordinal, id, effect_key, s
        (select name from signalbox.channels where id = channel_id) as channel, status, attempts, code, event, event_id,
        task, step, execution_id, created_at, coalesce(sending_at, settled_at, created_at) as sent_at, settled_by, reason,
        case when status = 'ambiguous' then (select answer from signalbox.open_failures where effect_id = judged.id) end as verify_answer,
-       case when :whole::boolean then reply end as reply, case when :whole then message end as message, case when :whole then payload end as payload
+       case when :whole::boolean then reply end as reply, case when :whole then message end as message, case when :whole then payload end as payload,
+       signalbox.gist_of(event_id, execution_id) as about,
+       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, event_id, execution_id, id) end as fields
 from judged
 where matches or ordinal = 1 or is_last
 limit :limit::integer

@@ -33,12 +33,19 @@ with slice as (
                'queued') as outcome
     from slice e
 ), judged as (
-    select *, (:status is null or outcome = any(:status))
-              and (:text::text is null or signalbox.has_text(concat_ws(' ', dedupe_key, payload), :text))
+    select *, (:where::jsonpath[] is null or signalbox.meets(:where, name, payload, metadata))
+              and (:text::text is null or signalbox.has_text(concat_ws(' ', dedupe_key, payload, metadata), :text))
+              and (:status is null or outcome = any(:status) or 'not_delivered' = any(:status) and (
+                  -- With a channel, that is also an event that has no effect there.
+                  select coalesce(case when :channel is null then bool_or(not arrived) else not bool_or(arrived) end, :channel is not null)
+                  from (select status = 'delivered' or has_arrived as arrived from signalbox.ledger_rows
+                        where event_id = e.id and original_key is null
+                          and (:channel is null or channel_id = (select id from signalbox.channels where name = :channel))) sent))
+              and ((:where)[5] is null or exists (select from signalbox.row_meets(:where, e.id, null, null)))
               and (:task::text is null or exists (
                   select from signalbox.execution_log
                   where event_id = e.id and task_id = (select id from signalbox.tasks where name = :task) offset 0))
-              and (:channel is null and :code::bigint is null or exists (
+              and ((:channel is null or 'not_delivered' = any(:status)) is true and :code::bigint is null or exists (
                   select from signalbox.effect_ledger f
                   where event_id = e.id
                     and (:channel is null or channel_id = (select id from signalbox.channels where name = :channel))
@@ -51,7 +58,9 @@ select emitted_at::text as position, seq::text as tiebreak, matches, ordinal, id
        (select dispatch_state from signalbox.events where id = e.id) as dispatch_state, outcome,
        case when :whole::boolean then dedupe_key else left(dedupe_key, 240) end as dedupe_key,
        (select count(*) from (select from signalbox.dedupe_hit_log where event_id = e.id limit 10000) h) as repeats,
-       signalbox.excerpt(payload, :whole) as payload, case when :whole then metadata end as metadata
+       signalbox.excerpt(payload, :whole) as payload, case when :whole then metadata end as metadata,
+       (select string_agg(kind || ' ' || left(value, 80), ', ') from signalbox.subjects_of(e.id, null)) as about,
+       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, e.id, null, null) end as fields
 from judged e
 where matches or ordinal = 1 or is_last
 limit :limit::integer

@@ -59,7 +59,8 @@ with states as not materialized (
                        and (:waits_for is null or :waits_for = (select waits_for from signalbox.executions where id = x.id))
                        and (:text is null or signalbox.has_text(
                            (select concat_ws(' ', error, dedupe_key, input) from signalbox.executions where id = x.id), :text))
-                     offset 0)) as matches
+                     offset 0))
+                 and (:where::jsonpath[] is null or exists (select from signalbox.row_meets(:where, null, c.id, null))) as matches
           from candidates c) judged
     where matches or ordinal = 1 or is_last
     limit :limit::integer
@@ -69,7 +70,9 @@ select x.id::text as position, '' as tiebreak, f.matches and (:status is null or
        x.state <> 'completed' and (select l.version_id <> (select version_id from signalbox.tasks where id = l.task_id)
                                    from signalbox.execution_log l where l.id = x.id) is true as outdated,
        case when :whole::boolean then x.error else left(x.error, 240) end as error,
-       signalbox.excerpt(x.input, :whole) as input, case when :whole then x.result end as result
+       signalbox.excerpt(x.input, :whole) as input, case when :whole then x.result end as result,
+       signalbox.gist_of(null, x.id) as about,
+       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, null, x.id, null) end as fields
 from found f
 cross join lateral (select * from signalbox.executions where id = f.id offset 0) x
 order by f.ordinal

@@ -3,6 +3,8 @@ with slice as (
     select q.*, row_number() over () as ordinal, lead(false, 1, true) over () as is_last,
            (:source::text is null or source = :source)
            and (:since::timestamptz is null or received_at >= :since) and (:until::timestamptz is null or received_at < :until)
+           and (:where::jsonpath[] is null or (:where)[5] is null and (
+               select signalbox.meets(:where, null, signalbox.body_as_json(body), null) from signalbox.quarantined_deliveries where id = q.id))
            and (:text::text is null or signalbox.has_text(concat_ws(' ', source, reason, headers), :text)) as matches
     from (select id, source, reason, size, received_at, headers, problem_id from signalbox.quarantined_deliveries
           where (:ids::bigint[] is null or id = any(:ids)) and (:delivery::bigint is null or id = :delivery)

@@ -4,6 +4,7 @@ with slice as (
            ((:task::text is null or task_id = (select id from signalbox.tasks where name = :task))
             and (:name::text is null or event_name = :name)
             and (:since::timestamptz is null or created_at >= :since) and (:until::timestamptz is null or created_at < :until)
+            and (:where::jsonpath[] is null or exists (select from signalbox.row_meets(:where, null, s.execution_id, null)))
             and (:text::text is null or signalbox.has_text(filter::text, :text))) is true as matches
     from (select id, deadline, execution_id, task_id, queue, step, event_name, filter, created_at
           from signalbox.event_subscriptions
@@ -24,7 +25,8 @@ select w.deadline::text as position, w.id::text as tiebreak, w.matches, w.ordina
        case when exists (select from signalbox.live_workers k
                          where (k.queues is null or w.queue = any(k.queues)) and (t.origin = 'file' or t.name = any(k.tasks)))
             then 'waiting' else 'no_worker' end as state,
-       w.created_at, w.deadline
+       w.created_at, w.deadline, signalbox.gist_of(null, w.execution_id) as about,
+       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, null, w.execution_id, null) end as fields
 from found w
 left join signalbox.tasks t on t.id = w.task_id
 order by w.ordinal

@@ -1,5 +1,6 @@
 #include "signalbox/oversight/actions/effect_actions.h"
 #include "signalbox/oversight/queries/execution_parts.h"
+#include "signalbox/oversight/queries/fields.h"
 #include "signalbox/oversight/queries/flows.h"
 #include "signalbox/oversight/queries/history.h"
 #include "signalbox/oversight/queries/mutes.h"
@@ -33,7 +34,8 @@ using AllQueries = boost::mp11::mp_list<
     DecisionsQuery, EventReceiptsQuery, OutdatedStepsQuery, DefinitionChangeQuery, CandidatesQuery, StatusCodesQuery,
     SourcesQuery, QuarantineFilter, QuarantinedContentsQuery, MutesQuery, AwaitedQuery, SlotHoldersQuery,
     ScheduleFilter, RevisionFilter, RevisionPairQuery, FlowNodesQuery, FlowRatesQuery, OpenWorkQuery, TasksQuery,
-    TaskStepsQuery, TaskLinesQuery, TaskHistoryQuery, MarksQuery, TimelineQuery>;
+    TaskStepsQuery, TaskLinesQuery, TaskHistoryQuery, MarksQuery, TimelineQuery, DefinedFieldsQuery, SamplesQuery,
+    PredicateQuery, IsStoredQuery, SubjectsQuery, SubjectKindsQuery, OriginQuery, StoryQuery, MomentsQuery>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>
@@ -44,7 +46,7 @@ QStringList sqlTypesOf() {
         return DescribedStruct<typename Value::value_type>
                    ? QStringList{"jsonb"}
                    : sqlTypesOf<typename Value::value_type>().replaceInStrings(QRegularExpression("$"), "[]");
-    else if constexpr (std::same_as<Value, JsonText>)
+    else if constexpr (std::same_as<Value, JsonText> || std::same_as<Value, Json>)
         return {"json", "jsonb", "text"};
     else if constexpr (std::same_as<Value, bool>)
         return {"boolean"};
@@ -64,7 +66,13 @@ template <typename Struct>
 TypesByName membersOf() {
     TypesByName members;
     forEachMember<Struct>([&]<typename Value>(const std::string& name, Value Struct::*) {
-        members.insert(QString::fromStdString(name), sqlTypesOf<Value>());
+        // These reach SQL compiled, or as JSON.
+        const TypesByName special{
+            {"where", {"jsonpath[]"}}, {"columns", {"jsonb"}}, {"predicate", {"text", "jsonpath"}}};
+        const QString key = QString::fromStdString(name);
+        members.insert(key, std::same_as<Struct, StoryIds> && isVector<Value>
+                                ? QStringList{"text"}
+                                : special.value(key, sqlTypesOf<Value>()));
     });
     return members;
 }
