@@ -26,6 +26,7 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declareProblems);
     SIGNALBOX_COMMANDS(declareList);
     SIGNALBOX_COMMANDS(declareShow);
+    SIGNALBOX_COMMANDS(declareStory);
     SIGNALBOX_COMMANDS(declarePauseAndResume);
     SIGNALBOX_COMMANDS(declareMute);
     SIGNALBOX_COMMANDS(declareBulkActions);
@@ -33,6 +34,7 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declareReconcile);
     SIGNALBOX_COMMANDS(declareReopen);
     SIGNALBOX_COMMANDS(declareReplay);
+    SIGNALBOX_COMMANDS(declareErase);
     SIGNALBOX_COMMANDS(declareQuarantine);
     SIGNALBOX_COMMANDS(declarePreview);
     SIGNALBOX_COMMANDS(declareChannelTest);

@@ -49,23 +49,25 @@ struct EffectFacts {
     std::string aheadKey;
     std::optional<EffectStatus> aheadStatus;
     std::optional<std::int64_t> held;
+    bool isErased = false;
 };
 BOOST_DESCRIBE_STRUCT(EffectFacts, (),
                       (id, effectKey, deliveryId, eventId, executionId, status, attempts, reason, route, step,
                        createdAt, dueAt, sendingAt, settledAt, settledBy, isByAttempt, originalKey, owner, channel,
                        kind, paused, problem, problemId, verifyAnswer, verifyBroken, verifiedUntil, expiresAt, sentId,
-                       digest, digestSize, isGathering, orderKey, aheadKey, aheadStatus, held))
+                       digest, digestSize, isGathering, orderKey, aheadKey, aheadStatus, held, isErased))
 
-/// One of the three is set.
+/// One of these is set.
 struct EffectFactsQuery {
     std::optional<std::string> key = {};
     std::optional<EventId> event = {};
     std::optional<ExecutionId> execution = {};
+    std::optional<std::vector<std::int64_t>> ids = {};
 
     using Row = EffectFacts;
     static constexpr std::string_view file = "traces/effects";
 };
-BOOST_DESCRIBE_STRUCT(EffectFactsQuery, (), (key, event, execution))
+BOOST_DESCRIBE_STRUCT(EffectFactsQuery, (), (key, event, execution, ids))
 
 struct AttemptRow {
     std::int64_t effectId = 0;

@@ -21,10 +21,12 @@ struct EventFacts {
     std::int64_t differing = 0;
     std::optional<Timestamp> lastRepeatAt;
     bool dispatchPaused = false;
+    /// "partly" or "wholly", or empty.
+    std::string erased;
 };
 BOOST_DESCRIBE_STRUCT(EventFacts, (),
                       (id, name, payload, metadata, emittedAt, dispatchedAt, dedupeKey, keyRemembered, dispatchState,
-                       dispatchError, repeats, differing, lastRepeatAt, dispatchPaused))
+                       dispatchError, repeats, differing, lastRepeatAt, dispatchPaused, erased))
 
 struct EventFactsQuery {
     EventId id;

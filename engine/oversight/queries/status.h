@@ -160,6 +160,8 @@ struct EngineStatus {
 struct Pulse {
     Timestamp now;
     std::int64_t schemaVersion = 0;
+    /// What links know this database by.
+    std::string installation;
     std::string serverVersion;
     std::int64_t ambiguous = 0;
     std::int64_t workers = 0;
@@ -172,8 +174,8 @@ struct Pulse {
     bool mayAct = true;
 };
 BOOST_DESCRIBE_STRUCT(Pulse, (),
-                      (now, schemaVersion, serverVersion, ambiguous, workers, problems, unread, quarantined, activity,
-                       mayAct))
+                      (now, schemaVersion, installation, serverVersion, ambiguous, workers, problems, unread,
+                       quarantined, activity, mayAct))
 
 struct PulseQuery {
     using Row = Pulse;

@@ -151,7 +151,7 @@ Trace::Finding findingOfEffect(const EffectFacts& effect) {
     return findingOfPending(effect);
 }
 
-std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<EffectFacts>& effects) {
+std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<EffectFacts>& effects, Decisions placing) {
     AttemptsQuery latest{.each = 3};
     std::ranges::transform(effects, std::back_inserter(latest.effects), &EffectFacts::sentId);
     const std::vector<AttemptRow> attempts = effects.empty() ? std::vector<AttemptRow>() : readRows(reader, latest);
@@ -170,6 +170,11 @@ std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<Effect
             if (decision.effectId != effect.sentId)
                 continue;
             isDecided = true;
+            if (placing == Decisions::Apart) {
+                steps.push_back(stepsOfDecisions({decision}).front());
+                steps.back().title += ", on " + effect.channel;
+                continue;
+            }
             step.lines.push_back(titleOf(decision) + (decision.note.empty() ? "" : ": ") +
                                  words::shortened(decision.note, 400));
             step.lines.push_back(evidenceOf(decision));
@@ -191,7 +196,8 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
     const EffectFacts& effect = *found;
     const bool ambiguous = effect.status == EffectStatus::Ambiguous;
     const bool pending = effect.status == EffectStatus::Pending;
-    const EffectPreview preview = effect.originalKey.empty() ? previewOf(source, effect) : EffectPreview();
+    const EffectPreview preview =
+        effect.originalKey.empty() && !effect.isErased ? previewOf(source, effect) : EffectPreview();
     const auto testimony = source.witness ? source.witness(source.reader, effect) : std::nullopt;
 
     Trace trace{row.subject() + " → " + effect.channel, effect.status, {findingOfEffect(effect)}};
@@ -199,9 +205,14 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
         trace.findings.push_back({effect.held > 0 && !pending ? Tone::Warning : Tone::Neutral, company});
     if (testimony)
         trace.findings.push_back({Tone::Neutral, testimony->text});
+    if (effect.isErased)
+        trace.findings.push_back({Tone::Neutral, "Its data has been erased, so it cannot be sent again."});
 
     if (const std::string note = verifyNoteOf(effect); !note.empty())
         trace.findings.push_back({effect.verifyBroken.empty() ? Tone::Info : Tone::Warning, note});
+    trace.add(subjectsSection(source.reader, effect.executionId ? SubjectsQuery{.execution = effect.executionId}
+                                             : effect.eventId   ? SubjectsQuery{{*effect.eventId}}
+                                                                : SubjectsQuery()));
     trace.add({.heading = "Decisions",
                .steps = stepsOfDecisions(readRows(source.reader, DecisionsQuery{{{effect.sentId}, 50}}))});
 
@@ -217,7 +228,8 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
     const std::vector<AttemptRow> attempts = readRows(source.reader, AttemptsQuery{{effect.sentId}, 50});
     trace.add({.heading = "What came back", .steps = stepsOfAttempts(effect, attempts)});
     trace.addJson(pending ? "What will be sent" : attempts.empty() ? "Its message" : "What was sent", preview.body);
-    addEarlierRequests(source, effect, attempts, trace);
+    if (!effect.isErased)
+        addEarlierRequests(source, effect, attempts, trace);
     trace.add(
         {.heading = "Origin",
          .facts = {Fact::id("Event", effect.eventId),

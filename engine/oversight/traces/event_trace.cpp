@@ -10,15 +10,24 @@ namespace {
 constexpr std::size_t mostEffectFindings = 4;
 
 /// Collects an event's findings and timeline, part by part.
-class EventStory {
+class EventAccount {
 public:
-    explicit EventStory(const EventFacts& event) : steps{{"Emitted", {}, event.emittedAt}}, m_event(event) {}
+    explicit EventAccount(const EventFacts& event) : steps{{"Emitted", {}, event.emittedAt}}, m_event(event) {}
 
     void tellSpooling() {
         // Any emitter can write metadata, so the time is shown as text.
         if (const Json metadata = m_event.metadata.parsed(); metadata["spooled_at"].isString())
             steps.front().lines.push_back("It had waited in a worker's spool since " +
                                           words::shortened(metadata["spooled_at"].text(), 40) + '.');
+    }
+
+    void tellErasure() {
+        if (!m_event.erased.empty())
+            findings.insert(
+                findings.begin(),
+                {Tone::Info, m_event.erased == "wholly"
+                                 ? "Its data has been erased. A repeat is still dropped, and a replay sends nothing."
+                                 : "Some of its data has been erased. The audit says by whom and why."});
     }
 
     void tellRepeats() {
@@ -148,7 +157,7 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
     const auto executions = readRows(reader, EventExecutionsQuery{row.id});
 
     const auto receipts = readRows(reader, EventReceiptsQuery{row.id});
-    EventStory story(*event);
+    EventAccount account(*event);
     // Of many channels, those that went wrong are told.
     std::vector<EffectFacts> told = effects;
     if (told.size() > mostEffectFindings) {
@@ -157,25 +166,28 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
         told.resize(mostEffectFindings);
     }
     for (const EffectFacts& effect : told) {
-        story.findings.push_back(findingOfEffect(effect));
+        account.findings.push_back(findingOfEffect(effect));
         if (const auto testimony = source.witness ? source.witness(reader, effect) : std::nullopt)
-            story.findings.back().text += ' ' + testimony->text;
+            account.findings.back().text += ' ' + testimony->text;
     }
     if (const auto rest = std::ssize(effects) - std::ssize(told); rest > 0)
-        story.findings.push_back(
+        account.findings.push_back(
             {Tone::Neutral, "The trace has " + words::count(rest, "more delivery", "more deliveries") + '.'});
-    story.tellSpooling();
-    story.tellRepeats();
-    story.tellDispatch();
-    story.tellSubscriptions(readRows(reader, EventSubscriptionsQuery{row.id}),
-                            !effects.empty() || !executions.empty() || !receipts.empty());
-    story.tellReceipts(receipts);
-    story.tellExecutions(executions);
-    std::ranges::move(stepsOfEffects(reader, effects), std::back_inserter(story.steps));
-    story.tellReplays(readRows(reader, EventReplaysQuery{row.id}));
+    account.tellSpooling();
+    account.tellRepeats();
+    account.tellDispatch();
+    account.tellErasure();
+    if (event->erased != "wholly")
+        account.tellSubscriptions(readRows(reader, EventSubscriptionsQuery{row.id}),
+                                  !effects.empty() || !executions.empty() || !receipts.empty());
+    account.tellReceipts(receipts);
+    account.tellExecutions(executions);
+    std::ranges::move(stepsOfEffects(reader, effects), std::back_inserter(account.steps));
+    account.tellReplays(readRows(reader, EventReplaysQuery{row.id}));
 
-    Trace trace{event->name, {}, story.findings};
-    trace.add({.heading = "Trace", .steps = story.steps});
+    Trace trace{event->name, {}, account.findings};
+    trace.add(subjectsSection(reader, {{row.id}}));
+    trace.add({.heading = "Trace", .steps = account.steps});
     trace.addJson("Payload", event->payload.text);
     trace.addJson("Metadata", event->metadata.text);
     trace.add({.heading = "Identity",

@@ -111,7 +111,8 @@ Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
         return {row.step,
                 ExecutionState::Completed,
                 row.startedAt,
-                {words::label(nameOf(row.kind)) + ", " + took + result}};
+                {words::label(nameOf(row.kind)) + ", " + took + result},
+                linkTo(row.eventId)};
     }
 }
 
@@ -204,6 +205,7 @@ Trace traceOf(const TraceSource& source, const ExecutionRow& row) {
         return {row.task, {}, {{Tone::Neutral, "Maintenance has removed this execution."}}};
 
     Trace trace{execution->task, execution->state, findingsOfExecution(source.reader, *execution)};
+    trace.add(subjectsSection(source.reader, {.execution = row.id}));
     Trace::Section holders{.heading = "It waits behind"};
     for (const SlotHolder& holder : readRows(source.reader, SlotHoldersQuery{row.id}))
         holders.steps.push_back({execution->task, holder.state, holder.createdAt, {}, linkTo(holder.id)});

@@ -10,6 +10,7 @@
 #include "signalbox/oversight/queries/problems.h"
 #include "signalbox/oversight/queries/schedules.h"
 #include "signalbox/oversight/queries/sources.h"
+#include "signalbox/oversight/queries/subjects.h"
 #include "signalbox/oversight/traces/trace.h"
 #include "signalbox/oversight/traces/witness.h"
 
@@ -34,12 +35,19 @@ Trace traceOf(const TraceSource& source, const QuarantineRow& row);
 Trace traceOf(const TraceSource& source, const ScheduleRow& row);
 Trace traceOf(const TraceSource& source, const AuditRow& row);
 Trace traceOf(const TraceSource& source, const DefinitionRow& row);
+/// One timeline of the newest 200 events about something, and of all that came of them. Throws NotFound for a kind
+/// that no event is about.
+Trace storyOf(Reader& reader, const Subject& subject);
 
+/// Links to their stories.
+Trace::Section subjectsSection(Reader& reader, const SubjectsQuery& query);
 /// `total is 250, wanted ≥ 1000` for each.
 std::vector<std::string> describeDifferences(const std::vector<Difference>& differences);
 /// What became of it, in a sentence.
 Trace::Finding findingOfEffect(const EffectFacts& effect);
-/// As entries of a timeline, with their latest attempts and decisions.
-std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<EffectFacts>& effects);
+/// As entries of a timeline, with their latest attempts. Their decisions are lines of them, or entries of their own.
+enum class Decisions { Within, Apart };
+std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<EffectFacts>& effects,
+                                        Decisions placing = Decisions::Within);
 
 } // namespace signalbox

@@ -1,5 +1,6 @@
 -- Read every second. `activity` changes whenever a counter does or an operator acts.
 select signalbox.statement_time() as now, signalbox.schema_version() as schema_version,
+       (select installation::text from signalbox.lineage) as installation,
        split_part(split_part(current_setting('server_version'), ' ', 1), '.', 1) as server_version,
        coalesce(sum(value) filter (where metric = 'effects.ambiguous'), 0)::bigint as ambiguous,
        (select count(*) from signalbox.live_workers) as workers,

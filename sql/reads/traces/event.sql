@@ -1,7 +1,8 @@
 -- One event, and how its repeats stand.
 select e.id, e.name, e.payload::text, e.metadata::text, e.emitted_at, e.dispatched_at, e.dedupe_key, e.key_remembered,
        e.dispatch_state, e.dispatch_error, h.repeats, h.differing, h.last_repeat_at,
-       (select paused from signalbox.queues where name = 'internal') as dispatch_paused
+       (select paused from signalbox.queues where name = 'internal') as dispatch_paused,
+       (select erased from signalbox.event_log where id = e.id)
 from signalbox.events e
 cross join lateral (
     select count(*) as repeats, count(*) filter (where payload_differs) as differing, max(hit_at) as last_repeat_at

@@ -1,8 +1,9 @@
 -- An execution's latest steps, errors and retries, in the order in which they began. A call or a child that has no
 -- result yet is among them, and open.
 select step, kind, started_at, finished_at, event_id, text, is_open, effect_key, child from (
-    select step, kind, started_at, finished_at, event_id,
+    select step, kind, started_at, finished_at, case kind when 'emit' then (result #>> '{}')::uuid else event_id end as event_id,
            case kind when 'loop' then result ->> 'round' when 'wait' then (select name from signalbox.event_log where id = event_id)
+                     when 'emit' then (select name from signalbox.event_log where id = (result #>> '{}')::uuid)
                      when 'call' then concat_ws(', ', result ->> 'status', 'reply ' || (result ->> 'code'), result ->> 'error')
                                       || coalesce(': ' || left(result ->> 'reply', 400), '')
                      when 'invoke' then left(result ->> 'result', 200) else left(result::text, 200) end as text,
