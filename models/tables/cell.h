@@ -21,6 +21,8 @@ struct Cell {
     template <typename Value>
     Cell(const std::optional<Value>& optional) : Cell(optional ? Cell(*optional) : Cell()) {}
 
+    static Cell ofField(const Json& json) { return json.isObject() || json.isArray() ? json.dump() : json.text(); }
+
     std::variant<std::monostate, QString, qint64, QDateTime, Status> value;
     /// Its tooltip, if that is not the value.
     QString hint;

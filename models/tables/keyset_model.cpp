@@ -191,10 +191,13 @@ void KeysetModel::updateWatched(const QStringList& ids, const Records& fresh) {
         byId.insert(record.id, record);
     Records rows = records();
     for (Record& row : rows) {
-        if (const auto found = byId.constFind(row.id); found != byId.cend())
+        if (const auto found = byId.constFind(row.id); found != byId.cend()) {
+            const qsizetype ownPlace = row.ownPlace;
             row = *found;
-        else if (asked.contains(row.id))
+            row.ownPlace = ownPlace;
+        } else if (asked.contains(row.id)) {
             row.gone = true;
+        }
     }
     updateRecords(rows);
 }

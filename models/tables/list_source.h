@@ -26,6 +26,9 @@ struct ListSource {
                 }};
     }
 
+    /// All of its rows at once, sorted by a column. Reading it throws TooLarge if that cannot be quick.
+    ListSource sortedBy(int column, Order direction) const;
+
     /// Those of the rows that still match.
     Records readAgain(Reader& reader, const QStringList& ids) const {
         Window window{.limit = static_cast<int>(ids.size()), .ids = std::vector<std::string>()};

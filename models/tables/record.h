@@ -16,6 +16,8 @@ struct Record {
     /// It has stopped matching, and is only kept so that the others do not move.
     bool gone = false;
     std::shared_ptr<const std::any> row = {};
+    /// In a list that is sorted by a column: its place in the list's own order.
+    qsizetype ownPlace = 0;
 
     bool isEmpty() const { return !row; }
     template <typename Item>

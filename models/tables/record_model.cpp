@@ -19,6 +19,13 @@ RecordModel::RecordModel(Columns columns, const Clock& clock, QObject* parent)
     });
 }
 
+void RecordModel::setColumns(Columns columns) {
+    beginResetModel();
+    m_columns = std::move(columns);
+    m_records.clear();
+    endResetModel();
+}
+
 int RecordModel::rowOf(const QString& id) const {
     const auto found = std::ranges::find(m_records, id, &Record::id);
     return found == m_records.end() ? -1 : static_cast<int>(found - m_records.begin());

@@ -14,6 +14,8 @@ public:
     RecordModel(Columns columns, const Clock& clock, QObject* parent = nullptr);
 
     const Columns& columns() const { return m_columns; }
+    /// Drops the rows.
+    void setColumns(Columns columns);
     const Records& records() const { return m_records; }
     int rowOf(const QString& id) const;
     /// Changes the rows in place if their ids are the same, and else resets the model.

@@ -3,6 +3,18 @@
 #include <QRegularExpression>
 
 namespace signalbox::console {
+namespace {
+
+/// The name of a field is an event's text.
+std::string headerOf(const Json& row) {
+    static const QRegularExpression plain(R"(\A\w[\w.]*\z)");
+    QStringList names = toQStrings(row.keys());
+    for (QString& name : names)
+        name = plain.match(name).hasMatch() ? name : TableExport::csvCell(name);
+    return names.join(',').toStdString();
+}
+
+} // namespace
 
 TableExport::TableExport(const QString& path)
     : m_file(path), m_jsonLines(path.endsWith(".jsonl", Qt::CaseInsensitive)) {
@@ -19,14 +31,18 @@ QString TableExport::csvCell(const QString& text) {
     return '"' + QString(formula.match(text).hasMatch() ? "'" : "") + QString(text).replace('"', "\"\"") + '"';
 }
 
-void TableExport::writeRow(const Json& row) {
+void TableExport::writeRow(Json row) {
+    const Json fields = row["fields"];
+    row.erase("fields");
+    for (const auto& [field, value] : fields.members())
+        row.set(row.find(field) ? "payload." + field : field, value);
     std::string text;
     if (m_jsonLines) {
         text = row.dump() + '\n';
     } else {
         // Without the byte order mark Excel reads UTF-8 as its own code page.
         if (m_rows == 0)
-            text = "\uFEFF" + joined(row.keys(), ",") + "\r\n";
+            text = "\uFEFF" + headerOf(row) + "\r\n";
         QStringList cells;
         for (const auto& [name, value] : row.members())
             cells.append(csvCell(toQString(value.isObject() || value.isArray() ? value.dump() : value.text())));

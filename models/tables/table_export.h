@@ -26,7 +26,7 @@ public:
     static QString csvCell(const QString& text);
 
 private:
-    void writeRow(const Json& row);
+    void writeRow(Json row);
     void check(bool succeeded) const;
 
     QSaveFile m_file;
@@ -34,17 +34,18 @@ private:
     qint64 m_rows = 0;
 };
 
-/// Exports every row that matches. Returns their number, or nothing if it was stopped.
+/// Exports every row that matches, or only those of `ids`. Returns their number, or nothing if it was stopped.
 template <ListFilter Filter>
 std::optional<qint64> exportList(Reader& reader, const ListQuery<Filter>& query, const QString& path,
-                                 Progress& progress) {
+                                 Progress& progress, const std::optional<std::vector<std::string>>& ids = {}) {
     TableExport file(path);
     // Small batches, because each payload may be a mebibyte.
-    const bool complete = query.walk(reader, {.limit = 50, .whole = true}, progress, [&](const auto& slice) {
-        file.write(slice.rows);
-        progress.report(file.rows(), 0, words::count(file.rows(), "row") + " written");
-        return true;
-    });
+    const bool complete =
+        query.walk(reader, {.limit = 50, .whole = true, .ids = ids}, progress, [&](const auto& slice) {
+            file.write(slice.rows);
+            progress.report(file.rows(), 0, words::count(file.rows(), "row") + " written");
+            return true;
+        });
     return complete ? std::optional(file.finish()) : std::nullopt;
 }
 

@@ -21,14 +21,15 @@ public:
                                  "whether it arrived. Such a delivery waits here for you.",
                     .isWorklist = true},
                    {{&Item::sentAt, "Sent", Time, 108},
-                    {&Item::channel, "Channel", Text, 128},
-                    {"event", &Item::subject, "Event", Text, 116},
-                    {"reason", whatIsKnownOf, "What happened", Text, 204}},
+                    {&Item::channel, "Channel", Text, 104},
+                    {"event", &Item::subject, "Event", Text, 104, IfRoom},
+                    {&Item::about, "About", Text, 140},
+                    {"reason", whatIsKnownOf, "What happened", Text, 180}},
                    {{.status = {EffectStatus::Ambiguous}}, Order::Ascending}) {
         filters().addNames(&EffectFilter::channel, "Channel", NameKind::Channel);
         filters().addPeriod();
         filters().addReplyCode();
-        filters().addText(&EffectFilter::text, "Text in payload or reply");
+        addSearch("Text in payload or reply");
         filters().beginLesser();
         filters().addNames(&EffectFilter::name, "Event name", NameKind::Event);
         filters().addNames(&EffectFilter::task, "Task", NameKind::Task);

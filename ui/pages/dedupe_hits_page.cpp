@@ -23,7 +23,7 @@ public:
         filters().addSwitch(&DedupeHitFilter::differs, "Payload", "Payload differs");
         filters().addPeriod();
         filters().addText(&DedupeHitFilter::key, "Dedupe key");
-        filters().addText(&DedupeHitFilter::text, "Text in key");
+        addSearch("Text in key");
         copies(&Item::eventId);
 
         addItemCommand({.text = "Open the original", .shortcut = "O", .changes = false},

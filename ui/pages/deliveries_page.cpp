@@ -22,10 +22,11 @@ public:
                    {{&Item::createdAt, "Created", Time, 108},
                     {&Item::channel, "Channel", Text, 110},
                     {"event", &Item::subject, "Event", Text, 120, IfRoom},
+                    {&Item::about, "About", Text, 130},
                     {&Item::status, "Status", Badge, 108},
                     {&Item::attempts, "Attempts", Number, 76, IfRoom},
                     {&Item::code, "Reply", Number, 60, IfRoom},
-                    {"reason", whoAndWhy, "Who and why", Text, 220}}),
+                    {"reason", whoAndWhy, "Who and why", Text, 120}}),
           m_channels(makeTable("Channels by status", channelColumns())), m_card(new Card), m_loader(session().reads()) {
         m_card->body()->setContentsMargins(0, theme::tight, 0, theme::tight);
         m_card->body()->addWidget(m_channels);
@@ -37,7 +38,7 @@ public:
         filters().addChoice(&EffectFilter::status, "Status");
         filters().addPeriod();
         filters().addReplyCode();
-        filters().addText(&EffectFilter::text, "Text in payload or reply");
+        addSearch("Text in payload or reply");
         filters().beginLesser();
         filters().addNames(&EffectFilter::name, "Event name", NameKind::Event);
         filters().addNames(&EffectFilter::task, "Task", NameKind::Task);

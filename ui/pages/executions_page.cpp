@@ -29,16 +29,17 @@ public:
                .emptyText = "When an event starts a workflow or a task, or a program invokes one, it is listed here."},
               {{&Item::createdAt, "Started", Time, 108},
                {&Item::task, "Task", Text, 100},
+               {&Item::about, "About", Text, 136},
                {&Item::state, "State", Badge, 104},
                {"step", stepOf, "Step", Text, 96},
                {&Item::revision, "Revision", Number, 72, IfRoom},
-               {"took", timeTakenBy, "Took", Span, 92},
-               {"summary", errorOrInput, "Error or input", Code, 120},
+               {"took", timeTakenBy, "Took", Span, 92, IfRoom},
+               {"summary", errorOrInput, "Error or input", Code, 120, IfRoom},
                {&Item::queue, "Queue", Text, 60, IfRoom}}) {
         filters().addNames(&ExecutionFilter::task, "Task", NameKind::Task);
         filters().addChoice(&ExecutionFilter::status, "State");
         filters().addPeriod();
-        filters().addText(&ExecutionFilter::text, "Text in error or input");
+        addSearch("Text in error or input");
         filters().beginLesser();
         filters().addNames(&ExecutionFilter::name, "Event name", NameKind::Event);
         filters().addNames(&ExecutionFilter::queue, "Queue", NameKind::Queue);

@@ -20,7 +20,7 @@ public:
         filters().addChoice(&InboxFilter::status, "State");
         filters().addNames(&InboxFilter::channel, "Channel", NameKind::Channel);
         filters().addPeriod();
-        filters().addText(&InboxFilter::text, "Text in message");
+        addSearch("Text in message");
         copies(&Item::message);
 
         addBulkCommand({"Mark unread", "U"}, markAction(InboxState::Unread));

@@ -1,8 +1,11 @@
 #include "ui/pages/list_frame.h"
 
 #include "ui/dialogs/long_text_dialog.h"
+#include "ui/pages/views_button.h"
 
+#include <QButtonGroup>
 #include <QCheckBox>
+#include <QHeaderView>
 #include <QSettings>
 #include <QSplitter>
 
@@ -12,28 +15,30 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     : Page(shell, spec.title, spec.subtitle), m_spec(std::move(spec)),
       m_model(new KeysetModel(columns, session().reads(), session().clock())), m_filters(new FilterBar(session())),
       m_table(new LiveTable(m_spec.name, m_model)), m_empty(new EmptyState(m_spec.icon)),
-      m_details(new TracePane(session().clock())), m_splitter(new QSplitter), m_detailLoader(session().reads()) {
+      m_details(new TracePane(session().clock())), m_side(new QWidget), m_card(new Card), m_splitter(new QSplitter),
+      m_detailLoader(session().reads()), m_payloadLoader(session().reads()) {
     QBoxLayout* above = makeRow();
     body()->addLayout(above);
     above->addWidget(m_filters, 1);
     above->addWidget(m_table->pill(), 0, Qt::AlignTop);
     m_table->pill()->hide();
-    auto* card = new Card;
-    body()->addWidget(card, 1);
-    card->body()->setContentsMargins(0, theme::tight, 0, 0);
-    card->body()->addWidget(m_splitter, 1);
+    m_filters->addTool(new ViewsButton(shell, m_spec.name, *m_filters));
+    body()->addWidget(m_card, 1);
+    m_card->body()->setContentsMargins(0, theme::tight, 0, 0);
+    m_card->body()->addWidget(m_splitter, 1);
     m_splitter->addWidget(m_table);
-    m_splitter->addWidget(m_details);
+    m_splitter->addWidget(m_side);
+    makeColumn(m_side, 0, 0)->addWidget(m_details);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->setHandleWidth(1);
     m_splitter->setOrientation(m_spec.hasDetailsBelow ? Qt::Vertical : Qt::Horizontal);
     m_splitter->setSizes({600, m_spec.hasDetailsBelow ? 520 : 440});
     m_details->setProperty("role", m_spec.hasDetailsBelow ? "below" : "");
     m_splitter->restoreState(QSettings().value("splitters/" + m_spec.name).toByteArray());
-    m_details->hide();
+    m_side->hide();
     makeColumn(m_table->viewport())->addWidget(m_empty);
     m_empty->hide();
-    m_actions = card->addActionBar();
+    m_actions = m_card->addActionBar();
     buildActionBar();
     setFocusProxy(m_table);
 
@@ -42,6 +47,11 @@ ListFrame::ListFrame(const Shell& shell, ListSpec spec, const Columns& columns)
     connect(m_splitter, &QSplitter::splitterMoved, this,
             [this] { QSettings().setValue("splitters/" + m_spec.name, m_splitter->saveState()); });
     connect(m_filters, &FilterBar::changed, this, &ListFrame::applyFilters);
+    m_table->horizontalHeader()->setSectionsClickable(true);
+    // A click on a heading sorts, and selects nothing.
+    disconnect(m_table->horizontalHeader(), SIGNAL(sectionPressed(int)), m_table, nullptr);
+    disconnect(m_table->horizontalHeader(), SIGNAL(sectionEntered(int)), m_table, nullptr);
+    connect(m_table->horizontalHeader(), &QHeaderView::sectionClicked, this, &ListFrame::sortBy);
     connect(m_model, &KeysetModel::statusChanged, this, &ListFrame::showStatus);
     connect(m_table, &RecordView::selectedRowsChanged, this, [this] { m_allMatching->setChecked(false); });
     // Queued, because a selection also changes in the middle of a change to the model.
@@ -65,7 +75,6 @@ void ListFrame::buildActionBar() {
     m_count->setObjectName("count");
     m_actions->addWidget(m_allMatching);
     m_actions->addWidget(m_count, 1);
-    m_allMatching->hide();
     connect(m_allMatching, &QCheckBox::toggled, this, &ListFrame::showCount);
 
     addCommand(m_actions, {.text = "Stop searching",
@@ -78,9 +87,10 @@ void ListFrame::buildActionBar() {
                            .applies = [this] { return m_model->isScanStopped(); },
                            .changes = false,
                            .hiddenUnlessItApplies = true});
+    m_table->addAction(addCommand(nullptr, {.text = "Copy link", .run = shell().copyLink, .changes = false}));
     addRowCommand({.text = "Export…",
                    .shortcut = "Ctrl+S",
-                   .run = [this] { askToExport(shell(), this, m_spec.name, exporter()); },
+                   .run = [this] { askToExportRows(); },
                    .applies = [this] { return m_model->rowCount() > 0; },
                    .changes = false,
                    .role = "flat"});
@@ -94,8 +104,60 @@ void ListFrame::addRowCommand(const Command& command) {
     m_table->addAction(addCommand(m_actions, command));
 }
 
-void ListFrame::offerAllMatching() {
-    m_allMatching->show();
+Records ListFrame::selection() const {
+    Records rows = m_table->selectedRecords();
+    std::ranges::stable_sort(rows, {}, &Record::ownPlace);
+    return rows;
+}
+
+void ListFrame::askToExportRows() {
+    std::optional<std::vector<std::string>> ids;
+    if (!isForAllMatching() && !selection().isEmpty()) {
+        ids.emplace();
+        std::ranges::transform(idsOf(selection()), std::back_inserter(*ids), &QString::toStdString);
+    }
+    askToExport(shell(), this, m_spec.name, exporter(ids),
+                ids ? "Export " + countOf(std::ssize(*ids), "selected row") : "Export all rows that match");
+}
+
+void ListFrame::offerPayload() {
+    m_payload = new PayloadTree;
+    auto* side = static_cast<QBoxLayout*>(m_side->layout());
+    side->addWidget(m_payload);
+    m_payload->hide();
+    QBoxLayout* tabs = makeRow(nullptr, theme::tight, theme::tight);
+    side->insertLayout(0, tabs);
+    auto* group = new QButtonGroup(this);
+    for (const char* title : {"What happened", "Fields"}) {
+        QPushButton* tab = makeButton(title, "flat");
+        tab->setCheckable(true);
+        tab->setChecked(tabs->isEmpty());
+        group->addButton(tab, tabs->count());
+        tabs->addWidget(tab);
+    }
+    tabs->addStretch();
+    connect(group, &QButtonGroup::idClicked, this, [this](int tab) {
+        m_details->setVisible(tab == 0);
+        m_payload->setVisible(tab == 1);
+        loadPayload();
+    });
+    connect(m_payload, &PayloadTree::conditionWanted, m_filters, &FilterBar::addCondition);
+    connect(m_payload, &PayloadTree::columnWanted, this, [this](const std::string& field) {
+        m_filters->addColumn(field);
+        m_selectFirst = true;
+    });
+    connect(m_payload, &PayloadTree::copied, m_details, &TracePane::copied);
+}
+
+void ListFrame::loadPayload() {
+    if (!m_payload || m_payload->isHidden() || m_detailRow.isEmpty())
+        return;
+    m_payloadLoader.load(
+        [query = originOfRow(m_detailRow)](Reader& reader) {
+            const OriginRow origin = readRow(reader, query).value();
+            return std::pair(origin.payload.parsed(), origin.metadata.parsed());
+        },
+        [this](const std::pair<Json, Json>& origin) { m_payload->setPayload(origin.first, origin.second); });
 }
 
 bool ListFrame::isForAllMatching() const {
@@ -126,7 +188,27 @@ void ListFrame::applyFilters() {
     m_selectFirst = false;
     m_allMatching->setChecked(false);
     QSettings().setValue(filtersKey(), m_filters->saved());
-    m_model->setSource(takeFilter(m_filters->filter()));
+    const auto isByTime = [this] {
+        return m_sortedBy == m_model->columns()[0].name && m_model->columns()[0].kind == Column::Kind::Time;
+    };
+    const ListSource source = takeFilter(m_filters->filter(), isByTime());
+    const auto sorted = std::ranges::find(m_model->columns(), m_sortedBy, &Column::name);
+    const int column = sorted == m_model->columns().end() ? -1 : static_cast<int>(sorted - m_model->columns().begin());
+    const Order direction = isByTime() ? source.order : m_direction;
+    m_table->horizontalHeader()->setSortIndicatorShown(column >= 0);
+    m_table->horizontalHeader()->setSortIndicator(column, direction == Order::Ascending ? Qt::AscendingOrder
+                                                                                        : Qt::DescendingOrder);
+    m_model->setSource(column < 0 || isByTime() ? source : source.sortedBy(column, direction));
+}
+
+/// The first column, if it is the time, turns the whole list round. Any other sorts up, then down, then not at all.
+void ListFrame::sortBy(int column) {
+    const Column& clicked = m_model->columns()[column];
+    const bool isAgain = std::exchange(m_sortedBy, clicked.name) == clicked.name;
+    if (isAgain && (m_direction == Order::Descending || (column == 0 && clicked.kind == Column::Kind::Time)))
+        m_sortedBy.clear();
+    m_direction = isAgain ? Order::Descending : Order::Ascending;
+    applyFilters();
 }
 
 void ListFrame::showEvent(QShowEvent* event) {
@@ -197,14 +279,15 @@ void ListFrame::takeSelection() {
     if (!row.isEmpty())
         return loadDetail();
     m_detailLoader.cancel();
-    m_details->hide();
+    m_side->hide();
     m_details->setTrace({}, false);
     m_shownId.clear();
 }
 
 void ListFrame::loadDetail() {
     m_sinceDetail.start();
-    m_details->show();
+    m_side->show();
+    loadPayload();
     m_detailLoader.load(
         [trace = tracer(), row = m_detailRow, database = session().actor().forReading(),
          witness = session().witness()](Reader& reader) {

@@ -5,6 +5,7 @@
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/filter_bar.h"
 #include "ui/widgets/live_table.h"
+#include "ui/widgets/payload_tree.h"
 #include "ui/widgets/trace_pane.h"
 
 class QCheckBox;
@@ -39,9 +40,11 @@ protected:
     ListFrame(const Shell& shell, ListSpec spec, const Columns& columns);
 
     /// `filter` is the page's own type as JSON. Returns the rows to show from now on.
-    virtual ListSource takeFilter(const Json& filter) = 0;
+    virtual ListSource takeFilter(const Json& filter, bool isReversed) = 0;
     virtual Tracer tracer() const = 0;
-    virtual RowWriter exporter() const = 0;
+    /// Of all rows that match, or only of these.
+    virtual RowWriter exporter(const std::optional<std::vector<std::string>>& ids) const = 0;
+    virtual OriginQuery originOfRow(const Record& row) const = 0;
 
     void refresh() override;
     void refreshAfterAction() override;
@@ -53,22 +56,30 @@ protected:
     KeysetModel& model() const { return *m_model; }
     TracePane& details() const { return *m_details; }
     void addAboveFilters(QWidget* widget) { body()->insertWidget(body()->count() - 2, widget); }
+    void addAboveTable(QWidget* widget) { m_card->body()->insertWidget(0, widget); }
+    /// The current row's payload, as a tab of the details.
+    void offerPayload();
+    std::string chosenField() const { return m_payload ? m_payload->currentField() : ""; }
+    /// In the list's own order, however it is sorted.
+    Records selection() const;
     void showRows(const Json& filter, bool opensFirstRow);
 
     /// Whether just one row is meant.
     bool hasOneRow() const;
     void addRowCommand(const Command& command);
-    void offerAllMatching();
     bool isForAllMatching() const;
 
 private:
     void buildActionBar();
     QString filtersKey() const;
     void applyFilters();
+    void sortBy(int column);
+    void askToExportRows();
     void showStatus();
     void showCount();
     void takeSelection();
     void loadDetail();
+    void loadPayload();
 
     ListSpec m_spec;
     KeysetModel* m_model;
@@ -76,11 +87,18 @@ private:
     LiveTable* m_table;
     EmptyState* m_empty;
     TracePane* m_details;
+    PayloadTree* m_payload = nullptr;
+    QWidget* m_side;
+    Card* m_card;
     QSplitter* m_splitter;
     QBoxLayout* m_actions = nullptr;
     QCheckBox* m_allMatching = nullptr;
     QLabel* m_count = nullptr;
     Loader m_detailLoader;
+    Loader m_payloadLoader;
+    /// The name of the column that it is sorted by, if that is not its own order.
+    QString m_sortedBy;
+    Order m_direction = Order::Ascending;
     QElapsedTimer m_sinceDetail;
     /// The row that the details are being read for, and the id of the one that they show.
     Record m_detailRow;

@@ -31,6 +31,8 @@ public:
                        const std::function<void(const QString&)>& turnTo);
     /// Shows the rows that a link is about.
     virtual void open(const Link& /*link*/) {}
+    /// What a link to what it shows now leads to. Nowhere stands for the page itself.
+    virtual Link place() const { return {}; }
     /// A function that brings the page back as it is now.
     virtual std::function<void()> bookmark() {
         return [] {};

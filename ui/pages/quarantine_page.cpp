@@ -32,7 +32,7 @@ public:
         addAboveFilters(m_refusals);
         filters().addNames(&QuarantineFilter::source, "Source", NameKind::Source);
         filters().addPeriod();
-        filters().addText(&QuarantineFilter::text, "Text in reason or headers");
+        addSearch("Text in reason or headers");
         addItemCommand({.text = "Save body…", .changes = false}, [this](const Item& row) { askToSave(row); });
         addBulkCommand({"Discard…", "X"}, discardQuarantinedAction());
         addBulkCommand({.text = "Admit…", .shortcut = "A", .role = "primary"}, admitAction());

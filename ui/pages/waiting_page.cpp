@@ -16,6 +16,7 @@ public:
                     .emptyText =
                         "A workflow's wait_for step or a task's waitForEvent is listed here until its event comes."},
                    {{&Item::task, "Task", Text, 112},
+                    {&Item::about, "About", Text, 100, IfRoom},
                     {&Item::eventName, "Waits for", Text, 96, IfRoom},
                     {"filter", &Item::summary, "Filter", Text, 220},
                     {&Item::state, "State", Badge, 100},
@@ -24,7 +25,7 @@ public:
         filters().addNames(&WaitFilter::task, "Task", NameKind::Task);
         filters().addNames(&WaitFilter::name, "Event name", NameKind::Event);
         filters().addPeriod();
-        filters().addText(&WaitFilter::text, "Text in filter");
+        addSearch("Text in filter");
         copies(&Item::executionId);
 
         connect(&details(), &TracePane::resumeAsked, this, [this](const EventId& event) {

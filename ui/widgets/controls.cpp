@@ -2,6 +2,10 @@
 
 #include "models/common/wording.h"
 
+#include <QAbstractItemView>
+#include <QCompleter>
+#include <QStyledItemDelegate>
+
 namespace signalbox::console {
 
 QString buttonText(const QString& text) {
@@ -32,6 +36,11 @@ QComboBox* makeComboBox(const QString& name) {
     box->setMinimumContentsLength(9);
     box->setMaxVisibleItems(20);
     return box;
+}
+
+void styleChoices(QCompleter& completer) {
+    completer.popup()->setObjectName("choices");
+    completer.popup()->setItemDelegate(new QStyledItemDelegate(completer.popup()));
 }
 
 } // namespace signalbox::console

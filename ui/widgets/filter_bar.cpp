@@ -1,8 +1,11 @@
 #include "ui/widgets/filter_bar.h"
 
+#include "signalbox/oversight/queries/where.h"
 #include "ui/widgets/boxes.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/labels.h"
 #include "ui/widgets/period_picker.h"
+#include "ui/widgets/where_edit.h"
 
 #include <QAbstractItemView>
 #include <QRegularExpressionValidator>
@@ -22,19 +25,18 @@ Json textOrNull(const QString& text) {
 } // namespace
 
 FilterBar::FilterBar(Session& session)
-    : m_session(session), m_controls(makeRow()), m_secondRow(new QWidget), m_lesser(makeRow()), m_chips(makeRow()),
-      m_more(makeButton("More", "flat")), m_clear(makeButton("Clear", "flat")) {
-    QBoxLayout* first = makeRow();
-    first->addLayout(m_controls);
-    first->addWidget(m_more);
-    first->addWidget(m_clear);
-    first->addStretch();
+    : m_session(session), m_firstRow(makeRow()), m_controls(makeRow()), m_secondRow(new QWidget), m_lesser(makeRow()),
+      m_chips(makeRow()), m_more(makeButton("More", "flat")), m_clear(makeButton("Clear", "flat")) {
+    m_firstRow->addLayout(m_controls);
+    m_firstRow->addWidget(m_more);
+    m_firstRow->addWidget(m_clear);
+    m_firstRow->addStretch();
     QBoxLayout* second = makeRow(m_secondRow);
     second->addLayout(m_lesser);
     second->addLayout(m_chips);
     second->addStretch();
     QBoxLayout* column = makeColumn(this);
-    column->addLayout(first);
+    column->addLayout(m_firstRow);
     column->addWidget(m_secondRow);
 
     m_more->setAccessibleName("More filters");
@@ -112,6 +114,70 @@ void FilterBar::addText(const std::string& key, const QString& name) {
     m_searchField = m_searchField ? m_searchField : edit;
 }
 
+void FilterBar::addSearch(const QString& name, const std::function<std::optional<std::string>()>& eventName) {
+    m_searchField = m_search = new WhereEdit(name);
+    QLabel* problem = new ElidedLabel;
+    QBoxLayout* row = makeRow();
+    row->addWidget(m_search, 3);
+    row->addWidget(problem, 2);
+    problem->hide();
+    static_cast<QBoxLayout*>(layout())->insertLayout(0, row);
+    connect(m_search, &WhereEdit::settled, this, &FilterBar::takeSearch);
+    connect(m_search, &WhereEdit::draftChanged, this, [this, problem] {
+        const WhereDraft& draft = m_search->draft();
+        problem->setText(draft.problem);
+        problem->setVisible(!draft.problem.isEmpty());
+        setPlainToolTip(problem, draft.problem);
+    });
+    connect(m_search, &WhereEdit::fieldsWanted, this, [this, eventName, loader = new Loader(m_session.reads(), this)] {
+        loader->load([name = eventName()](Reader& reader) { return KnownFields(reader, name); },
+                     [this](const KnownFields& fields) { m_search->setFields(fields); });
+    });
+}
+
+void FilterBar::addTool(QWidget* widget) {
+    m_firstRow->addWidget(widget);
+}
+
+bool FilterBar::isSearched(const std::string& key) const {
+    return m_search && key == (m_state.values.find("where") ? "where" : "text");
+}
+
+void FilterBar::takeSearch() {
+    State state = m_state;
+    state.values.erase(isSearched("where") ? "where" : "text");
+    if (const WhereDraft& draft = m_search->draft(); draft.where || draft.text)
+        state.values.set(draft.where ? "where" : "text", draft.where ? *draft.where : *draft.text);
+    if (state != m_state)
+        setState(state);
+}
+
+void FilterBar::showSearch() {
+    const WhereDraft& draft = m_search->draft();
+    const auto wanted = fromJson<std::optional<std::string>>(m_state.values[isSearched("where") ? "where" : "text"]);
+    if (wanted != (isSearched("where") ? draft.where : draft.text) || (!wanted && !m_search->hasFocus()) ||
+        draft.where.has_value() != isSearched("where"))
+        m_search->setText(isSearched("where") ? toQString(*wanted) : WhereDraft::typedFor(wanted.value_or("")));
+}
+
+void FilterBar::addCondition(const std::string& condition) {
+    set("where", where::both(m_state.values["where"].text(), condition));
+}
+
+void FilterBar::addColumn(const std::string& field) {
+    Json columns = m_state.values["columns"];
+    if (std::ranges::count(columns.items(), Json(field)) == 0)
+        columns.push(field);
+    set("columns", columns);
+}
+
+void FilterBar::setPeriod(Timestamp since, Timestamp until) {
+    State state{m_state.values};
+    state.values.set("since", toJson(since));
+    state.values.set("until", toJson(until));
+    setState(state);
+}
+
 void FilterBar::addNumber(const std::string& key, const QString& name, int digits) {
     QLineEdit* edit =
         addEdit(key, name, [](const QString& text) { return text.toInt() > 0 ? Json(text.toInt()) : Json(); });
@@ -144,13 +210,9 @@ void FilterBar::askForPeriod() {
     const auto bound = [this](const char* key) {
         return toQDateTime(fromJson<std::optional<Timestamp>>(m_state.values[key]));
     };
-    pickPeriod(this, m_session.clock(), bound("since"), bound("until"),
-               [this](const QDateTime& since, const QDateTime& until) {
-                   State state{m_state.values};
-                   state.values.set("since", toJson(toTimestamp(since)));
-                   state.values.set("until", toJson(toTimestamp(until)));
-                   setState(state);
-               });
+    pickPeriod(
+        this, m_session.clock(), bound("since"), bound("until"),
+        [this](const QDateTime& since, const QDateTime& until) { setPeriod(toTimestamp(since), toTimestamp(until)); });
 }
 
 void FilterBar::reloadNames() {
@@ -184,6 +246,8 @@ void FilterBar::setState(State state) {
         if (const QString text = textOfValue(m_state.values[key]); edit && edit->text().trimmed() != text)
             edit->setText(text);
     }
+    if (m_search)
+        showSearch();
     showChips();
     showValues();
     m_clear->setVisible(m_state != State());
@@ -197,18 +261,31 @@ void FilterBar::showChips() {
         delete item;
     }
     for (const Json::Member& member : m_state.values.members()) {
-        if (m_byKey.contains(member.key))
+        if (m_byKey.contains(member.key) || isSearched(member.key) || member.key == "columns")
             continue;
         const QString text = member.key.ends_with("since") || member.key.ends_with("until")
                                  ? m_session.clock()
                                        .zoned(toQDateTime(fromJson<Timestamp>(member.value)))
                                        .toString("yyyy-MM-dd HH:mm:ss")
                                  : shortened(textOfValue(member.value), 37);
-        QPushButton* chip = makeButton(labelOf(member.key) + ' ' + text + "  ×", "chip");
-        chip->setAccessibleName("Remove the filter on " + toQString(member.key));
-        connect(chip, &QPushButton::clicked, this, [this, key = member.key] { set(key, {}); });
-        m_chips->addWidget(chip);
+        addChip(labelOf(member.key) + ' ' + text, "Remove the filter on " + toQString(member.key),
+                [this, key = member.key] { set(key, {}); });
     }
+    for (const Json& field : m_state.values["columns"].items()) {
+        addChip("Column " + shortened(toQString(field.text()), 37), "Remove the column " + toQString(field.text()),
+                [this, field] {
+                    std::vector<Json> columns = m_state.values["columns"].items();
+                    std::erase(columns, field);
+                    set("columns", Json::array(columns));
+                });
+    }
+}
+
+void FilterBar::addChip(const QString& text, const QString& name, const std::function<void()>& remove) {
+    QPushButton* chip = makeButton(text + "  ×", "chip");
+    chip->setAccessibleName(name);
+    connect(chip, &QPushButton::clicked, this, remove);
+    m_chips->addWidget(chip);
 }
 
 void FilterBar::showValues() {
@@ -239,8 +316,10 @@ void FilterBar::showValues() {
 QVariantMap FilterBar::saved() const {
     QVariantMap saved;
     for (const auto& [key, value] : m_state.values.members()) {
-        if (m_byKey.contains(key))
+        if (m_byKey.contains(key) || isSearched(key))
             saved.insert(toQString(key), textOfValue(value));
+        else if (key == "columns")
+            saved.insert("columns", toQStrings(fromJson<std::vector<std::string>>(value)));
     }
     if (!m_state.period.isEmpty())
         saved.insert("period", m_state.period);
@@ -251,6 +330,12 @@ void FilterBar::restore(const QVariantMap& saved) {
     State state{.period = m_period ? saved.value("period").toString() : QString()};
     for (const auto& [key, control] : m_byKey)
         state.values.set(key, control.valueOf(saved.value(toQString(key)).toString()));
+    for (const char* key : {"where", "text"}) {
+        if (m_search)
+            state.values.set(key, textOrNull(saved.value(key).toString()));
+    }
+    for (const QString& field : saved.value("columns").toStringList())
+        state.values.member("columns").push(field.toStdString());
     setState(state);
 }
 

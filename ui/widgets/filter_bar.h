@@ -7,10 +7,13 @@
 
 class QBoxLayout;
 class QComboBox;
+class QLabel;
 class QLineEdit;
 class QPushButton;
 
 namespace signalbox::console {
+
+class WhereEdit;
 
 /// The filters above a list, of any type: `FilterControls` is the typed way to add one. The lesser controls are in a
 /// second row that opens on demand, with a chip for each filter that has no control, as a link may set.
@@ -38,6 +41,10 @@ public:
     void addChoice(const std::string& key, const QString& name, const QList<Choice>& choices);
     void addNames(const std::string& key, const QString& name, const QString& any, NameKind kind);
     void addText(const std::string& key, const QString& name);
+    /// A row of its own for `text` and `where`. `eventName` says whose fields it offers.
+    void addSearch(const QString& name, const std::function<std::optional<std::string>()>& eventName);
+    /// After the filters of the first row.
+    void addTool(QWidget* widget);
     /// For a whole number from 1 up, of at most so many digits.
     void addNumber(const std::string& key, const QString& name, int digits);
     void addPeriod();
@@ -46,6 +53,10 @@ public:
 
     const State& state() const { return m_state; }
     void setState(State state);
+    /// Narrows it down further.
+    void addCondition(const std::string& condition);
+    void addColumn(const std::string& field);
+    void setPeriod(Timestamp since, Timestamp until);
     /// With the period as `since` and `until`.
     Json filter() const;
 
@@ -72,9 +83,15 @@ private:
     void set(const std::string& key, const Json& value);
     void showValues();
     void showChips();
+    void addChip(const QString& text, const QString& name, const std::function<void()>& remove);
+    void takeSearch();
+    void showSearch();
+    /// Whether the search box shows it.
+    bool isSearched(const std::string& key) const;
     void askForPeriod();
 
     Session& m_session;
+    QBoxLayout* m_firstRow;
     QBoxLayout* m_controls;
     QWidget* m_secondRow;
     QBoxLayout* m_lesser;
@@ -83,6 +100,7 @@ private:
     QPushButton* m_clear;
     QComboBox* m_period = nullptr;
     QWidget* m_searchField = nullptr;
+    WhereEdit* m_search = nullptr;
     std::map<std::string, Control> m_byKey;
     QList<std::function<void()>> m_nameLoaders;
     State m_state;

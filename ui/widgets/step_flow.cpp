@@ -11,8 +11,8 @@ namespace signalbox::console {
 namespace {
 
 constexpr QSize stepCardSize{164, 142};
-constexpr int startCardWidth = 104;
-constexpr int arrowWidth = 20;
+constexpr int startCardWidth = 88;
+constexpr int arrowWidth = 18;
 
 QString spanOrDash(std::optional<Duration> span) {
     if (span > std::chrono::seconds(1) && span < std::chrono::seconds(10))
