@@ -24,8 +24,15 @@ using namespace signalbox::console;
     std::exit(2);
 }
 
+struct Start {
+    Profile profile;
+    /// The user has named the database.
+    bool isChosen = false;
+    std::optional<SharedLink> link = {};
+};
+
 // It needs no display, so that --help and a mistake are answered anywhere.
-Profile profileFromArguments(int argc, char** argv, const Profile& own, const Profile& demo) {
+Start startFromArguments(int argc, char** argv, const Profile& own, const Profile& demo) {
     const QCoreApplication application(argc, argv);
     QCommandLineParser parser;
     parser.setApplicationDescription("The Signalbox console. Without a database it uses a private one.");
@@ -33,15 +40,24 @@ Profile profileFromArguments(int argc, char** argv, const Profile& own, const Pr
     parser.addVersionOption();
     parser.addOption({"database", "A libpq connection string. The default is SIGNALBOX_DATABASE_URL.", "URL"});
     parser.addOption({"demo", "Run sample traffic in a database of its own."});
+    parser.addOption({"open", "Show what a signalbox:// link leads to, in one of your saved databases.", "LINK"});
     parser.process(application);
     if (!parser.positionalArguments().isEmpty())
         refuse("it takes no arguments but its options: try --help");
     if (parser.isSet("demo") && parser.isSet("database"))
         refuse("the demo runs in a database of its own, so --demo does not go with --database");
-    if (parser.isSet("demo"))
-        return demo;
     const auto url = chosenDatabaseUrl(parser.value("database").toStdString());
-    return url ? Profile::fromUrl(QString::fromStdString(*url)) : own;
+    Start start{parser.isSet("demo") ? demo
+                : url                ? Profile::fromUrl(QString::fromStdString(*url))
+                                     : own,
+                parser.isSet("demo") || parser.isSet("database")};
+    try {
+        if (parser.isSet("open"))
+            start.link = SharedLink::parse(parser.value("open").toStdString());
+    } catch (const InvalidInput& mistake) {
+        refuse(mistake.what());
+    }
+    return start;
 }
 
 // An orderly end finishes the sends under way, so that none becomes ambiguous.
@@ -66,7 +82,7 @@ int main(int argc, char** argv) {
     QCoreApplication::setApplicationVersion(toQString(version()));
     const BuiltInDatabase own = privateDatabase(PrivateDatabase::defaultFolder);
     const BuiltInDatabase demo = demoDatabase(PrivateDatabase::defaultFolder);
-    const Profile profile = profileFromArguments(argc, argv, own.profile, demo.profile);
+    const Start start = startFromArguments(argc, argv, own.profile, demo.profile);
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
         refuse("there is no display to open a window on. On a server, use signalboxctl");
 
@@ -83,7 +99,10 @@ int main(int argc, char** argv) {
     {
         Desk desk({own, demo});
         closeOnSignals(desk);
-        desk.openWindow(profile);
+        const auto linked = start.link && !start.isChosen ? desk.profileOf(*start.link) : std::nullopt;
+        MainWindow& window = desk.openWindow(linked.value_or(start.profile));
+        if (start.link)
+            window.follow(*start.link);
         status = QApplication::exec();
     }
     waitForBackgroundWork();

@@ -26,8 +26,13 @@ void DemoTraffic::placeOrder() {
     const std::string invoice = fmt::format("inv-{}", m_nextInvoice++);
     const bool large = order % 25 == 4;
     const Json total = Json::number(fmt::format("{}.{:02}", (large ? 1000 : 9) + m_random() % 700, m_random() % 100));
-    m_planned.insert(
-        {m_now, {"order.placed", {{"invoiceId", invoice}, {"currency", "EUR"}, {"total", total}}, "order-" + invoice}});
+    const int number = 1000 + order * 7 % 300;
+    const Json customer{{"id", fmt::format("c-{}", number)},
+                        {"country", large ? "DE" : countries.at(number % countries.size())}};
+    m_planned.insert({m_now,
+                      {"order.placed",
+                       {{"invoiceId", invoice}, {"currency", "EUR"}, {"total", total}, {"customer", customer}},
+                       "order-" + invoice}});
     if (order % 30 == 6)
         return; // Never paid.
 
@@ -35,7 +40,7 @@ void DemoTraffic::placeOrder() {
                     {{"invoiceId", invoice},
                      {"currency", order % 30 == 2 ? "USD" : "EUR"},
                      {"total", total},
-                     {"customer", Json{{"country", large ? "DE" : countries.at(m_random() % countries.size())}}}},
+                     {"customer", customer}},
                     fmt::format("evt_{:08x}{}", m_random(), invoice.substr(4))};
     const Duration paidAt = order <= 6 ? within(200, 900) : within(500, 6000);
     m_planned.insert({paidAt, payment});

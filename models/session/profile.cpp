@@ -71,4 +71,17 @@ void forgetProfile(const QString& name) {
     QSettings().setValue("profiles", saved);
 }
 
+void rememberInstallation(const QString& name, const std::string& installation) {
+    QVariantMap known = QSettings().value("installations").toMap();
+    known[name] = QString::fromStdString(installation);
+    QSettings().setValue("installations", known);
+}
+
+std::optional<Profile> profileOfInstallation(const QList<Profile>& profiles, const std::string& installation) {
+    const QVariantMap known = QSettings().value("installations").toMap();
+    const auto found = std::ranges::find(
+        profiles, installation, [&](const Profile& profile) { return known[profile.name].toString().toStdString(); });
+    return found == profiles.end() ? std::nullopt : std::optional(*found);
+}
+
 } // namespace signalbox::console

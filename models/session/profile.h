@@ -53,4 +53,8 @@ QList<Profile> savedProfiles();
 void saveProfile(const Profile& profile);
 void forgetProfile(const QString& name);
 
+/// What links know a profile's database by, as it was when it was last connected to.
+void rememberInstallation(const QString& name, const std::string& installation);
+std::optional<Profile> profileOfInstallation(const QList<Profile>& profiles, const std::string& installation);
+
 } // namespace signalbox::console

@@ -135,6 +135,8 @@ void Session::readPulse() {
 }
 
 void Session::takePulse(const Pulse& pulse) {
+    if (pulse.installation != m_pulse.installation)
+        rememberInstallation(m_profile.name, pulse.installation);
     if (pulse.schemaVersion != latestSchemaVersion())
         return setState(State::Lost, "The database's schema has changed.");
     const Pulse before = std::exchange(m_pulse, pulse);

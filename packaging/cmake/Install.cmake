@@ -51,7 +51,8 @@ endif()
 
 if(TARGET signalbox)
     install(TARGETS signalbox COMPONENT console)
-    install(FILES ${linux}/signalbox.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications COMPONENT console)
+    install(FILES ${linux}/signalbox.desktop ${linux}/signalbox-link.desktop
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/applications COMPONENT console)
     install(FILES ${linux}/org.signalbox.console.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo
         COMPONENT console)
     install(FILES resources/icons/signalbox.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps

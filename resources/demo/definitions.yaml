@@ -9,6 +9,7 @@ events:
         currency: {type: string, enum: [EUR, USD]}
         total: {type: number}
     filterable: [invoiceId, total]
+    about: {invoice: invoiceId, customer: customer.id}
   invoice.paid:
     schema:
       type: object
@@ -20,13 +21,18 @@ events:
         customer:
           type: object
           properties:
+            id: {type: string}
             country: {type: string}
     filterable:
       invoiceId: invoiceId
       currency: currency
       total: total
       country: customer.country
-  refund.requested: {}
+    about: {invoice: invoiceId, customer: customer.id}
+  order.released:
+    about: {invoice: invoiceId}
+  refund.requested:
+    about: {invoice: invoiceId}
 
 channels:
   billing-hook:

@@ -86,6 +86,8 @@ private Q_SLOTS:
                 console.expect(full ? "has 1 problem" : "No channel yet");
             } else if (page.id == "workflows") {
                 console.expect(full ? "Backlog" : "No workflow yet");
+            } else if (page.id == "stories") {
+                console.expect("No event says what it is about yet");
             } else if (page.id == "timeline") {
                 console.find("Copy as Markdown");
             } else if (full) {

@@ -98,7 +98,7 @@ private Q_SLOTS:
         QVERIFY(replayed > 0 && replayed < 1200);
         console.expect("Stopped after " + formatCount(replayed) + " of 1,200");
         QCOMPARE(database.count("effects where channel = 'inbox'"), replayed);
-        console.click("Show rows: suppressed on hook");
+        console.click("Show rows: suppressed on hook: already pending");
         console.expectRows("Deliveries", 100);
         QCOMPARE(console.cell("Deliveries", 99, "status"), "Suppressed");
     }

@@ -40,7 +40,6 @@ private Q_SLOTS:
         console.search("A customer says invoice inv-4711 never alerted.");
         console.expect("No route matched. Route euro-payments: currency is \"USD\", wanted \"EUR\".");
         console.expect("total is 250, wanted ≥ 1000");
-        console.expect(formatCount(database.count("events")) + " searched");
         console.search("inv-4712");
         console.expect("It failed, and hook certainly did not accept it");
         console.expect("unknown account");

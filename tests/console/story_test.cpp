@@ -50,7 +50,7 @@ class ConsoleStoryTest : public QObject {
         console.expect("It would send 0 deliveries and suppress 1.");
         console.click("confirm");
         console.expect("Replayed 1 event: 0 deliveries queued, 1 suppressed.");
-        console.click("Show rows: suppressed on hook");
+        console.click("Show rows: suppressed on hook: already delivered");
         console.expectRows("Deliveries", 1);
         QCOMPARE(console.cell("Deliveries", 0, "status"), "Suppressed");
 

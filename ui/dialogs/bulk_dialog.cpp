@@ -42,8 +42,9 @@ public:
     }
 
 private:
-    void offerChannels(const BulkAction& everywhere) {
-        QComboBox* channels = addNames("Only to", NameKind::OpenChannel);
+    void offerChannels(const BulkAction& first) {
+        const BulkAction everywhere = first.onChannel(std::nullopt);
+        QComboBox* channels = addNames("Only to", NameKind::OpenChannel, toQString(first.channel));
         channels->addItem("Every channel and task");
         connect(channels, &QComboBox::activated, this, [=, this](int index) {
             switchTo(index == 0 ? everywhere : everywhere.onChannel(channels->currentText().toStdString()));

@@ -2,8 +2,11 @@
 
 #include "models/actions/definitions_plan.h"
 #include "signalbox/definitions/revisions.h"
+#include "signalbox/oversight/traces/trace_html.h"
 #include "ui/dialogs/action_dialog.h"
 #include "ui/dialogs/file_chooser.h"
+
+#include <QRegularExpression>
 
 namespace signalbox::console {
 
@@ -19,8 +22,9 @@ void writeInBackground(const Shell& shell, QWidget* parent, const QString& path,
 
 } // namespace
 
-void askToExport(const Shell& shell, QWidget* parent, const QString& name, const RowWriter& write) {
-    askForFile(parent, "Export", {"CSV (*.csv)", "JSON Lines (*.jsonl)"}, name.toLower().replace(' ', '-'),
+void askToExport(const Shell& shell, QWidget* parent, const QString& name, const RowWriter& write,
+                 const QString& title) {
+    askForFile(parent, title, {"CSV (*.csv)", "JSON Lines (*.jsonl)"}, name.toLower().replace(' ', '-'),
                [=](const QString& path) {
                    writeInBackground(shell, parent, path, [=](const Operator& actor, Progress& progress) {
                        const std::optional<qint64> rows = write(actor, path, progress);
@@ -28,6 +32,17 @@ void askToExport(const Shell& shell, QWidget* parent, const QString& name, const
                                           : "Stopped. No file was written."};
                    });
                });
+}
+
+void askToSaveTrace(const Shell& shell, QWidget* parent, const Trace& trace) {
+    const std::string page = traceAsHtml(trace, toTimestamp(shell.session.clock().now()));
+    const QString name = toQString(trace.title).left(60).replace(QRegularExpression("\\W+"), "-");
+    askForFile(parent, "Save as a page", {"Web page (*.html)"}, name, [=](const QString& path) {
+        writeInBackground(shell, parent, path, [=](const Operator&, Progress&) {
+            saveText(path, page);
+            return Report{"Saved the page."};
+        });
+    });
 }
 
 void askToExportDefinitions(const Shell& shell, QWidget* parent, std::optional<int> revision) {

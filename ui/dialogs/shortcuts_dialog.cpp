@@ -26,7 +26,8 @@ void showShortcuts(QWidget* parent) {
         {"Ctrl+V", "Problems, Ambiguous: reconcile with the log on the clipboard"},
         {"Left, Right, Shift, Enter", "Charts: mark a time, and open its rows"},
         {"Ctrl+E", "Events: emit"},
-        {"Ctrl+S", "Export the table"},
+        {"Ctrl+L", "Copy a link to the selected row, or to what the page shows"},
+        {"Ctrl+S", "Export the selected rows, or all"},
         {"Ctrl+P", "Pause or resume live updates"},
         {"Ctrl+H", "Go to the worst finding"},
         {"Ctrl+O, Ctrl+Shift+O", "Choose a database, or list them all"}};

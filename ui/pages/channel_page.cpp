@@ -46,6 +46,7 @@ public:
         connect(&m_loader, &Loader::failed, this, &ChannelPage::showError);
     }
 
+    Link place() const override { return ChannelPlace{m_name}; }
     void open(const Link& link) override { choose(link.as<ChannelPlace>().value().name); }
     std::function<void()> bookmark() override {
         return [this, name = m_chosen] { choose(name); };

@@ -4,6 +4,7 @@
 #include "ui/dialogs/file_chooser.h"
 #include "ui/pages/editor_place.h"
 #include "ui/pages/page.h"
+#include "ui/widgets/find_bar.h"
 #include "ui/widgets/yaml_editor.h"
 
 #include <QSettings>
@@ -30,7 +31,11 @@ public:
         addCommand(header(), {.text = "Open…", .shortcut = "Ctrl+O", .run = [this] { askToOpen(); }, .changes = false});
         addCommand(header(),
                    {.text = "Save as…", .shortcut = "Ctrl+S", .run = [this] { askToSave(); }, .changes = false});
+        auto* finder = new FindBar(*m_editor);
+        addCommand(nullptr,
+                   {.text = "Find", .shortcut = "Ctrl+F", .run = [finder] { finder->open(); }, .changes = false});
         body()->addWidget(m_news);
+        body()->addWidget(finder);
         auto* card = new Card;
         body()->addWidget(card, 1);
         card->body()->setContentsMargins(1, theme::gap, 1, 0);

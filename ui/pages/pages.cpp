@@ -28,6 +28,7 @@ QList<PageEntry> pageEntries() {
     SIGNALBOX_PAGE(inboxPage);
     heading = "Look up";
     SIGNALBOX_PAGE(eventsPage);
+    SIGNALBOX_TAB(storyPage);
     SIGNALBOX_PAGE(dedupeHitsPage);
     SIGNALBOX_PAGE(deliveriesPage);
     SIGNALBOX_PAGE(executionsPage);

@@ -21,6 +21,10 @@ struct Shell {
     QList<Invitation> invitations = {};
     /// Pages are built in their place: a change of parent applies the style sheet to all of a widget's children again.
     QWidget* pageParent = nullptr;
+    /// As the field at the top does.
+    std::function<void(const QString&)> search = {};
+    /// Puts a link to what the page shows on the clipboard.
+    std::function<void()> copyLink = {};
 };
 
 } // namespace signalbox::console

@@ -31,6 +31,12 @@ Desk::~Desk() = default;
 MainWindow& Desk::openWindow(const Profile& profile) {
     MainWindow* window = m_windows.emplace_back(std::make_unique<MainWindow>(m_fleet, m_builtIn)).get();
     connect(window, &MainWindow::windowWanted, this, [this](const Profile& wanted) { openWindow(wanted); });
+    connect(window, &MainWindow::linkIsElsewhere, this, [this, window](const SharedLink& link) {
+        if (const auto wanted = profileOf(link))
+            raise(*wanted).follow(link);
+        else
+            window->say("The link is about a database that is not among your connections. Connect to it first.");
+    });
     connect(window, &MainWindow::listWanted, this, [this, window] { listDatabases(*window); });
     connect(
         window, &MainWindow::closed, this,
@@ -46,14 +52,26 @@ MainWindow* Desk::windowOf(const QString& name) const {
     return found == m_windows.end() ? nullptr : found->get();
 }
 
+std::optional<Profile> Desk::profileOf(const SharedLink& link) const {
+    QList<Profile> profiles;
+    for (const auto& window : m_windows)
+        profiles.append(window->profile());
+    std::ranges::transform(m_builtIn, std::back_inserter(profiles), &BuiltInDatabase::profile);
+    return profileOfInstallation(profiles + savedProfiles(), link.installation);
+}
+
 void Desk::show(const Profile& profile, const Link& place) {
+    raise(profile).go(place);
+}
+
+MainWindow& Desk::raise(const Profile& profile) {
     MainWindow* window = windowOf(profile.name);
     if (!window)
         window = &openWindow(profile);
     window->setWindowState(window->windowState() & ~Qt::WindowMinimized);
     window->raise();
     window->activateWindow();
-    window->go(place);
+    return *window;
 }
 
 void Desk::listDatabases(MainWindow& window) {

@@ -19,8 +19,12 @@ public:
     const std::vector<std::unique_ptr<MainWindow>>& windows() const { return m_windows; }
     Fleet& fleet() { return m_fleet; }
     const Tray& tray() const { return m_tray; }
+    /// None unless the link's database is one of the user's own.
+    std::optional<Profile> profileOf(const SharedLink& link) const;
 
 private:
+    /// Its window, which is opened if it has none.
+    MainWindow& raise(const Profile& profile);
     MainWindow* windowOf(const QString& name) const;
     void listDatabases(MainWindow& window);
 

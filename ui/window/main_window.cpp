@@ -29,7 +29,7 @@ MainWindow::MainWindow(Fleet& fleet, QList<BuiltInDatabase> builtIn)
     restoreGeometry(QSettings().value("geometry").toByteArray());
 
     connect(databases, &QMenu::aboutToShow, this, [this, databases] { fillDatabaseMenu(*databases); });
-    connect(m_topBar, &TopBar::searched, this, [this](const QString& text) { m_workspace->search(text); });
+    connect(m_topBar, &TopBar::searched, this, &MainWindow::search);
     connect(&m_topBar->jumps(), &Palette::wanted, this, [this] { m_workspace->offerJumps(m_topBar->jumps()); });
     connect(m_topBar, &TopBar::pauseToggled, this, [this] { m_session->setPaused(!m_session->isPaused()); });
     connect(m_topBar, &TopBar::verdictOpened, this, [this] {
@@ -114,6 +114,29 @@ void MainWindow::go(const Link& link) {
         m_workspace->go(link);
     else
         m_firstPlace = link;
+}
+
+void MainWindow::follow(const SharedLink& link) {
+    if (!m_workspace)
+        m_firstLink = link;
+    else if (link.installation == m_session->pulse().installation)
+        m_workspace->follow(link.place);
+    else
+        Q_EMIT linkIsElsewhere(link);
+}
+
+void MainWindow::say(const QString& message) {
+    if (m_workspace)
+        m_workspace->say(message);
+}
+
+void MainWindow::search(const QString& text) try {
+    if (const std::string typed = text.trimmed().toStdString(); SharedLink::isMeant(typed))
+        follow(SharedLink::parse(typed));
+    else
+        m_workspace->search(text);
+} catch (const InvalidInput& mistake) {
+    say(asSentence(mistake.what()));
 }
 
 void MainWindow::leaveFor(const std::function<void()>& go) {
@@ -206,6 +229,8 @@ void MainWindow::makeWorkspace() {
     m_workspace->focusPage();
     if (m_firstPlace)
         m_workspace->go(std::exchange(m_firstPlace, {}));
+    if (m_firstLink)
+        follow(*std::exchange(m_firstLink, std::nullopt));
     savePasswordOnceLive();
 }
 

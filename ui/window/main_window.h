@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/session/fleet.h"
+#include "signalbox/oversight/queries/shared_link.h"
 #include "ui/pages/page.h"
 
 #include <QMainWindow>
@@ -37,6 +38,9 @@ public:
     void switchTo(const Profile& profile);
     /// As soon as the database is live.
     void go(const Link& link);
+    /// The same for a colleague's link, if it is about this database.
+    void follow(const SharedLink& link);
+    void say(const QString& message);
     const Profile& profile() const { return m_profile; }
     /// Null until the database has been opened.
     Session* session() const { return m_session.get(); }
@@ -44,6 +48,7 @@ public:
 Q_SIGNALS:
     void windowWanted(const Profile& profile);
     void listWanted();
+    void linkIsElsewhere(const SharedLink& link);
     void closed();
 
 protected:
@@ -54,6 +59,7 @@ private:
     void editProfile(const Profile& profile);
     /// Runs `go` at once, unless that would stop an engine: then the user is asked.
     void leaveFor(const std::function<void()>& go);
+    void search(const QString& text);
     void closeSession();
     void startSession(const OpenedDatabase& database);
     void showState();
@@ -66,6 +72,7 @@ private:
     Fleet& m_fleet;
     QList<BuiltInDatabase> m_builtIn;
     Link m_firstPlace;
+    std::optional<SharedLink> m_firstLink;
     Profile m_profile;
     bool m_savesPassword = false;
     std::unique_ptr<Session> m_session;

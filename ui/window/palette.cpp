@@ -1,5 +1,7 @@
 #include "ui/window/palette.h"
 
+#include "ui/widgets/controls.h"
+
 #include <QAbstractItemView>
 #include <QLineEdit>
 #include <QRegularExpression>
@@ -19,6 +21,7 @@ Palette::Palette(QLineEdit* field) : QCompleter(field), m_field(field), m_fittin
     setModel(m_fitting);
     setWidget(field);
     setMaxVisibleItems(12);
+    styleChoices(*this);
     popup()->setAccessibleName("Pages and actions");
     connect(field, &QLineEdit::textEdited, this, [this](const QString& typed) {
         if (!wordsOfName(typed).isEmpty())

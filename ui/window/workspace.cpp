@@ -1,13 +1,27 @@
 #include "ui/window/workspace.h"
 
 #include "models/status/search.h"
+#include "signalbox/oversight/queries/shared_link.h"
 #include "ui/window/status_line.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QSettings>
 #include <QShortcut>
 #include <QStackedWidget>
 
 namespace signalbox::console {
+namespace {
+
+/// Leads to a page that has nothing more to tell of what it shows.
+struct PagePlace {
+    std::string id = {};
+
+    static constexpr std::string_view list = "page";
+};
+BOOST_DESCRIBE_STRUCT(PagePlace, (), (id))
+
+} // namespace
 
 Workspace::Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invitation> invitations)
     : m_shell{session, [this](const Link& link) { go(link); }, [this](const QString& message) { say(message); },
@@ -16,6 +30,8 @@ Workspace::Workspace(Session& session, QList<PageEntry> pages, QList<Shell::Invi
       m_sidebar(new Sidebar(m_entries)), m_stack(new QStackedWidget), m_connection(new Banner), m_toast(paragraph()),
       m_search(session.reads()) {
     m_shell.pageParent = m_stack;
+    m_shell.search = [this](const QString& text) { search(text); };
+    m_shell.copyLink = [this] { copyLink(); };
     m_connection->setObjectName("connection");
     QBoxLayout* notice = makeColumn();
     notice->setContentsMargins(theme::margin, 0, theme::margin, 0);
@@ -75,6 +91,7 @@ void Workspace::addShortcuts() {
     }
     add("Ctrl+PgDown", [this] { turnToAnother(1); });
     add("Ctrl+PgUp", [this] { turnToAnother(-1); });
+    add("Ctrl+L", m_shell.copyLink);
     add("Alt+Left", [this] { goBack(); });
 }
 
@@ -157,6 +174,28 @@ void Workspace::go(const Link& link) {
     pageAt(row)->open(link);
     m_sidebar->setCurrentRow(row);
     pageAt(row)->setFocus();
+}
+
+void Workspace::follow(const Link& link) try {
+    const auto page =
+        std::ranges::find(m_entries, toQString(link.as<PagePlace>().value_or(PagePlace()).id), &PageEntry::id);
+    if (page != m_entries.end())
+        m_sidebar->setCurrentRow(static_cast<int>(page - m_entries.begin()));
+    else if (std::ranges::any_of(m_entries, [&](const PageEntry& each) { return each.shows(link); }))
+        go(link);
+    else
+        say("This console has no page that the link leads to.");
+} catch (const InvalidInput& mistake) {
+    say("The link is damaged. " + asSentence(mistake.what()));
+}
+
+void Workspace::copyLink() {
+    const int row = m_sidebar->currentRow();
+    const Link place = pageAt(row)->place();
+    const SharedLink link{m_shell.session.pulse().installation,
+                          place ? place : PagePlace{m_entries[row].id.toStdString()}};
+    QApplication::clipboard()->setText(toQString(link.url()));
+    say(place.opensFirstRow() ? "Copied a link to this row." : "Copied a link to this view.");
 }
 
 void Workspace::goBack() {

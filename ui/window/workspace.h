@@ -14,6 +14,8 @@ public:
 
     void addBelowSidebar(const std::function<QWidget*(const Shell&)>& make);
     void go(const Link& link);
+    /// The same for one from outside, which may be damaged.
+    void follow(const Link& link);
     /// A later search cancels this one.
     void search(const QString& text);
     void say(const QString& message);
@@ -27,6 +29,7 @@ private:
     void turnTo(int row);
     void turnToAnother(int step);
     void runAction(int row, QAction* action, int triesLeft);
+    void copyLink();
     void goBack();
     void showConnection();
 
