@@ -1,4 +1,6 @@
 #include "models/status/plot.h"
+#include "signalbox/definitions/definitions.h"
+#include "signalbox/oversight/queries/events.h"
 #include "tests/bench/console/engine_load.h"
 #include "tests/bench/console/meters.h"
 #include "tests/support/program.h"
@@ -60,6 +62,16 @@ public:
                      });
     }
 
+    double openStory(const QString& invoice) {
+        auto* field = m_window.findChild<QLineEdit*>("search");
+        field->setText(invoice);
+        return timed([field] { QTest::keyClick(field, Qt::Key_Return); },
+                     [&] {
+                         return visible<TracePane>() &&
+                                visible<TracePane>()->trace().title == "invoice " + invoice.toStdString();
+                     });
+    }
+
     void scroll() {
         if (!visible<RecordView>())
             return;
@@ -105,7 +117,8 @@ private:
 QStringList pageTitles() {
     QStringList titles;
     for (const PageEntry& entry : pageEntries()) {
-        if (entry.tabOf.isEmpty())
+        // These show no rows of their own.
+        if (entry.id != "editor" && entry.id != "stories")
             titles.append(entry.title);
     }
     return titles;
@@ -141,6 +154,52 @@ void measureOpening(const test::TestDatabase& database, qint64 events) {
         printFigure("first opening of " + title + " (median of 5)", percentile(times[title], 0.5), "ms", 100);
     for (const char* by : {"id", "key"})
         printFigure(QString("search by ") + by + ", to the trace (median of 5)", percentile(times[by], 0.5), "ms", 100);
+}
+
+void measureStories(const test::TestDatabase& database, qint64 events) {
+    Json document = currentDefinitions(database).document;
+    for (const char* event : {"invoice.sent", "invoice.paid"})
+        document.member("events").member(event).set("about", {{"invoice", "invoiceId"}});
+    QElapsedTimer elapsed;
+    elapsed.start();
+    applyDefinitions(database, {"bench", toYaml(document)});
+    int longestLag = 0;
+    for (; database.count("subject_backlog") > 0; runFor(50))
+        longestLag = std::max(
+            longestLag,
+            database.number(
+                "select coalesce(signalbox.milliseconds(now() - min(emitted_at)), 0) from signalbox.internal_queue"));
+    printFigure("indexing a new about on a fifth of the events", static_cast<double>(elapsed.elapsed()) / 1000, "s");
+    printFigure("longest that an event waited for dispatch meanwhile", longestLag, "ms");
+    QList<double> times;
+    for (int round = 0; round < 5; ++round) {
+        BenchConsole console(database);
+        runFor(150);
+        times.append(
+            console.openStory("old-" + QString::number(QRandomGenerator::global()->bounded(events / 10) * 10)));
+    }
+    printFigure("search for an invoice, to its story (median of 5)", percentile(times, 0.5), "ms", 100);
+}
+
+void measureScanning(const test::TestDatabase& database) {
+    const auto secondsOf = [](const std::function<void()>& work) {
+        QElapsedTimer elapsed;
+        elapsed.start();
+        work();
+        return static_cast<double>(elapsed.elapsed()) / 1000;
+    };
+    LibpqReader reader(database);
+    const double bare = secondsOf([&] {
+        reader.snapshot([&] {
+            reader.run("select count(*) from signalbox.event_log where (payload ->> 'total')::numeric > 5000", {});
+        });
+    });
+    const double listed = secondsOf([&] {
+        ListQuery<EventFilter>{{.where = "total > 5000"}}.walk(reader, {}, Progress(),
+                                                               [](const auto&) { return true; });
+    });
+    printFigure("a bare SQL scan of all payloads, on one core", bare, "s");
+    printFigure("the same search with --where", listed, "s", 2 * bare);
 }
 
 void measureUse(MeteredApplication& application, const test::TestDatabase& database, int seconds) {
@@ -264,10 +323,12 @@ int main(int argc, char** argv) {
         QElapsedTimer elapsed;
         elapsed.start();
         measureOpening(database, events);
+        measureStories(database, events);
         measureUse(application, database, seconds);
         printFigure("events that came in meanwhile",
                     (emitted() - before) * 1000.0 / static_cast<double>(elapsed.elapsed()), "/s");
     }
+    measureScanning(database);
     measureIdle(database, worker);
     measureWatching(database);
     measureSlowdown(database, seconds);

@@ -48,6 +48,8 @@ void compareBatches(const Bench& bench);
 void compareDrain(const Bench& bench);
 void compareResume(const Bench& bench);
 void compareWorkflow(const Bench& bench);
+void measureCosts(const Bench& bench);
+void measureStatus(const Bench& bench);
 void measureIdleChannels(const Bench& bench);
 void compareLatency(const Bench& bench);
 void compareWebhooks(const Bench& bench);

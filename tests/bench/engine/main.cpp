@@ -15,6 +15,7 @@ int main(int argc, char** argv) try {
         {"footprint", measureFootprint}, {"reconcile", measureReconciling},
         {"order", measureOrder},         {"concurrency", measureConcurrency},
         {"loops", measureLoops},         {"backtest", measureBacktest},
+        {"costs", measureCosts},         {"status", measureStatus},
         {"steady", measureSteadyLoad}};
     QStringList names;
     for (const auto& part : parts)

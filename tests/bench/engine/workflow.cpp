@@ -1,16 +1,19 @@
 #include "tests/bench/engine/bench.h"
 #include "tests/bench/engine/comparison.h"
 #include "tests/bench/engine/counting_receiver.h"
+#include "tests/support/program.h"
 
 namespace signalbox::bench {
 namespace {
 
 /// The workflow of the example file, without its routes.
-void defineOrders(const Database& database) {
+void defineOrders(const Database& database, const std::vector<std::string>& withAbout) {
     applyDefinitions(database, DefinitionsFile::read(SIGNALBOX_SOURCE_DIR "/resources/examples/orders.yaml"));
     Json document = currentDefinitions(database).document;
     document.erase("routes");
     document.member("channels").erase("billing-hook");
+    for (const std::string& event : withAbout)
+        document.member("events").member(event).set("about", {{"invoice", "invoiceId"}, {"amount", "total"}});
     applyDefinitions(database, {"bench", toYaml(document)});
 }
 
@@ -30,8 +33,8 @@ struct OrderSeconds {
 };
 
 /// The payments come once all orders wait.
-OrderSeconds runOrders(const TestDatabase& database) {
-    defineOrders(database);
+OrderSeconds runOrders(const TestDatabase& database, const std::vector<std::string>& withAbout = {}) {
+    defineOrders(database, withAbout);
     OrderSeconds seconds;
     seconds.emitting = secondsOf([&] { emitMany(database, "order.placed", orderCount); });
     settle(database);
@@ -72,6 +75,56 @@ void compareWorkflow(const Bench& bench) {
     };
     compare(bench, {"the same with emitting its events", 25, withEmits,
                     peersAt(bench, {"dbos"}, "orders", {{"count", 4000}})});
+}
+
+void measureCosts(const Bench& bench) {
+    const auto rateWith = [](const std::vector<std::string>& about) {
+        return [about](const TestDatabase& database) { return orderCount / runOrders(database, about).working; };
+    };
+    const auto withoutRollups = [&](const TestDatabase& database) {
+        // Each function that counts for them is made to return at once.
+        Connection(database.url()).script(R"(do $$ declare v_source text; begin
+            for v_source in select pg_get_functiondef(oid) from pg_proc where proname in ('count_steps', 'count_jobs') loop
+                execute regexp_replace(v_source, '\nbegin\n', case when v_source ~ 'RETURNS trigger' then ' begin return null; ' else ' begin return; ' end);
+            end loop; end $$)");
+        return rateWith({})(database);
+    };
+    const std::vector<std::function<double(const TestDatabase&)>> variants{
+        rateWith({}), withoutRollups, rateWith({"order.placed", "invoice.paid"}), rateWith({"other.event"})};
+    std::vector<std::vector<double>> rates(variants.size());
+    for (int run = 0; run < bench.runs; ++run) {
+        for (std::size_t index = 0; index < variants.size(); ++index)
+            rates[index].push_back(bench.onNewDatabase(variants[index]));
+    }
+    const double plain = medianOf(rates[0]);
+    fmt::print("the order workflow: {:.0f}/s. Its rollups cost {:.0f}% (target 10%), two keys of about {:.0f}% (target "
+               "15%), and "
+               "an about on another event {:.0f}% (target 0)\n",
+               plain, 100 * (1 - plain / medianOf(rates[1])), 100 * (1 - medianOf(rates[2]) / plain),
+               100 * (1 - medianOf(rates[3]) / plain));
+}
+
+void measureStatus(const Bench& bench) {
+    const TestDatabase database(bench.server);
+    applyDefinitions(
+        database,
+        {"bench",
+         "channels: {hook: {kind: webhook, url: 'http://127.0.0.1:9'}}\nroutes: {all: {event: paid, to: hook}}\n"
+         "workflows: {line: {event: paid, concurrency: 1, steps: [{id: rest, sleep: 1h}]}}"});
+    database.query("select signalbox.pause_channel('hook')");
+    for (const int backlog : {0, 200'000}) {
+        emitPayments(Client(database), 0, backlog);
+        Worker(database).drain();
+        settle(database);
+        std::vector<double> times(9);
+        for (double& time : times)
+            time = 1000 * secondsOf([&] {
+                       test::runProgram(SIGNALBOX_BIN_DIR "/signalboxctl",
+                                        {"--database", QString::fromStdString(database.url()), "status"});
+                   });
+        fmt::print("signalboxctl status with {} effects and as many executions waiting: {:.0f} ms\n", backlog,
+                   medianOf(times));
+    }
 }
 
 void measureIdleChannels(const Bench& bench) {
