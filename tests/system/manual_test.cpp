@@ -24,6 +24,7 @@ private slots:
         QTest::newRow("workflows") << "workflows" << false;
         QTest::newRow("sources") << "sources" << true;
         QTest::newRow("incidents") << "incidents" << false;
+        QTest::newRow("finding") << "finding" << false;
         QTest::newRow("operations") << "operations" << false;
     }
 
