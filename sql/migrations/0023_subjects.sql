@@ -37,4 +37,4 @@ create type signalbox.erasure as (event_id uuid, execution_id uuid, effect_id bi
 
 create type signalbox.erasure_count as (what text, target text, count bigint);
 
--- Functions and views: ae253d3f9b88c8e2a73d8ac401ce5f853d6a247e5cdc81f963f5b414746f07b8
+-- Functions and views: 335927da14b3d45eaeaf780f6e9c9903ae6259884a838de37163f1de8ccdc7ef

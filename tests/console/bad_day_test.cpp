@@ -92,10 +92,14 @@ private Q_SLOTS:
 
             constexpr int everything = 800 + 300 + 200 + 2 * 33 + 21 * 10;
             const std::string ofTheIncident = " where channel ~ '^(ledger|crm|shipping|partner-)'";
-            QVERIFY(eventually([&] {
+            const bool isSettled = eventually([&] {
                 return number(database, "select count(*) from signalbox.effects" + ofTheIncident +
                                             " and status = 'delivered'") == everything;
-            }));
+            });
+            const Result counts = database.query("select string_agg(c::text, ' ') from (select channel, status, "
+                                                 "count(*), min(reason) from signalbox.effects" +
+                                                 ofTheIncident + " and channel !~ 'partner' group by 1, 2) c");
+            QVERIFY2(isSettled, counts.value().text().c_str());
             for (const char* counted : {"count(*)", "count(distinct message_id)"})
                 QCOMPARE(number(database, "select " + std::string(counted) + " from demo.received" + ofTheIncident +
                                               " and handling <> 'refused'"),

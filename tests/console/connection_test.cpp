@@ -128,17 +128,18 @@ private Q_SLOTS:
             const Transaction holding(*holder);
             holder->script("lock table signalbox.dedupe_hit_log");
             console.type("Text in payload", "inv-1");
-            QVERIFY(eventually([&] { return blocked() == 1; }));
+            // The list, and its histogram.
+            QVERIFY(eventually([&] { return blocked() == 2; }));
             console.goTo("Inbox");
             QVERIFY(eventually([&] { return blocked() == 0; }));
             console.goTo("Events");
             console.type("Text in payload", "inv-2");
-            QVERIFY(eventually([&] { return blocked() == 1; }));
+            QVERIFY(eventually([&] { return blocked() == 2; }));
             const QString first =
-                database.text("select query_start from pg_stat_activity where wait_event_type = 'Lock'");
+                database.text("select max(query_start) from pg_stat_activity where wait_event_type = 'Lock'");
             console.type("Text in payload", "inv-3");
             QVERIFY(eventually([&] {
-                return blocked() == 1 &&
+                return blocked() == 2 &&
                        database.number(
                            "select count(*) from pg_stat_activity where query_start = $1 and state = 'active'",
                            first.toStdString()) == 0;

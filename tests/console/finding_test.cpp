@@ -189,6 +189,7 @@ private Q_SLOTS:
         console.search("invoice.issued");
         console.expectRows("Events", 20);
         console.clickCell("Events", 0);
+        console.expect("Identity");
         console.click("Fields");
         const auto choose = [&](const QString& field) {
             console.type("Find in the payload", field);

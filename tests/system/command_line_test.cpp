@@ -109,7 +109,7 @@ private slots:
         row({"status", "--database", "host=/nowhere password=hunter2"}, "cannot reach the database");
         row({"status", "--database", "postgresql://u:hunter2@[/"}, "malformed");
         row({"worker", "--listen", "0.0.0.0:0", "--open"}, "loopback only");
-        row({"stats"}, "did you mean \"status\"");
+        row({"statuss"}, "did you mean \"status\"");
     }
 
     void badInputGetsOneMessageAndChangesNothing() {

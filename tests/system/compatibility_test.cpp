@@ -126,7 +126,7 @@ private slots:
             const std::string lost = lostBetween(Json::parse(fileContent(answer.filePath()).toStdString()), now);
             QVERIFY2(lost.empty(), qPrintable(answer.fileName() + ": " + lost.c_str()));
         }
-        QCOMPARE(database.query("select sum(count) from signalbox.problems").value().integer(),
+        QCOMPARE(database.query("select sum(count) from signalbox.problems where kind <> 'paused'").value().integer(),
                  database
                      .query("select (select count(*) from signalbox.effects where status in ('ambiguous', 'failed'))"
                             " + (select count(*) from signalbox.executions where state = 'failed')")

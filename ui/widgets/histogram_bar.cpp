@@ -51,7 +51,7 @@ void HistogramBar::countOn(const Histogram& sofar) {
                 m_end = std::min(m_query.filter.until.value_or(now), now);
                 update();
             }
-            if (goesOn && isVisible())
+            if (goesOn)
                 countOn(counted);
         });
 }
@@ -72,6 +72,10 @@ QString HistogramBar::caption() const {
         return matches;
     return matches + " among the newest " + formatCount(m_shown.reach.examined) +
            (m_loader.isBusy() ? "…" : ". Click here to count on");
+}
+
+void HistogramBar::hideEvent(QHideEvent* /*event*/) {
+    m_loader.cancel();
 }
 
 void HistogramBar::paintEvent(QPaintEvent* /*event*/) {

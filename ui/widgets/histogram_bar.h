@@ -23,6 +23,7 @@ Q_SIGNALS:
     void timeChosen(Timestamp since, Timestamp until);
 
 protected:
+    void hideEvent(QHideEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;

@@ -1,7 +1,6 @@
 #include "signalbox/oversight/actions/event_actions.h"
 
-#include "signalbox/oversight/queries/effects.h"
-#include "signalbox/oversight/queries/executions.h"
+#include "signalbox/oversight/queries/replay_line.h"
 #include "signalbox/oversight/queries/words.h"
 
 namespace signalbox {
@@ -26,7 +25,7 @@ Report replayInBatches(const Database& database, const Targets& targets, const R
     std::int64_t delivered = 0;
     for (const auto& [key, count] : counts) {
         const auto& [outcome, target, reason] = key;
-        const Report::Line line = lineOfReplay({{}, outcome, target, {}, reason}, options);
+        const ReplayLine line = lineOfReplay({{}, outcome, target, {}, reason}, options);
         report.lines.push_back({count, line.text, options.dryRun ? Link() : line.rows,
                                 Json{{"outcome", nameOf(outcome)}, {"target", target}}});
         if (!reason.empty())
@@ -51,30 +50,6 @@ Report replayInBatches(const Database& database, const Targets& targets, const R
 }
 
 } // namespace
-
-Report::Line lineOfReplay(const ReplayItem& item, const ReplayOptions& options) {
-    const std::string& target = item.target;
-    const std::string be = options.dryRun ? "would be " : "";
-    const EffectFilter sent{.channel = target};
-    const ExecutionFilter executions{.task = target};
-    switch (item.outcome) {
-    case ReplayOutcome::Queued:
-        return {.text = be + "sent to " + target + " for the first time", .rows = sent};
-    case ReplayOutcome::Requeued:
-        return {.text = be + "sent to " + target + " again, having certainly failed", .rows = sent};
-    case ReplayOutcome::Suppressed:
-        return {.text = be + "suppressed on " + target + ": " + item.reason,
-                .rows = EffectFilter{
-                    .replay = options.id, .channel = target, .status = {EffectStatus::DuplicateSuppressed}}};
-    case ReplayOutcome::Started:
-        return {.text = be + "started in " + target, .rows = executions};
-    case ReplayOutcome::Continued:
-        return {.text = be + "continued in " + target + " from the failed step", .rows = executions};
-    case ReplayOutcome::AlreadyRun:
-        break;
-    }
-    return {.text = "already run by " + target, .rows = executions};
-}
 
 ListAction<EventFilter> replayAction(const std::optional<std::string>& channel) {
     BulkAction action{.title = "Replay {}",

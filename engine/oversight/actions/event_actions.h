@@ -10,7 +10,4 @@ ListAction<EventFilter> replayAction(const std::optional<std::string>& channel =
 ListAction<EventFilter> retryDispatchAction();
 ListAction<EventFilter> discardDispatchAction();
 
-/// What a replay does with deliveries or executions like this one, in words that follow their number.
-Report::Line lineOfReplay(const ReplayItem& item, const ReplayOptions& options);
-
 } // namespace signalbox

@@ -3,8 +3,6 @@
 namespace signalbox {
 namespace {
 
-constexpr int rowsPerScanSlice = 10000;
-
 Cursor cursorOf(const Row& row) {
     return {row["position"].text(), row["tiebreak"].text()};
 }
@@ -24,9 +22,9 @@ NamedParameters parametersOf(const Window& window, int sliceSize) {
             {"ids", toParameter(window.ids)}};
 }
 
-Reach readWindow(Reader& reader, const Statement& statement, const NamedParameters& filters, bool scans,
+Reach readWindow(Reader& reader, const Statement& statement, const NamedParameters& filters, int leastSlice,
                  const Window& window, const std::function<void(const Row&, Cursor)>& take) {
-    const int sliceSize = scans ? std::max(rowsPerScanSlice, window.limit) : window.limit;
+    const int sliceSize = std::max(leastSlice, window.limit);
     const Result found = reader.run(statement.sql, statement.bind(filters, parametersOf(window, sliceSize)));
     if (found.empty())
         return {window.after, window.after};

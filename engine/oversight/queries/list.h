@@ -60,7 +60,7 @@ struct Slice {
 NamedParameters parametersOf(const Window& window, int sliceSize);
 
 /// The untyped part of `ListQuery::read`. It calls `take` for each row that matches.
-Reach readWindow(Reader& reader, const Statement& statement, const NamedParameters& filters, bool scans,
+Reach readWindow(Reader& reader, const Statement& statement, const NamedParameters& filters, int leastSlice,
                  const Window& window, const std::function<void(const Row&, Cursor)>& take);
 
 template <ListFilter Filter>
@@ -76,6 +76,15 @@ struct ListQuery {
         if constexpr (requires { filter.name; })
             return Filter::list == "waits" ? std::nullopt : filter.name;
         return std::nullopt;
+    }
+
+    /// How many rows one read of a search looks at. A condition on events is the cheapest to test.
+    int rowsPerScan() const {
+        if constexpr (Filter::list == "events") {
+            if (filter.where)
+                return 50'000;
+        }
+        return filter.scans() ? 10'000 : 0;
     }
 
     /// Inside a snapshot.
@@ -96,7 +105,7 @@ struct ListQuery {
         const bool ascending = (order == Order::Ascending) != window.backward;
         Slice<Item> slice;
         slice.reach = readWindow(reader, statementOf<Filter>(ascending ? Order::Ascending : Order::Descending),
-                                 parameters(reader), filter.scans(), window, [&](const Row& row, Cursor cursor) {
+                                 parameters(reader), rowsPerScan(), window, [&](const Row& row, Cursor cursor) {
                                      slice.rows.push_back(structOf<Item>(row));
                                      slice.cursors.push_back(std::move(cursor));
                                  });

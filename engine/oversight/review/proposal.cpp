@@ -106,7 +106,8 @@ std::vector<Json> storedPayloads(const Database& database, std::string_view even
     std::vector<Json> payloads;
     for (const Row row : database.query(
              "select payload from (select payload, sum(length(payload)) over (rows unbounded preceding) as bytes"
-             " from (select payload::text from signalbox.event_log where name = $1 order by emitted_at desc, seq desc "
+             " from (select payload::text from signalbox.event_log where name = $1 and erased is null order by "
+             "emitted_at desc, seq desc "
              "limit 200) latest) counted"
              " where bytes <= 8000000",
              event))

@@ -1,4 +1,4 @@
-#include "signalbox/oversight/actions/event_actions.h"
+#include "signalbox/oversight/queries/replay_line.h"
 #include "signalbox/oversight/queries/words.h"
 #include "signalbox/oversight/traces/traces.h"
 
@@ -21,12 +21,12 @@ Trace::Section evidenceSectionOf(const Json& detail) {
 Trace::Section reportSectionOf(const Json& detail) {
     Trace::Section section{.heading = "Report"};
     for (const Json& line : detail["report"].items()) {
-        const Report::Line told = lineOfReplay({.event = {},
-                                                .outcome = enumNamed<ReplayOutcome>(line["outcome"].text()),
-                                                .target = line["target"].text(),
-                                                .effectKey = {},
-                                                .reason = line["reason"].text()},
-                                               {.id = ReplayId(detail["replay"].text())});
+        const ReplayLine told = lineOfReplay({.event = {},
+                                              .outcome = enumNamed<ReplayOutcome>(line["outcome"].text()),
+                                              .target = line["target"].text(),
+                                              .effectKey = {},
+                                              .reason = line["reason"].text()},
+                                             {.id = ReplayId(detail["replay"].text())});
         section.steps.push_back({.title = words::count(line["count"].asInt()) + ' ' + told.text, .link = told.rows});
     }
     for (const auto& [what, count] : detail["counts"].members())

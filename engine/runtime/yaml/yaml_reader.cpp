@@ -214,6 +214,8 @@ void failOnFalseSpaceNear(const std::vector<std::string>& lines, const YamlPlace
 std::string explained(const YAML::Exception& error, const std::string& line) {
     if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
         return "a quote above this line is never closed";
+    if (line.starts_with("```"))
+        return "this line is a fence of Markdown; delete it and the one that closes it";
     const std::size_t opening = line.find_first_of("{[");
     if (opening != std::string::npos && line.find_first_of("{[?", opening + 1) != std::string::npos &&
         (line.find("${") != std::string::npos || line.find("{{") != std::string::npos ||

@@ -34,7 +34,7 @@ begin
     v_words := array(select distinct unnest(words) from unnest(p_roots) where event_id = any (erased));
 
     perform signalbox.erase_from_events(v_erasures, erased, p_field), signalbox.erase_from_executions(v_erasures),
-            signalbox.erase_from_effects(v_erasures), signalbox.erase_from_keys(v_erasures),
+            signalbox.erase_from_effects(v_erasures), signalbox.erase_from_keys(v_erasures, v_words),
             signalbox.erase_from_audit(v_erasures, v_words), signalbox.erase_mentions(signalbox.distinctive(v_words));
 end
 $$;

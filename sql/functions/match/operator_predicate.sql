@@ -14,10 +14,10 @@ begin
     if p_operator in ('gt', 'gte', 'lt', 'lte') then
         if v_kind in ('number', 'string') then
             -- A whole-number field may be compared with 1.5.
-            return format('%s && %s %s %s', v_typed, p_at,
+            return format('%s %s %s && %s', p_at,
                           case p_operator when 'gt' then '>' when 'gte' then '>=' when 'lt' then '<' else '<=' end,
                           case when v_kind = 'number' and p_types ? 'integer' then p_operand::text
-                               else signalbox.filter_literal(p_field, p_types, p_operand) end);
+                               else signalbox.filter_literal(p_field, p_types, p_operand) end, v_typed);
         end if;
         v_needs := 'a number or a string';
     elsif p_operator = 'prefix' then

@@ -13,7 +13,7 @@ begin
     for v_event in
         with batch as materialized (
             select e.id, e.name, e.emitted_at, e.seq, e.payload, e.metadata from signalbox.event_log e
-            where (e.emitted_at, e.seq) < (p_at, p_seq) and e.emitted_at >= p_since
+            where (e.emitted_at, e.seq) < (p_at, p_seq) and e.emitted_at >= p_since and e.erased is distinct from 'wholly'
             order by e.emitted_at desc, e.seq desc limit 5000
         ), by_name as materialized (
             select jsonb_object_agg(name, array(select n from unnest(p_patterns) with ordinality l(pattern, n)

@@ -1,24 +1,35 @@
 -- Events. With :channel they are those with an effect on it, and the outcome and :code are that channel's alone.
-with slice as (
-    select e.*, row_number() over () as ordinal, lead(false, 1, true) over () as is_last
-    from (select id, emitted_at, seq, name, dedupe_key, payload, metadata
-          from signalbox.event_log e
-          where (:ids::uuid[] is null or id = any(:ids))
-            and (:event::uuid is null or id = :event)
-            and (:name::text is null or name = :name)
-            and (:since::timestamptz is null or emitted_at >= :since)
-            and (:until::timestamptz is null or emitted_at < :until)
-            and (:key::text is null or key_hash = signalbox.key_hash(:key))
-            -- These two are found without a search.
-            and (:status::text[] is distinct from '{dispatch_failed}'
-                 or id = any(array(select event_id from signalbox.dispatch_failures where state = 'failed')))
-            and (:status is distinct from '{queued}'
-                 or emitted_at >= (select min(emitted_at) from signalbox.internal_queue)
-                    and not exists (select from signalbox.dispatched_batches where batch = e.seq - e.seq % 1000
-                                      and (e.seq % 1000 >= up_to) is not true offset 0))
-            and (:position::timestamptz is null or (emitted_at, seq) {beyond} (:position, :tiebreak::bigint))
-          order by emitted_at {order}, seq {order}
-          limit :slice::integer) e
+with listed as not materialized (
+    select id, emitted_at, seq, name, dedupe_key, payload, metadata
+    from signalbox.event_log e
+    where (:ids::uuid[] is null or id = any(:ids))
+      and (:event::uuid is null or id = :event)
+      and (:name::text is null or name = :name)
+      and (:since::timestamptz is null or emitted_at >= :since)
+      and (:until::timestamptz is null or emitted_at < :until)
+      and (:key::text is null or key_hash = signalbox.key_hash(:key))
+      -- These two are found without a search.
+      and (:status::text[] is distinct from '{dispatch_failed}'
+           or id = any(array(select event_id from signalbox.dispatch_failures where state = 'failed')))
+      and (:status is distinct from '{queued}'
+           or emitted_at >= (select min(emitted_at) from signalbox.internal_queue)
+              and not exists (select from signalbox.dispatched_batches where batch = e.seq - e.seq % 1000
+                                and (e.seq % 1000 >= up_to) is not true offset 0))
+      and (:position::timestamptz is null or (emitted_at, seq) {beyond} (:position, :tiebreak::bigint))
+    order by emitted_at {order}, seq {order}
+), extent as (
+    select count(*) from (select from listed limit :slice::integer) looked_at
+), edge as (
+    select emitted_at, seq from listed offset greatest((select count from extent) - 1, 0) limit 1
+), slice as (
+    -- A condition is tested in the scan itself, which is several times faster than numbering every row first. So the
+    -- slice's last row is found beforehand, in the index alone.
+    select e.*, row_number() over () as place, lead(false, 1, true) over () as is_last
+    from (select * from listed
+          where :where::jsonpath[] is null
+             or ((select emitted_at from edge), (select seq from edge)) {beyond}= (emitted_at, seq)
+                and (signalbox.meets(:where, name, payload, metadata) or seq = (select seq from edge) or seq = (select seq from listed limit 1))
+          order by emitted_at {order}, seq {order} limit :slice) e
 ), described as (
     select e.*, coalesce(
                (select replace(state, 'failed', 'dispatch_failed') from signalbox.dispatch_failures where event_id = e.id and state <> 'retried'),
@@ -33,7 +44,7 @@ with slice as (
                'queued') as outcome
     from slice e
 ), judged as (
-    select *, (:where::jsonpath[] is null or signalbox.meets(:where, name, payload, metadata))
+    select *, (:where is null or signalbox.meets(:where, name, payload, metadata))
               and (:text::text is null or signalbox.has_text(concat_ws(' ', dedupe_key, payload, metadata), :text))
               and (:status is null or outcome = any(:status) or 'not_delivered' = any(:status) and (
                   -- With a channel, that is also an event that has no effect there.
@@ -54,7 +65,10 @@ with slice as (
                   offset 0)) as matches
     from described e
 )
-select emitted_at::text as position, seq::text as tiebreak, matches, ordinal, id, name, emitted_at,
+select emitted_at::text as position, seq::text as tiebreak, matches, id, name, emitted_at,
+       case when :where is null then place when is_last then (select count from extent)
+            when row_number() over () < :limit::integer then place
+            else (select count(*) from listed l where (e.emitted_at, e.seq) {beyond}= (l.emitted_at, l.seq)) end as ordinal,
        (select dispatch_state from signalbox.events where id = e.id) as dispatch_state, outcome,
        case when :whole::boolean then dedupe_key else left(dedupe_key, 240) end as dedupe_key,
        (select count(*) from (select from signalbox.dedupe_hit_log where event_id = e.id limit 10000) h) as repeats,
@@ -62,5 +76,5 @@ select emitted_at::text as position, seq::text as tiebreak, matches, ordinal, id
        (select string_agg(kind || ' ' || left(value, 80), ', ') from signalbox.subjects_of(e.id, null)) as about,
        case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, e.id, null, null) end as fields
 from judged e
-where matches or ordinal = 1 or is_last
-limit :limit::integer
+where matches or place = 1 or is_last
+limit :limit

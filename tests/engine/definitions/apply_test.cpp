@@ -73,6 +73,7 @@ private slots:
         VERIFY_CONTAINS(errorIn(database, "# nothing\n"), "is empty");
         VERIFY_CONTAINS(errorIn(database, ","), "invalid YAML");
         VERIFY_CONTAINS(errorIn(database, "retention: '7d\n"), "never closed");
+        VERIFY_CONTAINS(errorIn(database, "```yaml\nretention: 7d\n```\n"), "a fence of Markdown");
         VERIFY_CONTAINS(errorIn(database, "channels:\n  a:\n\tkind: in_app\n"),
                         "test.yaml:3: invalid YAML: the line is indented with a tab");
         VERIFY_CONTAINS(errorIn(database, "channels:\n  a:\n    kind:\u00A0webhook\n    url: x\n"),

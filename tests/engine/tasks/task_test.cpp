@@ -227,7 +227,7 @@ private slots:
         worker.stop();
         QCOMPARE(stateOf(database, id), "ready");
         QCOMPARE(database.text("select string_agg(step, ' ') from signalbox.execution_steps"), "one");
-        QCOMPARE(database.count("workers"), 0);
+        QCOMPARE(database.count("live_workers"), 0);
         worker.drain();
         QCOMPARE(stateOf(database, id), "completed");
         QCOMPARE(firstSteps.load(), 1);

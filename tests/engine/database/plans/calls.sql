@@ -75,6 +75,8 @@ insert into plans.calls values
      $$insert into signalbox.subject_backlog values ('placed', 'infinity', 0) on conflict do nothing$$),
     ('erase_from_events', $$select @(array(select row(id, null, null, true, null, null)::signalbox.erasure from unnest(events) id), events, null)
        from plans.aim$$, null),
+    ('end_erased_work', $$select @(array(select row(null, null, null, id, true)::signalbox.descendant from unnest(delivered) id), 'ana')
+       from plans.aim$$, null),
     ('live_work', $$select @()$$, null),
     ('pending_work', $$select @()$$, null),
 
