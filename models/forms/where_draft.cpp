@@ -72,7 +72,7 @@ WhereCompletion WhereCompletion::of(const QString& beforeCursor, const KnownFiel
             completion.choices.size() < 200)
             completion.choices.append(choice);
     }
-    std::ranges::stable_partition(completion.choices, [&](const QString& choice) {
+    std::stable_partition(completion.choices.begin(), completion.choices.end(), [&](const QString& choice) {
         return choice.startsWith(word.captured(), Qt::CaseInsensitive);
     });
     return completion;

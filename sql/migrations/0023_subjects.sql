@@ -37,4 +37,4 @@ create type signalbox.erasure as (event_id uuid, execution_id uuid, effect_id bi
 
 create type signalbox.erasure_count as (what text, target text, count bigint);
 
--- Functions and views: 335927da14b3d45eaeaf780f6e9c9903ae6259884a838de37163f1de8ccdc7ef
+-- Functions and views: 51aa44d1da46494fed799087d6ab2a27cc42189b6ceda40fd70d1e906f025596

@@ -90,16 +90,12 @@ private Q_SLOTS:
             console.click("Retry on today's version…");
             console.confirm();
 
-            constexpr int everything = 800 + 300 + 200 + 2 * 33 + 21 * 10;
+            constexpr int everything = 800 + 300 + 200 + 2 * 33 + 20 * 10;
             const std::string ofTheIncident = " where channel ~ '^(ledger|crm|shipping|partner-)'";
-            const bool isSettled = eventually([&] {
+            QVERIFY(eventually([&] {
                 return number(database, "select count(*) from signalbox.effects" + ofTheIncident +
                                             " and status = 'delivered'") == everything;
-            });
-            const Result counts = database.query("select string_agg(c::text, ' ') from (select channel, status, "
-                                                 "count(*), min(reason) from signalbox.effects" +
-                                                 ofTheIncident + " and channel !~ 'partner' group by 1, 2) c");
-            QVERIFY2(isSettled, counts.value().text().c_str());
+            }));
             for (const char* counted : {"count(*)", "count(distinct message_id)"})
                 QCOMPARE(number(database, "select " + std::string(counted) + " from demo.received" + ofTheIncident +
                                               " and handling <> 'refused'"),

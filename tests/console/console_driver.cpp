@@ -90,6 +90,8 @@ void Console::goTo(const QString& page) {
 void Console::click(const QString& name) {
     waitFor(name + " to be enabled", [&] { return find<QAbstractButton>(name).isEnabled(); });
     auto& button = find<QAbstractButton>(name);
+    // One that has only just appeared has no size yet.
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
 }
 

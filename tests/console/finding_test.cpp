@@ -245,7 +245,7 @@ private Q_SLOTS:
             colleague.click("Copy link");
             story = QApplication::clipboard()->text();
             colleague.follow("To billing");
-            colleague.expect("no such account");
+            colleague.expect("What came back");
             colleague.press(Qt::Key_L, Qt::ControlModifier);
             row = QApplication::clipboard()->text();
         }

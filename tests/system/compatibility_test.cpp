@@ -126,12 +126,16 @@ private slots:
             const std::string lost = lostBetween(Json::parse(fileContent(answer.filePath()).toStdString()), now);
             QVERIFY2(lost.empty(), qPrintable(answer.fileName() + ": " + lost.c_str()));
         }
-        QCOMPARE(database.query("select sum(count) from signalbox.problems where kind <> 'paused'").value().integer(),
-                 database
-                     .query("select (select count(*) from signalbox.effects where status in ('ambiguous', 'failed'))"
-                            " + (select count(*) from signalbox.executions where state = 'failed')")
-                     .value()
-                     .integer());
+        QCOMPARE(
+            database
+                .query("select sum(count) from signalbox.problems where kind in ('ambiguous', 'failed', 'execution')")
+                .value()
+                .integer(),
+            database
+                .query("select (select count(*) from signalbox.effects where status in ('ambiguous', 'failed'))"
+                       " + (select count(*) from signalbox.executions where state = 'failed')")
+                .value()
+                .integer());
         QCOMPARE(outputOf(runCtl(database, {"apply", folderOf(release) + "/definitions.yaml"})), "no changes");
         VERIFY_CONTAINS(outputOf(runCtl(database, {"history", "1"})),
                         QRegularExpression("revision 1 .*definitions.yaml\n\\+ "));

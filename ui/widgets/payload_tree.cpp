@@ -89,13 +89,13 @@ std::string PayloadTree::currentField() const {
 void PayloadTree::setPayload(Json payload, Json metadata) {
     if (payload == m_payload && metadata == m_metadata)
         return;
-    m_tree->clear();
     m_payload = std::move(payload);
     m_metadata = std::move(metadata);
     rebuild();
 }
 
 void PayloadTree::rebuild() {
+    m_tree->setCurrentItem(nullptr);
     m_tree->clear();
     m_fields.clear();
     if (!m_search->text().isEmpty())

@@ -7,12 +7,7 @@ declare
     v_key   text;
     v_new   text;
 begin
-    for v_key in select distinct o.order_key from unnest(p_erasures) e join signalbox.open_effects o using (effect_id)
-                 where signalbox.erased_text(o.order_key, e) <> o.order_key loop
-        v_new := '[erased] ' || gen_random_uuid();
-        update signalbox.open_effects set order_key = v_new where order_key = v_key;
-        update signalbox.order_checks set order_key = v_new where order_key = v_key;
-    end loop;
+    perform signalbox.erase_from_order_keys(p_erasures);
     for v_key in select distinct s.key from unnest(p_erasures) e join signalbox.slots s using (execution_id)
                  where signalbox.erased_text(s.key, e) <> s.key loop
         v_new := '[erased] ' || gen_random_uuid();

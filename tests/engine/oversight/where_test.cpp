@@ -11,7 +11,7 @@ using namespace signalbox::test;
 
 namespace {
 
-const char* const shop = R"(
+const char* const invoicing = R"(
 events:
   invoice.issued:
     schema: {properties: {total: {type: number}, billTo: {properties: {country: {type: string}}}, voucher: {type: string}}}
@@ -28,9 +28,9 @@ workflows:
   note: {steps: [{id: s, sleep: 0s}]}
 )";
 
-struct Shop : RoutedRig {
-    Shop() {
-        define(shop);
+struct Invoicing : RoutedRig {
+    Invoicing() {
+        define(invoicing);
         receiver.setScript([](const ReceivedRequest& request) {
             const Json data = Json::parse(request.body)["data"];
             return Answer{data["n"] == Json(2) ? 400 : 200, Json{{"charge", "ch_" + data["n"].text()}}.dump()};
@@ -71,7 +71,7 @@ class WhereTest : public QObject {
 
 private slots:
     void eachConditionFindsItsEvents() {
-        const Shop shop;
+        const Invoicing shop;
         const std::vector<std::pair<const char*, const char*>> cases{
             {"total > 1000 and billTo.country in (DE, AT)", "1"},
             {"total>=1000 AND total<1200.5", "2"},
@@ -105,7 +105,7 @@ private slots:
     }
 
     void onOtherListsAFieldIsThatOfTheEventOrTheInput() {
-        const Shop shop;
+        const Invoicing shop;
         QCOMPARE(shop.found(EffectFilter{.where = "total < 1100"}), "2");
         QCOMPARE(shop.found(EffectFilter{.where = "reply.* = ch_1"}, "reply.charge"), "\"ch_1\"");
         QCOMPARE(shop.found(ExecutionFilter{.where = "country = US"}), "3");
@@ -114,14 +114,14 @@ private slots:
     }
 
     void notDeliveredIsAlsoWhatWasNeverSent() {
-        const Shop shop;
+        const Invoicing shop;
         const std::vector missing{EventOutcome::NotDelivered};
         QCOMPARE(shop.found(EventFilter{.name = "invoice.issued", .channel = "billing", .status = missing}), "2 3");
         QCOMPARE(shop.found(EventFilter{.status = missing}), "2");
     }
 
     void aMistakeIsNamedAndNeverAnEmptyResult() {
-        const Shop shop;
+        const Invoicing shop;
         const std::vector<std::pair<const char*, const char*>> cases{
             {"totl > 1", "has the field \"totl\"; did you mean total?"},
             {"items.sku = a", "did you mean items[].sku?"},
@@ -144,7 +144,7 @@ private slots:
     }
 
     void aFieldThatOnlyAnOldEventHasIsFound() {
-        const Shop shop;
+        const Invoicing shop;
         shop.query("select count(*) from signalbox.emit_events('invoice.issued', array_fill('{}'::jsonb, array[300]))");
         QCOMPARE(shop.events("who exists and n < 3"), "2");
         QCOMPARE(shop.events("items[].count = 5"), "1");
