@@ -37,4 +37,4 @@ create type signalbox.erasure as (event_id uuid, execution_id uuid, effect_id bi
 
 create type signalbox.erasure_count as (what text, target text, count bigint);
 
--- Functions and views: 51aa44d1da46494fed799087d6ab2a27cc42189b6ceda40fd70d1e906f025596
+-- Functions and views: b5bf10b64210c4109357ce0de3977083d89a16f0a4aa911d930c87dd85113e7c

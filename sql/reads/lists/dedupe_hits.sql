@@ -24,8 +24,8 @@ select h.id::text as position, '' as tiebreak, h.matches, h.ordinal, h.id, h.eve
        h.payload_differs, case when :whole then h.payload end as payload, h.hit_at, e.emitted_at as first_emitted_at,
        case when e.key_remembered then coalesce(
            q.next_run + interval '24 hours' * greatest(0, ceil(extract(epoch from w.ends - q.next_run) / 86400)), w.ends)
-       end as remembered_until, signalbox.gist_of(h.event_id, null) as about,
-       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, h.event_id, null, null) end as fields
+       end as remembered_until, (select * from signalbox.gist_of(h.event_id, null)) as about,
+       case when :columns::jsonb is not null then (select * from signalbox.fields_of_row(:columns, h.event_id, null, null)) end as fields
 from found h
 left join lateral (select * from signalbox.events where id = h.event_id offset 0) e on true
 cross join lateral (select coalesce(e.dispatched_at, signalbox.statement_time()) + signalbox.dedupe_window(h.name) as ends offset 0) w

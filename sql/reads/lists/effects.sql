@@ -81,8 +81,8 @@ select id::text as position, '' as tiebreak, matches, ordinal, id, effect_key, s
        task, step, execution_id, created_at, coalesce(sending_at, settled_at, created_at) as sent_at, settled_by, reason,
        case when status = 'ambiguous' then (select answer from signalbox.open_failures where effect_id = judged.id) end as verify_answer,
        case when :whole::boolean then reply end as reply, case when :whole then message end as message, case when :whole then payload end as payload,
-       signalbox.gist_of(event_id, execution_id) as about,
-       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, event_id, execution_id, id) end as fields
+       (select * from signalbox.gist_of(event_id, execution_id)) as about,
+       case when :columns::jsonb is not null then (select * from signalbox.fields_of_row(:columns, event_id, execution_id, id)) end as fields
 from judged
 where matches or ordinal = 1 or is_last
 limit :limit::integer

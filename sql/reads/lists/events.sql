@@ -74,7 +74,7 @@ select emitted_at::text as position, seq::text as tiebreak, matches, id, name, e
        (select count(*) from (select from signalbox.dedupe_hit_log where event_id = e.id limit 10000) h) as repeats,
        signalbox.excerpt(payload, :whole) as payload, case when :whole then metadata end as metadata,
        (select string_agg(kind || ' ' || left(value, 80), ', ') from signalbox.subjects_of(e.id, null)) as about,
-       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, e.id, null, null) end as fields
+       case when :columns::jsonb is not null then (select * from signalbox.fields_of_row(:columns, e.id, null, null)) end as fields
 from judged e
 where matches or place = 1 or is_last
 limit :limit

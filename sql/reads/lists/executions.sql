@@ -71,8 +71,8 @@ select x.id::text as position, '' as tiebreak, f.matches and (:status is null or
                                    from signalbox.execution_log l where l.id = x.id) is true as outdated,
        case when :whole::boolean then x.error else left(x.error, 240) end as error,
        signalbox.excerpt(x.input, :whole) as input, case when :whole then x.result end as result,
-       signalbox.gist_of(null, x.id) as about,
-       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, null, x.id, null) end as fields
+       (select * from signalbox.gist_of(null, x.id)) as about,
+       case when :columns::jsonb is not null then (select * from signalbox.fields_of_row(:columns, null, x.id, null)) end as fields
 from found f
 cross join lateral (select * from signalbox.executions where id = f.id offset 0) x
 order by f.ordinal

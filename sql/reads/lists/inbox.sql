@@ -18,8 +18,8 @@ select effect_id::text as position, '' as tiebreak, matches, ordinal, effect_id 
        (select name from signalbox.channels where id = channel_id) as channel,
        case when read_at is null then 'unread' else 'read' end as state, created_at, read_at, event_id,
        case when :whole::boolean then message else left(message, 4000) end as message,
-       signalbox.gist_of(event_id, execution_id) as about,
-       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, event_id, execution_id, effect_id) end as fields
+       (select * from signalbox.gist_of(event_id, execution_id)) as about,
+       case when :columns::jsonb is not null then (select * from signalbox.fields_of_row(:columns, event_id, execution_id, effect_id)) end as fields
 from (select *, (select execution_id from signalbox.effect_ledger where id = effect_id) from slice) slice
 where matches or ordinal = 1 or is_last
 limit :limit::integer

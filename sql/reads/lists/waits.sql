@@ -25,8 +25,8 @@ select w.deadline::text as position, w.id::text as tiebreak, w.matches, w.ordina
        case when exists (select from signalbox.live_workers k
                          where (k.queues is null or w.queue = any(k.queues)) and (t.origin = 'file' or t.name = any(k.tasks)))
             then 'waiting' else 'no_worker' end as state,
-       w.created_at, w.deadline, signalbox.gist_of(null, w.execution_id) as about,
-       case when :columns::jsonb is not null then signalbox.fields_of_row(:columns, null, w.execution_id, null) end as fields
+       w.created_at, w.deadline, (select * from signalbox.gist_of(null, w.execution_id)) as about,
+       case when :columns::jsonb is not null then (select * from signalbox.fields_of_row(:columns, null, w.execution_id, null)) end as fields
 from found w
 left join signalbox.tasks t on t.id = w.task_id
 order by w.ordinal

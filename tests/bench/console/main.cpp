@@ -149,8 +149,7 @@ void measureOpening(const test::TestDatabase& database, qint64 events) {
         }
     }
     printFigure("Overview on screen after connecting (median of 5)", percentile(times["connect"], 0.5), "ms", 1000);
-    for (const QString& title : pageTitles().mid(1) << "Channels over 30 days"
-                                                    << "Workflows over 30 days")
+    for (const QString& title : pageTitles().mid(1) + QStringList{"Channels over 30 days", "Workflows over 30 days"})
         printFigure("first opening of " + title + " (median of 5)", percentile(times[title], 0.5), "ms", 100);
     for (const char* by : {"id", "key"})
         printFigure(QString("search by ") + by + ", to the trace (median of 5)", percentile(times[by], 0.5), "ms", 100);

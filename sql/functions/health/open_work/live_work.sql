@@ -29,7 +29,7 @@ begin
                    when 'event' then (select created_at from signalbox.event_subscriptions
                                       where kind = 'wait' and not cancels and branch = 0 and task_id = c.task_id order by id limit 1)
                    else (select waiting_since from signalbox.jobs
-                         where task_id = c.task_id and waits_for = c.waits_for and waiting_since is not null
+                         where task_id = c.task_id and waits_for = c.waits_for collate "default" and waiting_since is not null
                          order by waiting_since limit 1) end
         from counted c
         union all
