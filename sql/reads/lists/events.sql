@@ -19,17 +19,13 @@ with listed as not materialized (
     order by emitted_at {order}, seq {order}
 ), extent as (
     select count(*) from (select from listed limit :slice::integer) looked_at
-), edge as (
-    select emitted_at, seq from listed offset greatest((select count from extent) - 1, 0) limit 1
 ), slice as (
-    -- A condition is tested in the scan itself, which is several times faster than numbering every row first. So the
-    -- slice's last row is found beforehand, in the index alone.
+    -- A condition is tested before the rows are numbered, which is several times faster. So the slice's first and last
+    -- row are found beforehand, in the index alone.
     select e.*, row_number() over () as place, lead(false, 1, true) over () as is_last
-    from (select * from listed
-          where :where::jsonpath[] is null
-             or ((select emitted_at from edge), (select seq from edge)) {beyond}= (emitted_at, seq)
-                and (signalbox.meets(:where, name, payload, metadata) or seq = (select seq from edge) or seq = (select seq from listed limit 1))
-          order by emitted_at {order}, seq {order} limit :slice) e
+    from (select * from listed limit :slice) e
+    where :where::jsonpath[] is null or signalbox.meets(:where, name, payload, metadata) or seq = (select seq from listed limit 1)
+       or seq = (select seq from listed offset greatest((select count from extent) - 1, 0) limit 1)
 ), described as (
     select e.*, coalesce(
                (select replace(state, 'failed', 'dispatch_failed') from signalbox.dispatch_failures where event_id = e.id and state <> 'retried'),
