@@ -39,7 +39,7 @@ public:
         connect(&m_loader, &Loader::failed, this, &WorkflowPage::showError);
     }
 
-    Link place() const override { return TaskPlace{m_chosen}; }
+    Link place() const override { return TaskPlace{name()}; }
     void open(const Link& link) override { choose(link.as<TaskPlace>().value().name); }
     std::function<void()> bookmark() override {
         return [this, chosen = m_chosen] { choose(chosen); };
