@@ -37,4 +37,4 @@ create type signalbox.erasure as (event_id uuid, execution_id uuid, effect_id bi
 
 create type signalbox.erasure_count as (what text, target text, count bigint);
 
--- Functions and views: b5bf10b64210c4109357ce0de3977083d89a16f0a4aa911d930c87dd85113e7c
+-- Functions and views: 3970cba50afb1bec0d963c30e2d6b699f05fb5d8e08d2381c7ee781cbcceceda

@@ -80,17 +80,12 @@ private:
         return field;
     }
 
-    LocatedField pathOf(std::string written) const {
-        LocatedField field;
+    LocatedField pathOf(const std::string& written) const {
         for (const std::string source : {"payload", "metadata", "reply"}) {
-            if (written.starts_with(source + '.')) {
-                field.source = source;
-                written.erase(0, source.size() + 1);
-                return withKeys(field, written);
-            }
+            if (written.starts_with(source + '.'))
+                return withKeys({source}, written.substr(source.size() + 1));
         }
-        field.source = written == "*" ? "either" : field.source;
-        return withKeys(field, written);
+        return withKeys({written == "*" ? "either" : "payload"}, written);
     }
 
     LocatedField withKeys(LocatedField field, const std::string& path) const {

@@ -20,6 +20,7 @@ begin
         perform from signalbox.event_log where id = any (v_ids.events) order by id for no key update;
         perform from signalbox.jobs where execution_id = any (v_ids.executions) order by execution_id for update;
         perform from signalbox.event_subscriptions where execution_id = any (v_ids.executions) order by id for update;
+        -- Again, as a wait may have turned into a job meanwhile.
         perform from signalbox.jobs where execution_id = any (v_ids.executions) order by execution_id for update;
         perform from signalbox.execution_outcomes where execution_id = any (v_ids.executions) order by execution_id for update;
         perform from signalbox.open_effects where effect_id = any (v_ids.effects) order by effect_id for no key update;
