@@ -58,6 +58,7 @@ public:
 
 private:
     friend class ConnectionPool;
+    friend class ConnectionShare;
     friend class Transaction;
 
     bool isOpen() const { return m_handle; }

@@ -8,7 +8,7 @@ namespace signalbox {
 
 using namespace std::chrono_literals;
 
-std::unique_ptr<Connection> ConnectionPool::take() {
+std::unique_ptr<Connection> ConnectionPool::take(ConnectionShare* share) {
     const auto someoneIsDone = [this] { return !m_idle.empty() || m_inUse == 0; };
     std::unique_lock lock(m_mutex);
     const auto awaitReturn = [&] {
@@ -26,7 +26,7 @@ std::unique_ptr<Connection> ConnectionPool::take() {
         lock.unlock();
         try {
             auto another = std::make_unique<Connection>(m_url);
-            another->ensureOpen();
+            share ? share->open(*another) : another->ensureOpen();
             lock.lock();
             m_idle.push_back({std::move(another)});
         } catch (const DatabaseUnavailable&) {
@@ -85,6 +85,13 @@ void ConnectionShare::leave() {
     m_waiters.front()->admitted = true;
     m_waiters.front()->wakeUp.notify_one();
     m_waiters.pop_front();
+}
+
+void ConnectionShare::open(Connection& connection) {
+    const auto forgetIt = [this](Connection* opened) { forget(opened); };
+    const std::unique_ptr<Connection, decltype(forgetIt)> noted(&connection, forgetIt);
+    noteUse(&connection);
+    connection.ensureOpen();
 }
 
 void ConnectionShare::noteUse(Connection* connection) {

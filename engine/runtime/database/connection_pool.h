@@ -12,6 +12,8 @@
 
 namespace signalbox {
 
+class ConnectionShare;
+
 /// The connections to one database. It keeps only those that are open.
 class ConnectionPool {
 public:
@@ -19,8 +21,9 @@ public:
 
     const std::string& url() const { return m_url; }
 
-    /// If the server refuses one more while others are in use, it waits a little for one of those.
-    std::unique_ptr<Connection> take();
+    /// If the server refuses one more while others are in use, it waits a little for one of those. `share` can cut off
+    /// a connection that hangs while it is opened.
+    std::unique_ptr<Connection> take(ConnectionShare* share = nullptr);
     void giveBack(std::unique_ptr<Connection> connection);
 
 private:
@@ -48,6 +51,7 @@ public:
 
     void enter();
     void leave();
+    void open(Connection& connection);
     void noteUse(Connection* connection);
     void forget(Connection* connection);
     void cutOff(Duration inUseFor);

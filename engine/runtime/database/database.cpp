@@ -33,7 +33,7 @@ Database::Lease Database::connection() const {
         return {m_pool->take().release(), giveBack};
     m_share->enter();
     try {
-        Lease lease(m_pool->take().release(), giveBack);
+        Lease lease(m_pool->take(m_share.get()).release(), giveBack);
         m_share->noteUse(lease.get());
         return lease;
     } catch (const Error&) {

@@ -9,7 +9,7 @@ namespace signalbox {
 NotificationListener::NotificationListener(std::string url, std::function<void()> wakeAll,
                                            std::function<void()> wakeMatcher)
     : m_connection(std::move(url)), m_wakeAll(std::move(wakeAll)), m_wakeMatcher(std::move(wakeMatcher)),
-      m_thread([this] {
+      m_listening(std::async(std::launch::async, [this] {
           do {
               try {
                   return listen();
@@ -17,12 +17,14 @@ NotificationListener::NotificationListener(std::string url, std::function<void()
                   log::debug("not listening for notifications: {}", error.what());
               }
           } while (!m_stop.wait(std::chrono::milliseconds(500)));
-      }) {}
+      })) {}
 
 NotificationListener::~NotificationListener() {
     m_stop.raise();
-    m_connection.cutOff();
-    m_thread.join();
+    // It may be connecting, and so have no socket yet.
+    do
+        m_connection.cutOff();
+    while (m_listening.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready);
 }
 
 void NotificationListener::listen() {

@@ -4,7 +4,7 @@
 #include "signalbox/worker/event_flag.h"
 
 #include <functional>
-#include <thread>
+#include <future>
 
 namespace signalbox {
 
@@ -21,7 +21,7 @@ private:
     std::function<void()> m_wakeAll;
     std::function<void()> m_wakeMatcher;
     EventFlag m_stop;
-    std::thread m_thread;
+    std::future<void> m_listening;
 };
 
 } // namespace signalbox
