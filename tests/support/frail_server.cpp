@@ -1,6 +1,6 @@
 #include "tests/support/frail_server.h"
 
-#include "app/database/postgres_programs.h"
+#include "signalbox/cluster/postgres_programs.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/database/connection.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/database/cluster.h"
+#include "signalbox/cluster/cluster.h"
 
 #include <QTemporaryDir>
 

@@ -25,7 +25,7 @@ private slots:
     }
 
     void anIncludeOfAHigherLayerFailsWithoutACircle() {
-        QCOMPARE(checkedWith("models/status/new.cpp", "app/database/cluster.h").status, 1);
+        QCOMPARE(checkedWith("models/status/new.cpp", "app/database/private_database.h").status, 1);
     }
 
     void onlyTheLedgersOwnFunctionsWriteIt() {

@@ -1,4 +1,4 @@
-#include "app/database/postgres_programs.h"
+#include "signalbox/cluster/postgres_programs.h"
 
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"

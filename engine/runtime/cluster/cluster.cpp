@@ -1,7 +1,7 @@
-#include "app/database/cluster.h"
+#include "signalbox/cluster/cluster.h"
 
-#include "app/database/postgres_programs.h"
 #include "signalbox/channels/url.h"
+#include "signalbox/cluster/postgres_programs.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/text.h"
 
