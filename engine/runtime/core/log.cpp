@@ -36,16 +36,25 @@ std::shared_ptr<spdlog::logger> makeLogger() {
     return logger;
 }
 
+spdlog::logger& logger() {
+    static const auto one = makeLogger();
+    return *one;
+}
+
 } // namespace
+
+void quietenUnlessAsked() {
+    if (!std::getenv("SIGNALBOX_LOG"))
+        logger().set_level(spdlog::level::err);
+}
 
 void checkLevel() {
     chosenLevel();
 }
 
 void write(Level level, std::string_view message) {
-    static const auto logger = makeLogger();
     constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
-    logger->log(levels.at(static_cast<std::size_t>(level)), spdlog::string_view_t(message.data(), message.size()));
+    logger().log(levels.at(static_cast<std::size_t>(level)), spdlog::string_view_t(message.data(), message.size()));
 }
 
 } // namespace signalbox::log

@@ -13,6 +13,9 @@ enum class Level { Debug, Info, Warn, Error };
 /// Throws InvalidInput if SIGNALBOX_LOG names no level. The log then goes on at info.
 void checkLevel();
 
+/// From here on only errors are logged, unless SIGNALBOX_LOG names a level.
+void quietenUnlessAsked();
+
 void write(Level level, std::string_view message);
 
 template <typename... Args>

@@ -10,7 +10,7 @@ using Duration = std::chrono::milliseconds;
 /// `Timestamp::max()` stands for PostgreSQL's 'infinity'.
 using Timestamp = std::chrono::sys_time<std::chrono::microseconds>;
 
-/// Reads `500ms`, `30s`, `5m`, `1.5h`, `1h30m`, `3d` or `1w`, up to 100 years. Throws InvalidInput.
+/// Reads `500ms`, `30s`, `5m`, `1.5h`, `1h30m`, `3d`, `1w`, `2 days` or `P3D`, up to 100 years. Throws InvalidInput.
 Duration parseDuration(std::string_view text);
 /// In the largest unit that is exact.
 std::string formatDuration(Duration duration);

@@ -7,7 +7,7 @@
 
 namespace signalbox {
 
-Timestamp parseTypedTime(std::string_view text, Timestamp now) {
+Timestamp parseTypedTime(std::string_view text, Timestamp now, Towards way) {
     Timestamp time;
     // %E4Y, or 26-12-25 would be in the first century.
     for (const std::string day : {"%E4Y-%m-%dT", "%E4Y-%m-%d "}) {
@@ -17,10 +17,11 @@ Timestamp parseTypedTime(std::string_view text, Timestamp now) {
         }
     }
     try {
-        return now - parseDuration(text);
+        return way == Towards::Past ? now - parseDuration(text) : now + parseDuration(text);
     } catch (const InvalidInput&) {
         throw InvalidInput(inQuotes(text) + " is not a time: write an instant such as 2026-01-31T12:00:00Z, a date " +
-                           "such as 2026-01-31, or an age such as 30m, 2h or 3d");
+                           "such as 2026-01-31, or " + (way == Towards::Past ? "an age" : "a span") +
+                           " such as 30m, 2h or 3d");
     }
 }
 

@@ -26,15 +26,15 @@ struct CronField {
     int valueOf(const std::string& text) const {
         if (const auto at = names.find(text); text.size() == 3 && at != std::string_view::npos && at % 3 == 0)
             return least + static_cast<int>(at / 3);
-        return numberIn(text, least);
+        return numberIn(text, least, most);
     }
 
-    int numberIn(const std::string& text, int smallest) const {
+    int numberIn(const std::string& text, int smallest, int largest) const {
         int number = -1;
         if (std::from_chars(text.data(), text.data() + text.size(), number).ptr != text.data() + text.size() ||
-            number < smallest || number > most)
+            number < smallest || number > largest)
             throw InvalidInput(inQuotes(text) + " is no " + title + ": those go from " + std::to_string(smallest) +
-                               " to " + std::to_string(most));
+                               " to " + std::to_string(largest));
         return number;
     }
 
@@ -44,7 +44,7 @@ struct CronField {
             const std::size_t slash = part.find('/');
             const std::string range = part.substr(0, slash);
             const std::size_t dash = range.find('-');
-            const int step = slash == std::string::npos ? 1 : numberIn(part.substr(slash + 1), 1);
+            const int step = slash == std::string::npos ? 1 : numberIn(part.substr(slash + 1), 1, most + 1);
             const int first = range == "*" ? least : valueOf(range.substr(0, dash));
             int last = dash != std::string::npos                    ? valueOf(range.substr(dash + 1))
                        : range == "*" || slash != std::string::npos ? most
@@ -78,9 +78,9 @@ bool hasSuchADate(const Json& cron) {
 } // namespace
 
 Json parseCron(std::string_view text) {
-    static const std::map<std::string, std::string> words{{"@hourly", "0 * * * *"},   {"@daily", "0 0 * * *"},
-                                                          {"@midnight", "0 0 * * *"}, {"@weekly", "0 0 * * 0"},
-                                                          {"@monthly", "0 0 1 * *"},  {"@yearly", "0 0 1 1 *"}};
+    static const std::map<std::string, std::string> words{
+        {"@hourly", "0 * * * *"},  {"@daily", "0 0 * * *"},  {"@midnight", "0 0 * * *"}, {"@weekly", "0 0 * * 0"},
+        {"@monthly", "0 0 1 * *"}, {"@yearly", "0 0 1 1 *"}, {"@annually", "0 0 1 1 *"}};
     const std::string written = lowerCase(text);
     std::istringstream stream(words.contains(written) ? words.at(written) : written);
     const std::vector<std::string> parts{std::istream_iterator<std::string>(stream), {}};

@@ -49,7 +49,11 @@ private slots:
         }
         QVERIFY(parseDuration("2h") == 120min);
         QVERIFY(parseDuration("1h30m") == 90min && parseDuration("1.5h") == 90min && parseDuration("1w") == 168h);
-        for (const char* wrong : {"", "5", "s", "1..5h", "-1s", "5 m", "1y", "99999999999999999999d", "36501d"})
+        QVERIFY(parseDuration("2 days") == 48h && parseDuration("90 min") == 90min &&
+                parseDuration("1 hour 30 minutes") == 90min);
+        QVERIFY(parseDuration("P3D") == 72h && parseDuration("PT1H30M") == 90min && parseDuration("P1W") == 168h);
+        for (const char* wrong :
+             {"", "5", "s", "1..5h", "-1s", "5 months", "P1M", "P", "PT", "1y", "99999999999999999999d", "36501d"})
             QVERIFY2(!errorOf<InvalidInput>([&] { parseDuration(wrong); }).isEmpty(), wrong);
     }
 

@@ -39,7 +39,7 @@ private slots:
             {"unless: steps.payment.timed_out", "unless: steps.payment.timedout", "did you mean \"timed_out\"?"},
             {"{{steps.payment.payload.total}}", "{{steps.release.id}}", "there is no earlier step \"release\""},
             {"\"{{steps.payment.payload.total}}\"", "{{steps.payment.payload.total}}", "a key must be text"},
-            {"timeout: 3d", "timeout: 3 days", "\"3 days\" is not a duration"},
+            {"timeout: 3d", "timeout: 3 moons", "\"3 moons\" is not a duration"},
             {"id: remind", "id: payment", "the step id \"payment\" is used twice"},
             {"deliver: ops-inbox", "deliver: ops", "unknown channel"},
             {"customer.country", "customer.contry", "the filterable field \"country\" has no type"},

@@ -102,7 +102,7 @@ private slots:
                                    "f:9:56 unknown channel \"hok\"",
                                    "f:9:62 there is no \"evnt\"",
                                    "f:15:9 a step does exactly one",
-                                   "f:16:19 \"3 days\" is not a duration",
+                                   "f:16:19 \"3 moons\" is not a duration",
                                    "f:17:21 unknown channel \"nowhere\"",
                                    "f:17:39 there is no earlier step \"four\""};
         QVERIFY2(found.size() == expected.size(), qPrintable(found.join('\n')));

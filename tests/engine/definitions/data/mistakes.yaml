@@ -13,5 +13,5 @@ workflows:
     event: sent
     steps:
       - {id: one, sleep: 1h, deliver: hook}
-      - {id: two, sleep: 3 days, if: steps.one.anything}
+      - {id: two, sleep: 3 moons, if: steps.one.anything}
       - {id: three, deliver: nowhere, message: "{{steps.four.id}}"}
