@@ -36,5 +36,3 @@ create type signalbox.descendant as (root uuid, event_id uuid, execution_id uuid
 create type signalbox.erasure as (event_id uuid, execution_id uuid, effect_id bigint, is_whole boolean, words text[], members jsonb);
 
 create type signalbox.erasure_count as (what text, target text, count bigint);
-
--- Functions and views: 3970cba50afb1bec0d963c30e2d6b699f05fb5d8e08d2381c7ee781cbcceceda
