@@ -7,7 +7,7 @@ declare
     -- What they call is listed only if something unpinned calls it too, and so could make its plan first.
     c_pinned constant name[] := '{
         record_repeats, invoke_task, run_matcher, run_matcher_lane, unsubscribe, give_up_matching,
-        claim_jobs, follow_up_executions, renew_jobs, release_jobs, defer_job, fail_job, complete_jobs,
+        claim_jobs, follow_up_executions, renew_jobs, stopped_jobs, release_jobs, defer_job, fail_job, complete_jobs,
         record_passes, record_actions,
         start_sends, send_contents, next_effect_due, claims_on, settle_effects, renew_effect_leases, held_effects,
         reclaim_expired_leases, doubt_forgotten_effects, expire_effects,

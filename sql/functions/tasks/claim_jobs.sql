@@ -3,7 +3,8 @@
 -- An execution whose lease has run out is
 -- due again. One that has lost two is a suspect, as it may be what kills workers: it is taken only with p_suspect,
 -- and only one, so that no other is blamed with it.
--- One that comes with its task's cancel_on is to arm that, and do nothing else.
+-- One that comes with its task's cancel_on, if only an empty one, is to arm that, and do nothing else.
+-- time_left_ms is what its timeout had left when it came due, and `failure` the {step, error} that it is handling.
 -- No execution is taken before the events are dispatched that may cancel it and came before it was due, or before the
 -- worker started.
 -- Details over 16 KiB are left out (input is null), so that a batch stays small; job_details has them.
@@ -14,7 +15,7 @@ create or replace function signalbox.claim_jobs(
     p_from timestamptz default null)
 returns table (execution_id uuid, token bigint, task text, failures smallint, lost_leases smallint, version_id integer,
                event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text, cancel_on jsonb,
-               one_by_one boolean, next_from timestamptz)
+               one_by_one boolean, time_left_ms bigint, failure jsonb, next_from timestamptz)
 language plpgsql volatile set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
@@ -74,12 +75,17 @@ begin
                   and run_at between v_source.run_at and least(v_now, v_unseen - interval '1 microsecond')
                   and (lease_until > v_now) is not true and (v_alone or lost_leases + (token is not null)::integer < 2)
                 order by run_at limit case when v_alone then 1 else v_share end for update skip locked))
-            returning j.execution_id, j.failures, j.lost_leases, j.started, j.to_arm, j.one_by_one
+            returning j.execution_id, j.failures, j.lost_leases, j.started, j.to_arm, j.one_by_one, j.run_at
         )
         select c.execution_id, v_token, v_source.task::text, c.failures, c.lost_leases, d.version_id, d.event_id,
                d.event_name::text, case when small then d.emitted_at end,
                case when small then d.input end, case when small then d.metadata end, case when small then d.steps end,
-               case when c.to_arm then coalesce(v_source.cancel_on, '[]') end, c.one_by_one, null::timestamptz
+               case when c.to_arm then coalesce(v_source.cancel_on, '[]') end, c.one_by_one,
+               case when c.started then (select ceil(date_part('epoch', due_at - c.run_at) * 1000)::bigint
+                                         from signalbox.execution_deadlines where execution_id = c.execution_id) end,
+               case when c.started then (select jsonb_build_object('step', step, 'error', error)
+                                         from signalbox.handled_failures where execution_id = c.execution_id) end,
+               null::timestamptz
         from claimed c, signalbox.job_details(c.execution_id, c.started, 16384) d,
              lateral (select octet_length(d.input) + coalesce(octet_length(d.metadata), 0)
                              + coalesce(octet_length(d.steps), 0) <= 16384 as small) size;

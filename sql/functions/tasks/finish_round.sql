@@ -18,5 +18,6 @@ begin
     from archived
     on conflict on constraint step_is_recorded_once do update
     set finished_at = v_now, result = a.value, reached_seq = greatest(s.reached_seq, excluded.reached_seq);
+    delete from signalbox.round_results where a.value ? 'results' and execution_id = a.execution_id and step = a.step;
 end
 $$;

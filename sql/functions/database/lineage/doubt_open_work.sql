@@ -16,7 +16,8 @@ begin
     insert into signalbox.doubted_roots
     select distinct h.root_id
     from (select execution_id from signalbox.jobs j
-          where run_at <= v_now or run_at is null or failures > 0
+          where run_at <= v_now or waits_for not in ('time', 'retry') or failures > 0
+             or exists (select from signalbox.open_steps where execution_id = j.execution_id and began_at > v_lost_from)
              or exists (select from signalbox.execution_steps where execution_id = j.execution_id and started_at > v_lost_from)
           union all
           select execution_id from signalbox.waits where created_at > v_lost_from or deadline <= v_now) live,

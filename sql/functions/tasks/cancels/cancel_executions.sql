@@ -17,7 +17,8 @@ begin
 
             v_waits := signalbox.hold_waits(array(
                 select id from signalbox.event_subscriptions where execution_id = any (p_ids) and not cancels and branch = 0));
-            v_cancelled := v_cancelled || array(select execution_id from signalbox.unsubscribe(v_waits) where not cancels and branch = 0);
+            v_cancelled := v_cancelled || array(select execution_id from signalbox.unsubscribe(v_waits)
+                                                 where not cancels and branch = 0 and not beside_job);
 
             exit when not exists (select from signalbox.jobs where execution_id = any (p_ids))
                   and not exists (select from signalbox.event_subscriptions where execution_id = any (p_ids) and not cancels and branch = 0);

@@ -16,7 +16,8 @@ begin
     select array(select execution_id from removed) || array(select execution_id from signalbox.unsubscribe(array(
         select unnest(coalesce(group_ids, array[id]))
         from (select id, group_ids from signalbox.event_subscriptions
-              where execution_id = any (v_wanted) and not cancels and branch = 0 for update skip locked) free)) where not cancels and branch = 0)
+              where execution_id = any (v_wanted) and not cancels and branch = 0 and not beside_job
+              for update skip locked) free)) where not cancels and branch = 0)
     into v_cancelled;
 
     select array_agg(execution_id), array_agg(reason),

@@ -1,4 +1,4 @@
--- Removes the cancel_on of those of these executions that have ended. Returns those of which someone holds a part.
+-- Removes the cancel_on and the waits of those of these executions that have ended. Returns those of which someone holds a part.
 create or replace function signalbox.disarm_executions(p_ids uuid[]) returns uuid[]
 language plpgsql volatile as $$
 declare

@@ -1,4 +1,4 @@
--- Records executions as cancelled whose job or waits the caller has removed, and gives up their pending calls.
+-- Records executions as cancelled whose job or waits the caller has removed, and gives up the pending calls that they wait for.
 -- vet_sends does that for one that is under way, if it comes to another attempt.
 -- Returns their children that are live, which the caller has to cancel too.
 create or replace function signalbox.record_cancels(p_ids uuid[], p_reasons text[]) returns table (child_id uuid, reason text)
@@ -12,7 +12,9 @@ begin
     from unnest(p_ids, p_reasons) given(id, reason);
 
     perform signalbox.drop_cancelled_calls(array(
-        select effect_id from signalbox.lock_open_effects(array(select effect_id from signalbox.calls where execution_id = any (p_ids)))
+        select effect_id from signalbox.lock_open_effects(array(
+            select effect_id from signalbox.calls
+            where execution_id = any (p_ids) and signalbox.step_result(execution_id, step) is null))
         where status = 'pending' and owner is null));
 
     return query

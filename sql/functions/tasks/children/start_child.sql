@@ -1,9 +1,9 @@
--- Starts the child of an invoke step, and returns its id.
-create or replace function signalbox.start_child(a signalbox.step_action) returns uuid
+-- Starts the child of an invoke or start step. The latter has chosen its id, as `key`, and does not wait.
+create or replace function signalbox.start_child(a signalbox.step_action) returns void
 language plpgsql volatile as $$
 declare
     v_now    timestamptz := signalbox.now();
-    v_child  uuid := signalbox.new_id(v_now);
+    v_child  uuid := coalesce(a.key::uuid, signalbox.new_id(v_now));
     v_input  jsonb := coalesce(a.value, 'null');
     v_parent record;
     v_task   signalbox.tasks;
@@ -18,9 +18,8 @@ begin
         (id, created_at, since_at, since_seq, task_id, version_id, queue, input, metadata, depth, engine_born, root_id)
     values (v_child, v_now, v_now, signalbox.reached_seq(a.execution_id), v_task.id, v_task.version_id, v_task.queue, v_input,
             v_parent.metadata, v_parent.depth + 1, v_parent.engine_born, v_parent.root_id);
-    insert into signalbox.children values (v_child, a.execution_id, a.step);
+    insert into signalbox.children values (v_child, a.execution_id, a.step, a.flag is true);
     perform signalbox.add_jobs(array[v_child], false);
-    perform signalbox.refuse_own_line(a.execution_id, v_child, v_task) where v_task.concurrency_limit is not null;
-    return v_child;
+    perform signalbox.refuse_own_line(a.execution_id, v_child, v_task) where v_task.concurrency_limit is not null and a.kind = 'invoke';
 end
 $$;

@@ -1,4 +1,4 @@
--- Records what the passes of many executions have done, each up to its end, a wait or a sleep. It passes over those whose
+-- Records what the passes of many executions have done, each up to its end or until it had to wait. It passes over those whose
 -- token has changed or that are about to be cancelled, so a repeat changes nothing. Returns those that another
 -- transaction holds, which the caller offers again later.
 create or replace function signalbox.record_passes(p_ids uuid[], p_tokens bigint[], p_actions jsonb) returns setof uuid
@@ -22,8 +22,5 @@ begin
     end if;
     return query select unnest(v_locked);
     perform signalbox.take_actions(v_actions);
-    -- A call or a child that had its answer at once has left the job held, and the next pass goes on from there.
-    perform signalbox.release_jobs(array_agg(execution_id), array_agg(token), true)
-    from unnest(v_actions) where kind in ('call', 'invoke') having count(*) > 0;
 end
 $$;

@@ -1,6 +1,6 @@
 -- The channel that a step names, also by a former name: an execution keeps the workflow version that it started with.
 -- The lock makes an `apply` that removes the channel wait, and then see the step's effect.
-create or replace function signalbox.step_channel(p_name text, p_is_call boolean) returns signalbox.channels
+create or replace function signalbox.step_channel(p_name text) returns signalbox.channels
 language plpgsql volatile as $$
 declare
     v_channel signalbox.channels;
@@ -9,8 +9,6 @@ begin
     if not found then
         raise 'there is no channel "%" (defined: %)', left(p_name, 80),
             coalesce((select string_agg(name, ', ' order by name) from signalbox.channels where not removed), 'none') using errcode = 'SB404';
-    elsif p_is_call and v_channel.kind <> 'webhook' then
-        raise 'only a webhook channel can be called, and % is of the kind %', p_name, v_channel.kind using errcode = 'SB400';
     end if;
     return v_channel;
 end

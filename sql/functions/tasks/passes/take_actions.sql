@@ -1,20 +1,30 @@
 -- Carries out the actions of executions whose jobs the caller holds. Those of one execution are in their order, and one
 -- that ends its pass is last.
---   step      value as its result, took                            wait      value as [{event, filter}], span,
---   emit      name, value, metadata, and either a dedupe_key,                flag: only later
---             or run and the event's id as key                     arm       value as [{event, filter}]
---   deliver   name, value, message, and the key that is expected   sleep     span
---   round     step of the loop, value as its state, steps          invoke    name, value
---   call      name, value, message, flag: continues                complete  value
+--   step      value as its result, took                 wait      value as [{event, filter}], span, flag: only later,
+--   emit      name, value, metadata, and either a                 and a branch if the job is to stay
+--             dedupe_key, or run and its id as key      sleep     span, or value as its calendar
+--   deliver   name, value, message, the key that is     call      as deliver but for the key, span, flag: continues
+--             expected, keeps_order, branch             invoke    name, value, span, flag: continues
+--   start     name, value, the child's id as key        answer    value, with which an open step is recorded
+--   round     step of the loop, value as its state,     deadline  span
+--             steps                                     arm       value as [{event, filter}]
+--   result    step of the loop, round, value            park      name of what it waits for, steps
+--   complete  value
 create or replace function signalbox.take_actions(p_actions signalbox.step_action[]) returns void
 language plpgsql volatile as $$
 declare
     v_now   timestamptz := signalbox.now();
     v_kinds text[] := array(select distinct kind from unnest(p_actions));
 begin
-    if 'step' = any (v_kinds) then
+    if 'deadline' = any (v_kinds) then
+        perform signalbox.set_deadlines(p_actions);
+    end if;
+    if 'answer' = any (v_kinds) then
+        perform signalbox.close_steps(p_actions);
+    end if;
+    if v_kinds && '{step,result}' then
         perform signalbox.check_payload(value, 'the result') from unnest(p_actions)
-        where kind = 'step' and pg_column_size(value) >= 512;
+        where kind in ('step', 'result') and pg_column_size(value) >= 512;
     end if;
     if 'emit' = any (v_kinds) then
         p_actions := signalbox.emit_for_steps(p_actions);
@@ -22,22 +32,32 @@ begin
     if 'deliver' = any (v_kinds) then
         p_actions := signalbox.deliver_for_steps(p_actions);
     end if;
-    if v_kinds && '{step,emit,deliver,sleep}' then
+    if 'start' = any (v_kinds) then
+        perform signalbox.start_child(a) from unnest(p_actions) a where kind = 'start';
+    end if;
+    if v_kinds && '{step,emit,deliver,start}' then
         perform signalbox.add_steps(array(
-            select s from unnest(p_actions) a, signalbox.finished_step_of(
-                a, case a.kind when 'step' then coalesce(a.value, 'null') else to_jsonb(a.key) end, v_now) s
-            where a.kind in ('step', 'emit', 'deliver', 'sleep')));
+            select row(execution_id, (select task_id from signalbox.jobs where execution_id = a.execution_id), step,
+                       case kind when 'start' then 'invoke' else kind end, v_now - coalesce(took, '0'), v_now,
+                       case kind when 'step' then coalesce(value, 'null') when 'start' then jsonb_build_object('id', key, 'status', 'started')
+                                 else to_jsonb(key) end, null, null)::signalbox.finished_step
+            from unnest(p_actions) a where kind in ('step', 'emit', 'deliver', 'start')));
     end if;
-    if v_kinds && '{round,call,invoke}' then
-        perform case a.kind when 'round' then signalbox.finish_round(a) when 'call' then signalbox.call_step(a)
-                            else signalbox.invoke_step(a) end
-        from unnest(p_actions) a where a.kind in ('round', 'call', 'invoke');
+    if 'result' = any (v_kinds) then
+        insert into signalbox.round_results
+        select execution_id, round, step, coalesce(value, 'null') from unnest(p_actions) where kind = 'result' on conflict do nothing;
     end if;
-    if 'sleep' = any (v_kinds) then
-        perform signalbox.suspend_jobs(array(select a from unnest(p_actions) a where kind = 'sleep'), 'time');
+    if 'round' = any (v_kinds) then
+        perform signalbox.finish_round(a) from unnest(p_actions) a where kind = 'round';
+    end if;
+    if v_kinds && '{sleep,call,invoke}' then
+        perform signalbox.open_steps_for(p_actions);
     end if;
     if v_kinds && '{wait,arm}' then
         perform signalbox.begin_waits(array(select a from unnest(p_actions) a where kind in ('wait', 'arm')));
+    end if;
+    if 'park' = any (v_kinds) then
+        perform signalbox.park_jobs(array(select a from unnest(p_actions) a where kind = 'park'));
     end if;
     if 'complete' = any (v_kinds) then
         perform signalbox.complete_jobs(array_agg(execution_id), array_agg(token), array_agg(value))

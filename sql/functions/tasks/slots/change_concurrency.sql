@@ -6,7 +6,10 @@ language sql volatile as $$
     from signalbox.execution_log x
     -- Held, so that none ends without seeing its slot. One that is passed over is ending, or is not counted.
     where t.concurrency_limit is not null
-      and x.id in (select * from (select execution_id from signalbox.jobs where task_id = t.id for update skip locked) jobs
+      and x.id in (select * from (select execution_id from signalbox.jobs j
+                                  where task_id = t.id and not to_line_up
+                                    and (select state from signalbox.rate_lines where execution_id = j.execution_id and state <> 'admitted') is null
+                                  for update skip locked) jobs
                    union all
                    select * from (select execution_id from signalbox.event_subscriptions
                                   where kind = 'wait' and task_id = t.id and not cancels and branch = 0 for update skip locked) waits)

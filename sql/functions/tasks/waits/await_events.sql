@@ -17,9 +17,9 @@ begin
     with stored as (
         insert into signalbox.event_subscriptions
             (created_at, kind, event_name, filter, shape_id, probes, predicate, task_id, queue, execution_id, step, cancels, branch,
-             origin_seq, since_seq, deadline, taken)
+             origin_seq, since_seq, deadline, beside_job, is_cut_short, taken)
         select v_now, 'wait', p_name, w.filter, w.shape_id, w.probes, w.predicate, x.task_id, x.queue, w.execution_id, w.step,
-               w.cancels, w.branch, x.since_seq, coalesce(w.later_than, x.since_seq), w.deadline,
+               w.cancels, w.branch, x.since_seq, coalesce(w.later_than, x.since_seq), w.deadline, w.beside_job, w.is_cut_short,
                -- A cancel that was taken before is one in spite of which an operator has retried it.
                array_remove(array(select event_id from signalbox.execution_steps where execution_id = w.execution_id
                                     and kind = case when w.cancels then 'cancel' else 'wait' end), null)

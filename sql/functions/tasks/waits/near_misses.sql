@@ -13,7 +13,7 @@ language sql stable as $$
         from signalbox.event_subscriptions s
         join signalbox.event_definitions d on d.name = s.event_name
         cross join jsonb_each(s.filter) f
-        where s.execution_id = p_execution_id and not s.cancels and s.branch = 0
+        where s.id = (select min(id) from signalbox.event_subscriptions where execution_id = p_execution_id and not cancels and branch = 0)
     ), compared as materialized (
         select e.id, e.emitted_at, e.seq, f.*, (e.payload @@ f.predicate) is true as matches,
                signalbox.field_value(e.payload, f.path) as actual

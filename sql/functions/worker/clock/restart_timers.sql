@@ -7,21 +7,11 @@ declare
     -- What others schedule while this runs is later than v_now, too.
     v_ahead timestamptz := v_now + interval '1 second';
 begin
-    with future as materialized (
-        select j.execution_id, s.step, s.started_at
-        from signalbox.jobs j
-        left join lateral (select step, started_at from signalbox.execution_steps
-                           where execution_id = j.execution_id and not archived and kind = 'sleep' and finished_at = j.run_at limit 1) s on true
-        where j.run_at > v_ahead
-          and coalesce(s.started_at, j.waiting_since, j.run_at) > v_ahead
-        for update of j skip locked
-    ), sleeps as (
-        update signalbox.execution_steps s set started_at = v_now, finished_at = v_now + (s.finished_at - s.started_at)
-        from future f where s.execution_id = f.execution_id and s.step = f.step
-    )
-    update signalbox.jobs j set run_at = v_now + coalesce(j.run_at - f.started_at, '0')
-    from future f where j.execution_id = f.execution_id;
-
+    -- Its pass parks it again if there is nothing to do yet.
+    update signalbox.jobs j set run_at = greatest(v_now, (select start_at from signalbox.execution_log where id = j.execution_id and j.to_line_up))
+    where execution_id = any (array(select execution_id from signalbox.jobs where run_at > v_ahead and coalesce(waiting_since, run_at) > v_ahead
+                                    for update skip locked));
+    perform signalbox.restart_step_timers(v_now, v_ahead);
     update signalbox.event_subscriptions
     set created_at = v_now, deadline = case when isfinite(deadline) then v_now + (deadline - created_at) else deadline end
     where id = any (array(select id from signalbox.event_subscriptions where kind = 'wait' and created_at > v_ahead
