@@ -60,7 +60,8 @@ begin
                 array(select id from signalbox.channels where v_item -> 'to' ? name), v_item ->> 'message', v_item -> 'noise')
             from jsonb_array_elements_text('[]'::jsonb || (v_item -> 'event')) event_name;
         end loop;
-        perform signalbox.shorten_windows();
+        v_at := '/routes';
+        perform signalbox.shorten_windows(), signalbox.store_route_terms(p_compiled -> 'routes');
 
         for v_name, v_item in select * from jsonb_each(p_compiled -> 'workflows') loop
             v_at := (v_item ->> 'at') || '/filter';

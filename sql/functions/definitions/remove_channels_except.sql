@@ -14,6 +14,9 @@ begin
             raise 'the channel % cannot be removed: it has % pending or ambiguous effects. Settle them first, or give the new name "renamed_from: %"',
                 v_channel.name, v_open, v_channel.name using errcode = 'SB409';
         end if;
+        if exists (select from signalbox.fallbacks where due_at is not null and v_channel.id = any (channel_ids)) then
+            raise 'the channel % cannot be removed: it is the fallback of deliveries that have not arrived yet', v_channel.name using errcode = 'SB409';
+        end if;
         select task into v_task from signalbox.live_workflow_steps()
         where coalesce(step ->> 'deliver', step ->> 'call') = any (v_channel.former_names || v_channel.name::text) limit 1;
         if found then

@@ -2,13 +2,13 @@
 create or replace function signalbox.send_contents(p_ids bigint[])
 returns table (effect_id bigint, token bigint, is_call boolean, effect_key text, event_id uuid, type text,
                happened_at timestamptz, payload jsonb, metadata jsonb, data jsonb, template text, message text,
-               members jsonb, pinned_settings jsonb)
+               members jsonb, alert_key uuid, is_resolution boolean, pinned_settings jsonb)
 language plpgsql volatile strict as $$
 #variable_conflict use_column
 begin
     return query
     select o.effect_id, o.token, o.is_call, m.effect_key::text, m.event_id, m.type::text, m.happened_at, m.payload, m.metadata,
-           m.data, m.template, m.message, case when o.is_digest then m.members end,
+           m.data, m.template, m.message, case when o.is_digest then m.members end, m.alert_key, m.is_resolution,
            case when o.body_version_id <> o.version_id then signalbox.settings_of_send(o.version_id, o.body_version_id) end
     from unnest(p_ids) claimed
     cross join lateral (select * from signalbox.open_effects where effect_id = claimed offset 0) o

@@ -10,6 +10,8 @@ begin
     perform signalbox.lock_matcher();
     if not exists (select from signalbox.matcher_lanes() where (kind, name, head) = (p_kind, p_name, p_head)) then
         return null;
+    elsif p_kind = 'timers' then
+        return null;
     elsif p_kind = 'schedules' then
         update signalbox.schedule_states set paused_by = 'the engine, as ' || p_error, stuck_at = next_at, next_at = null
         where name || ' ' || next_at = p_head;

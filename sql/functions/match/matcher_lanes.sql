@@ -1,5 +1,5 @@
--- The matcher's due work, in parts that can go on without each other: the events of each name, the look-back and
--- the timeouts. `head` tells what is first in each.
+-- The matcher's due work, in parts that can go on without each other: the events of each name, the look-back, the
+-- timeouts and the timers. `head` tells what is first in each.
 create or replace function signalbox.matcher_lanes() returns table (kind text, name text, head text)
 language sql stable set lock_timeout = '1s' as $$
     select 'dispatch', name, min(batch + taken)::text from signalbox.internal_queue
@@ -15,4 +15,6 @@ language sql stable set lock_timeout = '1s' as $$
     union all
     (select 'timeouts', '', id::text from signalbox.event_subscriptions
      where kind = 'wait' and deadline <= signalbox.statement_time() order by deadline, id limit 1)
+    union all
+    select 'timers', '', due::text from signalbox.next_timer() due where due <= signalbox.statement_time()
 $$;

@@ -10,7 +10,7 @@ language sql stable as $$
     select r.channel_id,
            case when r.renamed then signalbox.effect_key_for(m.event_id, r.channel_id) else m.event_id || ':' || r.channel end,
            m.event_id, null::uuid, m.seq, m.emitted_at, r.route::text, r.template, r.noise, null::text, null::text, null::jsonb, false,
-           null::text, null::text, null::text, null::text, null::uuid
+           null::text, null::text, null::text, null::text, null::uuid, null::uuid, null::jsonb, null::uuid, false, null::bigint
     from unnest(p_matches) m
     join routes r on r.id = m.subscription_id
     order by m.seq, r.channel_id

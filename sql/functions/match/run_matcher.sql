@@ -1,4 +1,4 @@
--- One round of a worker's matcher: schedules, and dispatch, look-back and timeouts, about p_limit of each.
+-- One round of a worker's matcher: schedules, and dispatch, look-back, timeouts and timers, about p_limit of each.
 -- Returns how much it did, or null if something is due but the matcher lock stayed taken for a second.
 create or replace function signalbox.run_matcher(p_limit integer default 1000) returns integer
 language plpgsql volatile set lock_timeout = '1s' as $$
@@ -8,6 +8,7 @@ declare
     v_new_waits  boolean;
     v_timeouts   boolean;
     v_ticks      boolean;
+    v_timers     boolean := (signalbox.next_timer() <= v_now) is true;
     v_dispatched integer := 0;
     v_done       integer := 0;
 begin
@@ -24,7 +25,7 @@ begin
         v_events := signalbox.run_schedules() > 0 or v_events;
     end if;
 
-    if not (v_events or v_new_waits or v_timeouts) then
+    if not (v_events or v_new_waits or v_timeouts or v_timers) then
         return 0;
     end if;
     begin
@@ -46,6 +47,9 @@ begin
             v_now := least(v_now, (select emitted_at from signalbox.internal_queue order by batch limit 1) - interval '1 microsecond');
         end if;
         v_done := v_done + signalbox.expire_waits(v_now, p_limit);
+    end if;
+    if v_timers then
+        v_done := v_done + signalbox.run_timers(p_limit);
     end if;
     perform signalbox.wake_workers(), signalbox.note_clock();
     return v_dispatched + v_done;

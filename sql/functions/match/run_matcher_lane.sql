@@ -14,6 +14,7 @@ begin
     v_done := case p_kind
         when 'dispatch' then signalbox.dispatch_events(p_limit, p_name)
         when 'schedules' then signalbox.run_schedules()
+        when 'timers' then signalbox.run_timers(p_limit)
         when 'look_back' then signalbox.look_back(p_limit)
         else signalbox.expire_waits(signalbox.now(), p_limit, (
             select jsonb_object_agg(name, oldest)

@@ -4,7 +4,7 @@
 create or replace function signalbox.try_listeners(
     p_patterns text[], p_predicates jsonpath[], p_telling integer[], p_names text[], p_since timestamptz, p_at timestamptz, p_seq bigint)
 returns table (seq bigint, taken text, event_id uuid, type text, happened_at timestamptz, payload text, metadata text,
-               effect_key text, data text, template text, message text, members text)
+               effect_key text, data text, template text, message text, members text, alert_key uuid, is_resolution boolean)
 language plpgsql stable as $$
 declare
     v_event record;

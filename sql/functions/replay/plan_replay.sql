@@ -22,7 +22,9 @@ begin
 
     return query
     with runs as materialized (
-        select m.event_id, m.emitted_at, m.seq, t.name as task, x.id, x.state
+        select m.event_id, m.emitted_at, m.seq, t.name as task, x.id, x.state,
+               x.id is null and signalbox.is_debounced(m.event_id, t.id) as is_debounced,
+               (select is_done from signalbox.handled_failures where execution_id = x.id) is true as is_undone
         from unnest(v_matches) m
         cross join lateral (select t.id, t.name from signalbox.event_subscriptions s join signalbox.tasks t on t.id = s.task_id
                             where s.id = m.subscription_id offset 0) t
@@ -39,16 +41,19 @@ begin
         left join lateral (select * from signalbox.ledger_rows where effect_key = t.effect_key offset 0) f on true
         union all
         select r.event_id, r.emitted_at, r.seq, c.name, f.effect_key, f.status, f.cause, f.has_arrived, r.id, null, null, null, c.removed,
-               f.is_call and (r.state is distinct from 'failed' or signalbox.step_result(r.id, f.step) is not null)
+               f.is_call and (r.state is distinct from 'failed' or r.is_undone or signalbox.step_result(r.id, f.step) is not null)
         from runs r
         cross join lateral (select * from signalbox.ledger_rows where execution_id = r.id and original_key is null offset 0) f
         join signalbox.channels c on c.id = f.channel_id
     )
     select event_id, outcome, target::text, effect_key::text, reason::text, execution_id, route::text, template
     from (select event_id, emitted_at, seq,
-                 case when id is null then 'started' when state = 'failed' then 'continued' else 'already_run' end as outcome,
+                 case when is_debounced or is_undone then 'already_run' when id is null then 'started'
+                      when state = 'failed' then 'continued' else 'already_run' end as outcome,
                  task as target, null as effect_key,
-                 case when id is null then 'it has no execution for this event'
+                 case when is_debounced then 'it is debounced: the last event of its key starts the execution'
+                      when is_undone then 'its execution failed, and has taken its on_failure steps'
+                      when id is null then 'it has no execution for this event'
                       when state = 'failed' then 'its execution failed, and goes on from the failed step'
                       else 'its execution is ' || coalesce(state, 'under way') end as reason,
                  id as execution_id, null as route, null as template
@@ -71,6 +76,8 @@ begin
                       when status = 'duplicate_suppressed' then 'a throttle held it back'
                       when cause = 'mute' then 'discarded by a mute'
                       when cause = 'expiry' then 'it expired'
+                      when cause = 'timeout' then 'its call timed out'
+                      when cause = 'resolution' then 'its alert was resolved before it was sent'
                       when cause = 'cancel' then 'its execution was cancelled'
                       else 'discarded by an operator' end,
                  execution_id, route, template

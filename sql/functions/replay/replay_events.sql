@@ -1,5 +1,5 @@
 -- Operator: carries out plan_replay and returns it. Each suppression is appended to the ledger under
--- p_replay_id. No wait is resumed.
+-- p_replay_id. No wait is resumed, and no alert resolved.
 create or replace function signalbox.replay_events(
     p_event_ids uuid[], p_by text default null, p_note text default null, p_replay_id uuid default null,
     p_channel text default null)
@@ -23,9 +23,11 @@ begin
 
     v_matches := signalbox.match_probes(signalbox.probe_events(array(
         select distinct event_id from unnest(v_plan) where outcome in ('queued', 'started'))), p_kinds => '{route,task}');
-    perform signalbox.start_executions(v_matches) where p_channel is null;
+    perform signalbox.start_executions(array(
+        select s from unnest(signalbox.triggered_starts(v_matches)) s where not signalbox.is_debounced(s.event_id, s.task_id)))
+    where p_channel is null;
     -- They are wanted now, whenever their events were emitted.
-    perform signalbox.queue_effects(array(
+    perform signalbox.queue_routed(array(
                 select jsonb_populate_record(t, jsonb_build_object('emitted_at', v_now)) from signalbox.route_targets(v_matches) t
                 where p_channel is null or t.channel_id = signalbox.channel_id(p_channel)), p_is_persons_word => true);
     perform signalbox.reopen_executions(array(select execution_id from unnest(v_plan) where outcome = 'continued'), v_by);

@@ -21,13 +21,13 @@ begin
             update signalbox.open_effects
             set (order_key, waits_for) = (
                 select key, case when waits_for not in ('worker', 'turn') or owner is not null then waits_for
-                                 when key is null then 'worker' else 'turn' end
+                                 when key is null and line is null then 'worker' else 'turn' end
                 from signalbox.order_key_of(effect_id) key)
             where status in ('pending', 'ambiguous', 'failed') and channel_id = p_channel_id
-            returning order_key
+            returning order_key, line
         )
-        insert into signalbox.order_checks (channel_id, order_key)
-        select distinct p_channel_id, order_key from keyed where order_key is not null;
+        insert into signalbox.order_checks (channel_id, order_key, line)
+        select distinct p_channel_id, order_key, line from keyed where order_key is not null or line is not null;
     end if;
 end
 $$;

@@ -12,10 +12,10 @@ begin
     select version_id, lease, idempotent_for, delivers_into_database into v_policy from signalbox.channel_policies where id = p_channel_id;
     loop
         select array_agg(ctid), coalesce(array_agg(effect_id), '{}'), max(due_at), coalesce(max(large_so_far), 0),
-               array_agg(effect_id) filter (where is_call or is_digest)
+               array_agg(effect_id) filter (where is_call or is_digest or is_alert)
         into v_rows, ids, last_due_at, large, v_special
         from (select *, count(*) filter (where is_large) over (order by due_at, effect_id rows unbounded preceding) as large_so_far
-              from (select ctid, effect_id, due_at, is_large, is_call, is_digest from signalbox.open_effects
+              from (select ctid, effect_id, due_at, is_large, is_call, is_digest, is_alert from signalbox.open_effects
                     where channel_id = p_channel_id and waits_for = 'worker' and owner is null and due_at between p_from and p_now
                       and (unclear_since < p_now - v_policy.idempotent_for or expires_at <= p_now) is not true
                     order by due_at, effect_id limit p_limit for no key update skip locked) due) counted

@@ -1,5 +1,5 @@
--- All that follows when effects are made, moved or removed: counters, the next of an order_key, the execution that waits
--- for a call, problems, and the engine's own events.
+-- All that follows when effects are made, moved or removed: counters, the next of an order_key or a line, the execution
+-- that waits for a call, fallbacks, problems, and the engine's own events.
 create or replace function signalbox.follow_effects(p_changes signalbox.effect_change[]) returns void
 language plpgsql volatile as $$
 declare
@@ -11,8 +11,8 @@ begin
     with changes as not materialized (
         select * from unnest(p_changes) where status is distinct from was
     ), ordered as (
-        insert into signalbox.order_checks (channel_id, order_key)
-        select distinct channel_id, order_key from changes where order_key is not null
+        insert into signalbox.order_checks (channel_id, order_key, line)
+        select distinct channel_id, order_key, line from changes where order_key is not null or line is not null
     ), answered as (
         insert into signalbox.execution_notes (execution_id, what)
         select execution_id, 'wake' from signalbox.calls
@@ -24,6 +24,9 @@ begin
            array_agg(effect_id) filter (where status in ('ambiguous', 'failed') and not is_member and cause not in ('reopen', 'restore'))
     into v_troubled, v_untroubled, v_announced from changes;
 
+    if (select true from signalbox.fallbacks order by effect_id limit 1) then
+        perform signalbox.follow_fallbacks(p_changes);
+    end if;
     if v_untroubled is not null then
         perform signalbox.remove_failures(v_untroubled, null);
     end if;

@@ -10,7 +10,7 @@ begin
     end if;
     v_changes := array(
         select row(s.effect_id, m.status, m.cause, m.reason, m.actor, m.due_at, m.unclear_since, s.status, s.channel_id,
-                   s.order_key, s.effect_id <> m.effect_id)::signalbox.effect_change
+                   s.order_key, s.effect_id <> m.effect_id, s.line)::signalbox.effect_change
         from unnest(p_moves) m
         cross join lateral (select m.effect_id union all select effect_id from signalbox.digest_members where digest_id = m.effect_id) moved
         cross join lateral (select * from signalbox.effect_states where effect_id = moved.effect_id limit 1) s

@@ -1,4 +1,5 @@
--- Operator: ends the mute p_id of a channel, or all of its mutes, and returns how many it ended. What they discarded stays so.
+-- Operator: ends the mute p_id of a channel, or all of its mutes, and returns how many it ended. What they discarded stays so,
+-- but for the alerts that are still open.
 create or replace function signalbox.unmute_channel(p_channel text, p_note text default null, p_id bigint default null, p_by text default null)
 returns integer
 language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $$
@@ -13,6 +14,8 @@ begin
         returning id
     )
     select array(select id from ended order by id) into v_ids;
+    update signalbox.muted_alerts set due_at = least(due_at, signalbox.now()) where channel_id = v_channel_id and v_ids <> '{}';
+    perform signalbox.wake_workers();
     perform signalbox.audit(p_by, 'unmute_channel', p_channel, p_note, jsonb_build_object('mutes', v_ids)) where v_ids <> '{}';
     return cardinality(v_ids);
 end
