@@ -9,6 +9,16 @@ declare
     v_ids   uuid[];
     v_clash text;
 begin
+    -- The caller stores those whose key is set free here, as it does when maintenance has freed one.
+    if exists (select from signalbox.alert_terms t
+               where event_name = p_name or exists (select from unnest(t.firing_events) pattern where signalbox.name_fits(pattern, p_name))) then
+        update signalbox.event_log set key_release = seq
+        where id = any (array(
+            select (e).id from (select e from signalbox.event_log e
+                                where key_hash = any (array(select signalbox.key_hash(key) from unnest(p_ids, p_dedupe_keys) i(id, key)
+                                                            where (select true from signalbox.event_log where id = i.id) is null)) offset 0) holders
+            where (e).name = p_name and (e).key_release = 0 and signalbox.is_overtaken(e)));
+    end if;
     with found as (
         select i.n, i.id, i.payload, same_id.name as name_under_id, holder.id as holder_id,
                -- Kept beside an erased event, a repeat's payload would bring the data back.
