@@ -1,7 +1,7 @@
 -- What the effect with the key $1 sent in the attempt with the token $2. Without one: in its last attempt, or for one
 -- that is pending or was never tried, in its next. A suppressed row shows the effect that it would have repeated, and a
 -- member of a digest that digest.
-select m.effect_key, m.event_id, m.type, m.happened_at, m.payload, m.metadata, m.members, v.kind,
+select m.effect_key, m.event_id, m.type, m.happened_at, m.payload, m.metadata, m.members, m.alert_key, m.is_resolution, v.kind,
        case when former.effect_id is null then m.template else former.template end as template,
        case when former.effect_id is null then m.message else former.message end as message,
        case when former.effect_id is null then m.data else former.data end as data,

@@ -7,7 +7,7 @@ select f.effect_key, f.event_id, c.name as channel, s.status, s.attempts, s.reas
        (select size from signalbox.digests where effect_id = f.id) as digest_size,
        (select effect_key from signalbox.effect_ledger
         where id = (select digest_id from signalbox.digest_members where effect_id = f.id)) as digest_effect_key,
-       s.waits_for, s.cause::text
+       s.waits_for, s.cause::text, f.is_resolution, (select effect_key from signalbox.effect_ledger where id = f.fallback_for) as fallback_for
 from signalbox.effect_ledger f
 join signalbox.effect_states s on s.effect_id = f.id
 join signalbox.channels c on c.id = s.channel_id;

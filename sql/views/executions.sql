@@ -1,4 +1,4 @@
--- Every execution. One that sleeps, or waits for a call, a child or a slot, is waiting; one that backs off after an error is ready.
+-- Every execution. One that sleeps, or waits for a call, a child or its turn to start, is waiting; one that backs off after an error is ready.
 create or replace view signalbox.executions as
 select x.id, t.name as task, x.event_id,
        case when o.state is not null then o.state
@@ -13,11 +13,12 @@ select x.id, t.name as task, x.event_id,
        case when o.state = 'failed' then (select step from signalbox.execution_errors where execution_id = x.id order by failed_at desc limit 1)
             when o.state is not null then null
             when j.execution_id is not null then j.step
-            else (select step from signalbox.event_subscriptions where execution_id = x.id and not cancels and branch = 0) end as step,
+            else (select step from signalbox.event_subscriptions where execution_id = x.id and not cancels and branch = 0 and not beside_job) end as step,
        case when o.state is not null then null
             when j.execution_id is null then coalesce((
                 select 'worker' from signalbox.event_subscriptions
-                where execution_id = x.id and not cancels and branch = 0 and deadline <= signalbox.statement_time()), 'event')
+                where execution_id = x.id and not cancels and branch = 0 and not beside_job
+                  and deadline <= signalbox.statement_time()), 'event')
             when j.lease_until > signalbox.statement_time() then 'running'
             when j.run_at <= signalbox.statement_time() or j.waits_for = 'cancel_on' then 'worker'
             when j.waits_for = 'retry' then 'time' else j.waits_for end as waits_for,

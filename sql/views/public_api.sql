@@ -17,7 +17,7 @@ from (values
         'mute_channel', 'unmute_channel', 'admit_quarantined', 'discard_quarantined', 'set_schedule_paused', 'run_schedule',
         'invoke_task', 'retry_executions', 'cancel_executions', 'resume_wait', 'time_out_waits', 'set_queue_paused', 'remove_task',
         'replay_events', 'retry_dispatch', 'discard_dispatch', 'start_maintenance', 'continue_maintenance', 'apply_definitions',
-        'rollback_definitions', 'erase_about', 'erase_field']),
+        'rollback_definitions', 'move_executions', 'set_schedule', 'remove_schedule', 'erase_about', 'erase_field']),
     ('function', 'owner', array[
         'claim_effect', 'mark_sending', 'commit_effect', 'mark_ambiguous', 'reclaim_expired_leases',
         'record_duplicate_suppression', 'grant_roles'])

@@ -17,6 +17,7 @@ begin
     if p_dry_run then
         return query select * from signalbox.count_copies(signalbox.descendants_of(signalbox.as_roots(v_ids[:100000]), false), true)
                      union all select 'quarantined', source::text, count(*) from signalbox.quarantined_about(p_kind, p_value) group by source
+                     union all select 'schedules', settings ->> 'emit', count(*) from signalbox.schedules_about(p_kind, p_value) group by 2
                      union all select 'left', null, 1 where cardinality(v_ids) > 100000;
         return;
     end if;
@@ -24,8 +25,13 @@ begin
     perform signalbox.check_note(p_note);
     with dropped as (
         delete from signalbox.quarantined_deliveries where id in (select id from signalbox.quarantined_about(p_kind, p_value)) returning source
+    ), unscheduled as (
+        delete from signalbox.schedule_states where name in (select name from signalbox.schedules_about(p_kind, p_value))
+        returning settings ->> 'emit' as event
     )
-    select array(select row('quarantined', source, count(*))::signalbox.erasure_count from dropped group by source) into v_dropped;
+    select array(select row('quarantined', source, count(*))::signalbox.erasure_count from dropped group by source
+                 union all
+                 select row('schedules', event, count(*))::signalbox.erasure_count from unscheduled group by event) into v_dropped;
     v_roots := signalbox.words_of_subject(v_ids[:100], p_kind, p_value);
     select * into v_done from signalbox.erase_copies(v_roots, null, v_by);
 

@@ -29,6 +29,7 @@ begin
         settled_at = coalesce(f.settled_at, case when e.is_whole then signalbox.now() end)
     from unnest(p_erasures) e where f.event_id = any (array[e.event_id]);
 
+    delete from signalbox.debounces where event_id = any (array(select event_id from unnest(p_erasures) where is_whole));
     delete from signalbox.event_subjects where event_id = any (v_ids);
     perform signalbox.index_subjects(v_ids);
     insert into signalbox.lookback_index (probe, seq, event_id)

@@ -16,6 +16,13 @@ begin
                             where key in ('round', 'done', 'status', 'code', 'effect_key', 'id'))
                       else signalbox.erased_json(s.result, e) end
     from unnest(p_erasures) e where s.execution_id = any (array[e.execution_id]) and s.result is not null and s.kind not in ('emit', 'deliver');
+    update signalbox.open_steps s
+    set last_answer = case when e.is_whole then s.last_answer - '{reply,result,error}'::text[] else signalbox.erased_json(s.last_answer, e) end
+    from unnest(p_erasures) e where s.execution_id = any (array[e.execution_id]) and s.last_answer is not null;
+    update signalbox.round_results r set result = signalbox.erased_json(r.result, e)
+    from unnest(p_erasures) e where r.execution_id = any (array[e.execution_id]);
+    update signalbox.handled_failures h set error = signalbox.erased_text(h.error, e)
+    from unnest(p_erasures) e where h.execution_id = any (array[e.execution_id]);
     update signalbox.execution_errors r set error = signalbox.erased_text(r.error, e)
     from unnest(p_erasures) e where r.execution_id = any (array[e.execution_id]);
     update signalbox.execution_retries r set note = signalbox.erased_text(r.note, e)
@@ -24,7 +31,8 @@ begin
     from unnest(p_erasures) e where n.execution_id = e.execution_id;
     update signalbox.open_failures f set cause = signalbox.erased_text(f.cause, e)
     from unnest(p_erasures) e where f.execution_id = any (array[e.execution_id]);
-    update signalbox.calls c set reply = signalbox.erased_document(c.reply, e), problem = signalbox.erased_text(c.problem, e)
+    update signalbox.calls c set reply = signalbox.erased_document(c.reply, e), problem = signalbox.erased_text(c.problem, e),
+        given_reply = signalbox.erased_json(c.given_reply, e)
     from unnest(p_erasures) e where c.execution_id = any (array[e.execution_id]);
 
     -- A wait for what is erased can only time out.

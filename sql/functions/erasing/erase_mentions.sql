@@ -1,5 +1,5 @@
 -- Takes words out of the texts that belong to no one event: what channels, problems and findings quote of a reply, what
--- operators wrote, and the quarantine.
+-- operators wrote, schedules that were set at run time, and the quarantine.
 create or replace function signalbox.erase_mentions(p_words text[]) returns void
 language plpgsql volatile as $$
 declare
@@ -20,6 +20,9 @@ begin
     end loop;
     update signalbox.audit_log set detail = detail || signalbox.erased_json(detail - '{events,executions,effect_keys}'::text[], e)
     where lower((detail - '{events,executions,effect_keys}'::text[])::text) like any (v_patterns);
+    update signalbox.audit_log set subject = signalbox.erased_text(subject, e) where action like '% schedule' and lower(subject) like any (v_patterns);
+    update signalbox.schedule_states set settings = jsonb_set(settings, '{payload}', signalbox.erased_json(settings -> 'payload', e))
+    where origin = 'run_time' and lower(settings ->> 'payload') like any (v_patterns);
     update signalbox.channel_mutes set filter = signalbox.erased_json(filter, e), predicate = 'strict false'
     where signalbox.erased_json(filter, e) <> filter;
     update signalbox.workers set troubles = array(select signalbox.erased_text(trouble, e) from unnest(troubles) trouble)

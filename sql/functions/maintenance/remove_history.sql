@@ -13,6 +13,9 @@ begin
     delete from signalbox.execution_log where id = any (p_execution_ids);
     delete from signalbox.execution_outcomes where execution_id = any (p_execution_ids);
     delete from signalbox.execution_steps where execution_id = any (p_execution_ids);
+    delete from signalbox.open_steps where execution_id = any (p_execution_ids);
+    delete from signalbox.round_results where execution_id = any (p_execution_ids);
+    delete from signalbox.handled_failures where execution_id = any (p_execution_ids);
     delete from signalbox.children where child_id = any (p_execution_ids);
     delete from signalbox.children where parent_id = any (p_execution_ids);
     delete from signalbox.execution_retries where execution_id = any (p_execution_ids);
@@ -20,6 +23,8 @@ begin
 
     perform signalbox.remove_from_lookback(p_event_ids);
     delete from signalbox.event_subjects where event_id = any (p_event_ids);
+    delete from signalbox.alerts where event_id = any (p_event_ids);
+    delete from signalbox.debounced_events where event_id = any (p_event_ids);
     delete from signalbox.dedupe_hit_log where event_id = any (p_event_ids);
     delete from signalbox.replay_log where event_id = any (p_event_ids);
     delete from signalbox.dispatch_failures where event_id = any (p_event_ids);

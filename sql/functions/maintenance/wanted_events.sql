@@ -55,9 +55,12 @@ language sql stable as $$
         select event_name, since_seq, task_id from signalbox.event_subscriptions
         where id = any (array(select subscription_id from signalbox.new_waits))
         union all
-        -- Not started, as its event is not dispatched.
+        -- Not started, as its event is not dispatched or is being debounced.
         select l.name, e.seq, l.task_id
         from (select name, min(batch) as seq from signalbox.internal_queue group by name
+              union all
+              select (select name from signalbox.event_log where id = event_id), seq
+              from (select distinct on (task_id) event_id, seq from signalbox.debounces order by task_id, seq) oldest
               union all
               select name, min(seq) from signalbox.event_log
               where id = any (array(select event_id from signalbox.dispatch_failures where state = 'failed')) group by name) e

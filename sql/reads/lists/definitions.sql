@@ -23,7 +23,7 @@ with defined as (
     from signalbox.sources
     union all
     select 6, 'schedule', name, 'file', format('%s in %s emits %s', cron, timezone, event) || case when paused then ', paused' else '' end
-    from signalbox.schedules
+    from signalbox.schedules where not set_at_run_time
 )
 select rank::text as position, name as tiebreak, true as matches, row_number() over (order by rank {order}, name {order}) as ordinal,
        kind || ' ' || name as id, kind, name, origin, summary

@@ -25,7 +25,8 @@ with states as not materialized (
          order by execution_id {order} limit :slice)
         union all
         (select execution_id from signalbox.event_subscriptions
-         where 'waiting' = any((select wanted from states)::text[]) and execution_id is not null and not cancels and branch = 0 and (:position is null or execution_id {beyond} :position)
+         where 'waiting' = any((select wanted from states)::text[]) and execution_id is not null and not cancels and branch = 0
+           and not beside_job and (:position is null or execution_id {beyond} :position)
          order by execution_id {order} limit :slice)
         union all
         (select execution_id from signalbox.jobs

@@ -1,9 +1,9 @@
 -- All open work by what it waits for, the longest backlog first. A backlog says how it is going.
 with work as materialized (
     select *, signalbox.is_backlog(waits_for) as is_backlog,
-           case when kind in ('event', 'tick') then 'internal' else subject end as owner from signalbox.open_work
+           case when kind in ('execution', 'effect') then subject else 'internal' end as owner from signalbox.open_work
 ), backlogs as materialized (
-    select kind, owner, signalbox.trend_in_words(case kind when 'tick' then 'event' else kind end, owner, sum(count)::bigint) as trend
+    select kind, owner, signalbox.trend_in_words(case when kind in ('execution', 'effect') then kind else 'event' end, owner, sum(count)::bigint) as trend
     from work where is_backlog group by kind, owner
 )
 select concat_ws(' ', kind, subject, waits_for) as id, kind, subject, waits_for, count, is_backlog,

@@ -15,15 +15,17 @@ with task as materialized (
 ), earlier as (
     select s.* from task, signalbox.step_stats(id, 86400, day - interval '168 hours', day) s
 )
-select step as name, does.kind, case does.key when 'sleep_ms' then signalbox.span_in_words(
-                                    case jsonb_typeof(entry -> 'sleep_ms') when 'number' then (entry -> 'sleep_ms')::float8 end * interval '1 ms')
-                                when 'loop' then null else entry ->> does.key end as target,
-       entry -> 'in_loop' is not null as in_loop, coalesce(entry -> 'if', entry -> 'unless') is not null as is_conditional,
+select step as name, does.kind, case does.key when 'sleep_ms' then coalesce(
+                                    case when entry -> 'calendar' is not null then 'by the calendar' end, signalbox.span_in_words(
+                                    case jsonb_typeof(entry -> 'sleep_ms') when 'number' then (entry -> 'sleep_ms')::float8 end * interval '1 ms'))
+                                when 'loop' then entry ->> 'at_once' || ' at once' when 'parallel' then null else entry ->> does.key end as target,
+       entry -> 'in_loop' is not null as in_loop, entry -> 'in_parallel' is not null as in_parallel,
+       entry -> 'on_failure' is not null as on_failure, coalesce(entry -> 'if', entry -> 'unless') is not null as is_conditional,
        coalesce(live, 0) as live, waits_for, coalesce(r.finished, 0) as finished, coalesce(r.failures, 0) as failures,
        r.median_ms as median, r.p95_ms as p95, e.median_ms as median_before, e.p95_ms as p95_before
 from outline full join standing using (step) full join recent r using (step)
 left join earlier e using (step)
 left join (values ('call', 'call'), ('deliver', 'deliver'), ('emit', 'emit'), ('invoke', 'invoke'), ('sleep_ms', 'sleep'),
-                  ('wait_for', 'wait'), ('loop', 'loop')) does(key, kind) on entry -> does.key is not null
+                  ('wait_for', 'wait'), ('loop', 'loop'), ('parallel', 'parallel')) does(key, kind) on entry -> does.key is not null
 order by n, live desc nulls last, r.finished desc, step
 limit 1100

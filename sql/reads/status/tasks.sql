@@ -1,7 +1,7 @@
 -- Workflows and tasks with their live executions, and for the one that is :counted what started and ended since :since.
 -- That is read from buckets of :bucket seconds.
 with work as materialized (
-    select subject_id, sum(count)::bigint as live, (sum(count) filter (where waits_for = 'slot'))::bigint as in_line,
+    select subject_id, sum(count)::bigint as live, (sum(count) filter (where waits_for in ('slot', 'rate_limit')))::bigint as in_line,
            (sum(count) filter (where signalbox.is_backlog(waits_for)))::bigint as backlog,
            min(oldest_at) filter (where signalbox.is_backlog(waits_for)) as oldest_at
     from signalbox.live_work() group by 1

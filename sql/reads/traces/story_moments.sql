@@ -12,5 +12,5 @@ select kind, at, name, detail, event_id, execution_id from (
          lateral (select * from signalbox.execution_steps where execution_id = wanted and not archived and kind = 'wait' limit 20) s
     union all
     select 'retry', r.retried_at, r.retried_by, r.note, null, wanted
-    from unnest(:executions) wanted, lateral (select * from signalbox.execution_retries where execution_id = wanted limit 20) r
+    from unnest(:executions) wanted, lateral (select * from signalbox.execution_retries where execution_id = wanted and not is_move limit 20) r
 ) moments(kind, at, name, detail, event_id, execution_id)

@@ -35,7 +35,9 @@ begin
             when 'retry_effects' then 'retried ' || v_deliveries
             when 'redeliver' then 'redelivered ' || v_deliveries
             when 'reopen' then 'reopened ' || v_deliveries
-            when 'retry execution' then concat('retried ', v_executions, case when p_detail -> 'latest' = 'true' then ' on today''s version' end)
+            when 'retry execution' then concat('retried ', v_executions, ' from the step ' || (p_detail ->> 'from'),
+                                                case when p_detail -> 'latest' = 'true' then ' on today''s version' end)
+            when 'move execution' then format('moved %s to today''s version', v_executions)
             when 'cancel execution' then 'cancelled ' || v_executions
             when 'time out wait' then 'timed out the waits of ' || v_executions
             when 'resume wait' then format('resumed the step %s of an execution with an event', p_detail ->> 'step')
@@ -50,6 +52,7 @@ begin
                 "mute_channel": "muted the channel %s", "unmute_channel": "unmuted the channel %s",
                 "send_test_message": "sent a test message to %s", "pause queue": "paused the queue %s", "resume queue": "resumed the queue %s",
                 "pause schedule": "paused the schedule %s", "resume schedule": "resumed the schedule %s", "run schedule": "ran the schedule %s",
+                "set schedule": "set the schedule %s", "remove schedule": "removed the schedule %s",
                 "invoke task": "invoked %s", "remove task": "removed the task %s", "run maintenance": "ran maintenance on %s",
                 "stop maintenance": "stopped maintenance on %s", "reclaim_leases": "reclaimed the leases of %s",
                 "doubt_pending_effects": "made %s ambiguous", "mark_read": "marked %s as read", "mark_unread": "marked %s as unread",

@@ -1,5 +1,6 @@
 -- The tasks whose line for a slot is too long, with the step at which most of the others stand. Where those sleep or wait for an
--- event, a line is what the limit is for, until there are as many in it as there are outside.
+-- event, a line is what the limit is for, until there are as many in it as there are outside. So is that of a
+-- rate_limit, for an hour.
 create or replace function signalbox.line_findings(p_work signalbox.work_count[]) returns setof signalbox.finding
 language sql stable as $$
     select 'attention', 'task_behind', line.subject, line.count, line.oldest_at,
@@ -17,4 +18,9 @@ language sql stable as $$
         where task_id = line.subject_id and waits_for <> 'slot' order by count desc, step limit 1) busiest on true
     where case when busiest.rests then line.count >= greatest(line.others, 10)
                else line.count >= 10 or line.oldest_at < signalbox.statement_time() - interval '5 minutes' end
+    union all
+    select 'attention', 'task_behind', subject, count, oldest_at,
+           concat(subject, ' is behind: ', signalbox.counted(count, 'execution waits', 'executions wait'), ' for its rate_limit',
+                  signalbox.backlog_in_words('execution', subject, count, oldest_at))
+    from unnest(p_work) where kind = 'execution' and waits_for = 'rate_limit' and oldest_at < signalbox.statement_time() - interval '1 hour'
 $$;

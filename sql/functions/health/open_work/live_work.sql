@@ -11,13 +11,13 @@ begin
     with counted as materialized (
         select task_id, queue, waits_for, sum(count) as count from signalbox.live_executions group by 1, 2, 3
     ), sources as materialized (
-        select distinct task_id, queue from counted where waits_for not in ('event', 'slot', 'cancel_on')
+        select distinct task_id, queue from counted where waits_for not in ('slot', 'rate_limit', 'cancel_on')
     ), moves(task_id, queue, was, waits_for, count, oldest_at) as materialized (
         select task_id, queue, waits_for, 'worker', count(*), null::timestamptz from signalbox.jobs
         where waiting_since is not null and run_at <= v_now group by 1, 2, 3
         union all
         select task_id, queue, 'event', 'worker', count(*), min(deadline) from signalbox.event_subscriptions
-        where kind = 'wait' and deadline <= v_now and not cancels and branch + 0 = 0 group by 1, 2
+        where kind = 'wait' and deadline <= v_now and not cancels and branch + 0 = 0 and not beside_job group by 1, 2
         union all
         select s.task_id, s.queue, 'worker', 'running', count(*), min(j.run_at)
         from sources s, signalbox.running_jobs(s.queue, s.task_id) j group by 1, 2
@@ -25,12 +25,12 @@ begin
         select task_id, queue, waits_for, 'person', count, oldest_at from signalbox.stuck_executions()
     ), parts(task_id, queue, waits_for, count, oldest_at) as (
         select task_id, queue, waits_for, count,
-               case waits_for
-                   when 'event' then (select created_at from signalbox.event_subscriptions
-                                      where kind = 'wait' and not cancels and branch = 0 and task_id = c.task_id order by id limit 1)
-                   else (select waiting_since from signalbox.jobs
-                         where task_id = c.task_id and waits_for = c.waits_for collate "default" and waiting_since is not null
-                         order by waiting_since limit 1) end
+               least(case waits_for when 'event' then (
+                         select created_at from signalbox.event_subscriptions
+                         where kind = 'wait' and not cancels and branch = 0 and task_id = c.task_id order by id limit 1) end,
+                     (select waiting_since from signalbox.jobs
+                      where task_id = c.task_id and waits_for = c.waits_for collate "default" and waiting_since is not null
+                      order by waiting_since limit 1))
         from counted c
         union all
         select task_id, queue, 'worker', 0, (select run_at from signalbox.jobs

@@ -13,8 +13,9 @@ begin
     end if;
     return array(
         select distinct caller from signalbox.longest_parked('reply') caller
-        cross join lateral (select effect_id from signalbox.calls
-                            where execution_id = caller and step = (select step from signalbox.jobs where execution_id = caller) offset 0) c
+        cross join lateral (select (select effect_id from signalbox.calls where execution_id = caller and step = o.step)
+                            from signalbox.open_steps o
+                            where execution_id = caller and kind = 'call' and due_at is null and last_answer is null offset 0) c
         cross join lateral (select f from signalbox.open_effects f where effect_id = c.effect_id offset 0) open
         where case when (f).status = 'ambiguous' then signalbox.awaits_decision(f)
                    when (f).status = 'failed' then false

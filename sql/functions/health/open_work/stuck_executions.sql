@@ -23,12 +23,13 @@ begin
             from (select task_id, key, count(*) from signalbox.slots
                   where execution_id = any (v_callers || v_parents) and not in_line group by task_id, key) stuck
             where count >= (select concurrency_limit from signalbox.tasks where id = stuck.task_id));
-        exit when v_parents = v_before;
+        exit when cardinality(v_parents) = cardinality(v_before);
         v_before := v_parents;
         v_parents := array(
-            select parent from unnest(v_before) parent
-            cross join lateral (select c.* from signalbox.children
-                                join signalbox.jobs c on c.execution_id = child_id where parent_id = parent offset 0) child
+            select distinct parent from unnest(v_before) parent
+            cross join lateral (select c.* from signalbox.open_steps o
+                                join signalbox.jobs c on c.execution_id = (select child_id from signalbox.children where parent_id = parent and step = o.step)
+                                where o.execution_id = parent and o.kind = 'invoke' and o.due_at is null and o.last_answer is null offset 0) child
             where child.execution_id in (select unnest(v_callers || v_before))
                or (child.run_at is not null and child.queue in (select name from signalbox.queues where paused))
                or (select (task_id, key) in (select task_id, key from unnest(v_lines)) from signalbox.slots
@@ -40,7 +41,7 @@ begin
     where execution_id = any (v_callers || v_parents || array(
         select s.execution_id from unnest(v_lines) line
         join signalbox.slots s on s.task_id = line.task_id and s.key = line.key and s.in_line))
-      and run_at is null
+      and (run_at <= signalbox.statement_time()) is not true
     group by 1, 2, 3;
 end
 $$;
