@@ -10,6 +10,7 @@
 #include "signalbox/effects/effect_ledger.h"
 #include "signalbox/events/client.h"
 #include "signalbox/maintenance/maintenance.h"
+#include "signalbox/rehearsal/rehearsal.h"
 #include "signalbox/replay/replay.h"
 #include "signalbox/tasks/queue_actions.h"
 #include "signalbox/tasks/task.h"

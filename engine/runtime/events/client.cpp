@@ -123,10 +123,31 @@ std::vector<Emitted> Client::emitEvents(std::string_view name, const std::vector
 ExecutionId Client::invoke(std::string_view task, const Json& input, const InvokeOptions& options) const {
     const auto id = ExecutionId::generate();
     const Result result = onceMoreIfCutOff([&] {
-        return m_database.query("select signalbox.invoke_task($1, $2, $3, $4, $5, nullif($6, ''))", task, input, id,
-                                options.dedupeKey, unlessNull(options.metadata), options.queue);
+        return m_database.query("select signalbox.invoke_task($1, $2, $3, $4, $5, nullif($6, ''), p_at => $7)", task,
+                                input, id, options.dedupeKey, unlessNull(options.metadata), options.queue, options.at);
     });
     return result.value().id<ExecutionId>();
+}
+
+void Client::checkSchedule(const Schedule& schedule) const {
+    Json tick = schedule.payload;
+    if (tick.isObject())
+        tick.set("scheduled_for", "2000-01-01T00:00:00Z");
+    checkPayload(schedule.event, tick);
+}
+
+void Client::setSchedule(const Schedule& schedule) const {
+    checkSchedule(schedule);
+    onceMoreIfCutOff([&] {
+        return m_database.query("select signalbox.set_schedule($1, $2, $3, $4, $5)", schedule.name, schedule.cron,
+                                schedule.timezone, schedule.event, schedule.payload);
+    });
+}
+
+bool Client::removeSchedule(std::string_view name) const {
+    return onceMoreIfCutOff([&] { return m_database.query("select signalbox.remove_schedule($1)", name); })
+        .value()
+        .boolean();
 }
 
 } // namespace signalbox

@@ -36,6 +36,17 @@ struct InvokeOptions {
     Json metadata = {};
     /// The task's own queue if empty.
     std::string queue = {};
+    /// When it starts, if not at once. A repeat moves that time while it is still to come.
+    std::optional<Timestamp> at = {};
+};
+
+/// A schedule that is set at run time.
+struct Schedule {
+    std::string name;
+    std::string cron;
+    std::string timezone = "UTC";
+    std::string event;
+    Json payload = Json::object();
 };
 
 /// Emits events and invokes tasks, from any thread. A call that loses its connection is repeated once under
@@ -67,6 +78,13 @@ public:
     /// Starts a task that some worker or definitions file has defined.
     ExecutionId invoke(std::string_view task, const Json& input = Json::object(),
                        const InvokeOptions& options = {}) const;
+
+    /// `checkPayload` for the events of its ticks.
+    void checkSchedule(const Schedule& schedule) const;
+    /// Adds or changes one. `apply` leaves it alone.
+    void setSchedule(const Schedule& schedule) const;
+    /// False if there is none of this name.
+    bool removeSchedule(std::string_view name) const;
 
     const Database& database() const { return m_database; }
 

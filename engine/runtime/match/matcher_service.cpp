@@ -15,6 +15,7 @@ constexpr int trickle = 8;
 std::string MatcherService::Lane::title() const {
     return kind == "dispatch"    ? "dispatch of " + event
            : kind == "schedules" ? "running schedules"
+           : kind == "timers"    ? "running debounces and fallbacks"
            : kind == "look_back" ? "the look-back of waits"
                                  : "timing waits out";
 }

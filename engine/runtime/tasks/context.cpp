@@ -1,15 +1,27 @@
 #include "signalbox/tasks/context.h"
 
-#include "signalbox/tasks/execution_run.h"
+#include "signalbox/database/parameters.h"
+#include "signalbox/tasks/calendar.h"
+#include "signalbox/tasks/loop.h"
 
 namespace signalbox {
 
-static std::optional<std::string> unlessEmpty(const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional(text);
+static StepAction actionFor(ActionKind kind, const Delivery& delivery) {
+    return {.kind = kind,
+            .name = delivery.channel,
+            .value = &delivery.data,
+            .message = delivery.message.empty() ? std::nullopt : std::optional(delivery.message),
+            .keepsOrder = delivery.keepsOrder ? std::optional(true) : std::nullopt};
+}
+
+/// Finishes the open step under way with its answer.
+static const Json& accept(Run& run, const Json& answer) {
+    run.gather({.kind = ActionKind::Answer, .value = &answer});
+    return answer;
 }
 
 const ExecutionId& Context::executionId() const {
-    return m_run.job().id;
+    return m_run.id();
 }
 
 const Json& Context::input() const {
@@ -21,11 +33,7 @@ const Json& Context::metadata() const {
 }
 
 std::optional<Event> Context::event() const {
-    const Row details = m_run.details();
-    if (details["event_id"].isNull())
-        return std::nullopt;
-    return Event{details["event_id"].id<EventId>(), details["event_name"].text(), input(), metadata(),
-                 details["emitted_at"].timestamp()};
+    return m_run.event();
 }
 
 int Context::attempt() const {
@@ -49,7 +57,19 @@ Json Context::runStep(const std::string& name, const std::function<Json()>& func
 
 void Context::sleep(const std::string& step, Duration duration) {
     if (!m_run.enterStep(step, "sleep"))
-        m_run.endWith({.kind = ActionKind::Sleep, .span = toParameter(duration)});
+        accept(m_run, m_run.await({.kind = ActionKind::Sleep, .span = toParameter(duration)}));
+}
+
+void Context::sleepUntil(const std::string& step, const Wake& wake) {
+    if (m_run.enterStep(step, "sleep"))
+        return;
+    Json calendar;
+    try {
+        calendar = calendarOf(wake);
+    } catch (const InvalidInput& unreadable) {
+        fail(step, unreadable.what());
+    }
+    accept(m_run, m_run.await({.kind = ActionKind::Sleep, .value = &calendar}));
 }
 
 std::optional<Event> Context::waitForEvent(const std::string& step, const WaitOptions& options) {
@@ -65,7 +85,7 @@ std::optional<Event> Context::waitForAny(const std::string& step, const Choice& 
         Json all = Json::array();
         for (const auto& [name, filter] : choice.events)
             all.push({{"event", name}, {"filter", filter.isNull() ? Json::object() : filter}});
-        m_run.endWith(
+        taken = &m_run.await(
             {.kind = ActionKind::Wait, .value = &all, .span = toParameter(choice.timeout), .flag = choice.onlyLater});
     }
     if (taken->isNull())
@@ -88,7 +108,7 @@ EventId Context::emitEvent(const std::string& step, const std::string& event, co
     // With a key, only the database knows which event stands.
     if (options.dedupeKey)
         return EventId(m_run.recordNow(std::move(action)).text());
-    EventId id = EventId::generate();
+    EventId id(m_run.newId());
     action.key = id.text();
     m_run.gather(std::move(action));
     return id;
@@ -97,59 +117,90 @@ EventId Context::emitEvent(const std::string& step, const std::string& event, co
 std::string Context::deliver(const std::string& step, const Delivery& delivery) {
     if (const Json* done = m_run.enterStep(step, "deliver"))
         return done->text();
-    StepAction action{.kind = ActionKind::Deliver,
-                      .name = delivery.channel,
-                      .value = &delivery.data,
-                      .message = unlessEmpty(delivery.message)};
-    if (!m_run.gathers())
+    StepAction action = actionFor(ActionKind::Deliver, delivery);
+    const std::optional<std::string> key = action.key = m_run.effectKey(delivery.channel);
+    if (!key)
         return m_run.recordNow(std::move(action)).text();
-    const Row job = m_run.job().details();
-    std::string key = (job["event_id"].isNull() ? executionId().text() : job["event_id"].text()) + ':' +
-                      delivery.channel + ':' + job["task"].text() + '/' + m_run.step();
-    action.key = key;
     m_run.gather(std::move(action));
-    return key;
+    return *key;
 }
 
-CallResult Context::call(const std::string& step, const Delivery& request, OnFailure onFailure) {
+CallResult Context::call(const std::string& step, const Delivery& request, OnFailure onFailure,
+                         std::optional<Duration> timeout) {
     const Json* done = m_run.enterStep(step, "call");
-    const Json result = done ? *done
-                             : m_run.awaitAnswer({.kind = ActionKind::Call,
-                                                  .name = request.channel,
-                                                  .value = &request.data,
-                                                  .message = unlessEmpty(request.message),
-                                                  .flag = onFailure == OnFailure::Continue});
-    return {result["status"].text(),
-            result["code"].isNull() ? std::nullopt : std::optional(static_cast<int>(result["code"].asInt())),
-            result["reply"], result["error"].text(), result["effect_key"].text()};
+    if (!done) {
+        StepAction action = actionFor(ActionKind::Call, request);
+        action.flag = onFailure == OnFailure::Continue;
+        action.span = toParameter(timeout);
+        const Json& answer = m_run.await(std::move(action));
+        const std::string& status = answer["status"].text();
+        if (!answer["error"].isNull() && onFailure == OnFailure::Fail && status != "timed_out" && status != "ambiguous")
+            fail(step, "the call to " + request.channel + " failed: " + answer["error"].text());
+        done = &accept(m_run, answer);
+    }
+    const Json& result = *done;
+    return {result["status"].text(), fromJson<std::optional<int>>(result["code"]), result["reply"],
+            result["error"].text(), result["effect_key"].text()};
 }
 
-Child Context::invoke(const std::string& step, const std::string& task, const Json& input) {
+Child Context::invoke(const std::string& step, const std::string& task, const Json& input, OnFailure onFailure,
+                      std::optional<Duration> timeout) {
     const Json* done = m_run.enterStep(step, "invoke");
-    const Json result = done ? *done : m_run.awaitAnswer({.kind = ActionKind::Invoke, .name = task, .value = &input});
-    return {ExecutionId(result["id"].text()), result["result"]};
+    if (!done) {
+        const Json& answer = m_run.await({.kind = ActionKind::Invoke,
+                                          .name = task,
+                                          .value = &input,
+                                          .span = toParameter(timeout),
+                                          .flag = onFailure == OnFailure::Continue});
+        const std::string& status = answer["status"].text();
+        if (status != "completed" && onFailure == OnFailure::Fail)
+            fail(step, "its child " + task + " (" + answer["id"].text() + ") " +
+                           (status == "failed"      ? "failed: "
+                            : status == "cancelled" ? "was "
+                                                    : "timed out: ") +
+                           answer["error"].text());
+        done = &accept(m_run, answer);
+    }
+    const Json& result = *done;
+    return {ExecutionId(result["id"].text()), result["result"],
+            result.find("status") ? result["status"].text() : "completed", result["error"].text()};
+}
+
+ExecutionId Context::start(const std::string& step, const std::string& task, const Json& input) {
+    if (const Json* done = m_run.enterStep(step, "invoke"))
+        return ExecutionId((*done)["id"].text());
+    ExecutionId child(m_run.newId());
+    m_run.gather({.kind = ActionKind::Start, .name = task, .value = &input, .key = child.text()});
+    return child;
+}
+
+void Context::parallel(const std::string& step, const std::vector<std::function<void()>>& branches) {
+    if (std::ssize(branches) > mostAtOnce)
+        fail(step, "it has more than 1,000 branches, which is the limit");
+    const std::string name = m_run.nameHere(step);
+    Run::Join join;
+    for (std::size_t index = 0; index < branches.size(); ++index)
+        m_run.runBranch(name, static_cast<std::int64_t>(index), branches[index], join);
+    m_run.join(join);
 }
 
 Round Context::repeat(const std::string& step, std::int64_t times, const std::function<void(Round&)>& body) {
-    if (times < 0 || times > mostRounds)
-        fail(step, "it would have " + std::to_string(times) + " rounds, and a loop has 0 to 10,000");
-    Round round;
-    if (const Json* last = m_run.enterStep(step, "loop"))
-        round = {(*last)["round"].asInt(), (*last)["state"], (*last)["done"].asBool()};
-    const std::string loop = m_run.step();
-    while (!round.isLast) {
-        std::vector<std::string> steps;
-        if (round.number < times) {
-            ++round.number;
-            steps = m_run.runRound(round.number, times, [&] { body(round); });
-        }
-        round.isLast = round.isLast || round.number >= times;
-        Json state{{"round", round.number}, {"done", round.isLast}};
-        state.set("state", round.state);
-        m_run.gather({.kind = ActionKind::Round, .value = &state, .steps = std::move(steps), .step = loop});
-    }
-    m_run.leaveStep();
-    return round;
+    return Loop(m_run, step, {times}).run(body);
+}
+
+std::vector<Json> Context::forEach(const std::string& step, std::int64_t times, int atOnce,
+                                   const std::function<Json(std::int64_t)>& body) {
+    return Loop(m_run, step, {times, atOnce, true})
+        .run([&](Round& round) { round.state = body(round.number); })
+        .state.items();
+}
+
+void Context::recall(const std::function<void()>& body) {
+    m_run.recall(body);
+}
+
+bool Context::skips(const std::string& step) {
+    return m_run.skips(step);
 }
 
 void Context::fail(const std::string& step, const std::string& reason) {

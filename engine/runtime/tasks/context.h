@@ -15,7 +15,7 @@
 
 namespace signalbox {
 
-class ExecutionRun;
+class Run;
 
 struct Event {
     EventId id;
@@ -46,6 +46,23 @@ struct Choice {
     bool onlyLater = false;
 };
 
+struct OpeningHours {
+    /// Such as "mon-fri" or "mon, wed". Empty: every day.
+    std::string days = {};
+    /// Such as "09:00-17:00", or several with commas between. Empty: all day.
+    std::string hours = {};
+    /// UTC or a place. It also counts for a date, and for an offset of whole days.
+    std::string timezone = "UTC";
+};
+
+/// When a sleep ends: at the first moment inside `within`, from `until` plus `offset` on.
+struct Wake {
+    /// An instant, a date or epoch seconds. Without one it counts from now.
+    std::optional<std::string> until = {};
+    Duration offset = {};
+    OpeningHours within = {};
+};
+
 struct StepEmitOptions {
     std::optional<std::string> dedupeKey = {};
     /// Laid over the execution's own metadata.
@@ -58,12 +75,14 @@ struct Delivery {
     std::string message = {};
     /// The execution's input if null.
     Json data = {};
+    /// It waits while one of an earlier step to its channel is pending. If false, it may overtake and be overtaken.
+    bool keepsOrder = true;
 };
 
 enum class OnFailure { Fail, Continue };
 
 struct CallResult {
-    /// "delivered", "failed" or "discarded".
+    /// "delivered", "failed" or "discarded". At its timeout, "timed_out" if nothing was sent, and else "ambiguous".
     std::string status;
     /// Neither is there if a person or evidence settled the call. The reply is a string unless it is JSON.
     std::optional<int> code;
@@ -76,6 +95,16 @@ struct CallResult {
 struct Child {
     ExecutionId id;
     Json result;
+    /// "completed", or with `OnFailure::Continue` also "failed", "cancelled" or "timed_out".
+    std::string status = "completed";
+    std::string error = {};
+};
+
+/// Why an execution fails.
+struct Failure {
+    /// Empty if it was outside of any.
+    std::string step;
+    std::string error;
 };
 
 struct Round {
@@ -110,8 +139,10 @@ Json resultOf(Function& function, Arguments&... arguments) {
 class Context {
 public:
     static constexpr int mostRounds = 10'000;
+    /// Of branches, of rounds under way, and of the steps that one execution waits for.
+    static constexpr int mostAtOnce = 1000;
 
-    explicit Context(ExecutionRun& run) : m_run(run) {}
+    explicit Context(Run& run) : m_run(run) {}
 
     const ExecutionId& executionId() const;
     /// The payload of the event that started the task, or what it was invoked with.
@@ -121,7 +152,7 @@ public:
     std::optional<Event> event() const;
     /// 1 on a step's first try.
     int attempt() const;
-    /// The worker is shutting down and waits for this step.
+    /// The worker is shutting down and waits for this step, or the execution has been cancelled or has timed out.
     bool stopRequested() const;
 
     /// Runs `function` and records its result. A crash between the two runs it again.
@@ -130,6 +161,9 @@ public:
         return runStep(name, [&] { return resultOf(function); });
     }
     void sleep(const std::string& step, Duration duration);
+    /// A time that is past does not wait. One that cannot be read fails the step.
+    void sleepUntil(const std::string& step, const Wake& wake);
+    void sleepUntil(const std::string& step, Timestamp time) { sleepUntil(step, {formatTimestamp(time)}); }
     /// The earliest matching event that this execution has not taken yet, or none if the timeout came first.
     std::optional<Event> waitForEvent(const std::string& step, const WaitOptions& options);
     /// The earliest of any of them. The other waits end with it.
@@ -144,15 +178,37 @@ public:
                       const StepEmitOptions& options = {});
     /// Puts an effect into the ledger, exactly once, and returns its key. It does not wait for the send.
     std::string deliver(const std::string& step, const Delivery& delivery);
-    /// Delivers to a webhook channel and waits for the reply, or for the decision on an ambiguous call. It holds no
-    /// thread meanwhile.
-    CallResult call(const std::string& step, const Delivery& request, OnFailure onFailure = OnFailure::Fail);
-    /// Starts a task or workflow, exactly once, and waits for it. If it fails or is cancelled, so does this step.
-    Child invoke(const std::string& step, const std::string& task, const Json& input = Json::object());
+    /// Delivers and waits for the reply, or for the decision on an ambiguous call. It holds no thread meanwhile. At its
+    /// timeout it goes on without a reply, whatever `onFailure` says.
+    CallResult call(const std::string& step, const Delivery& request, OnFailure onFailure = OnFailure::Fail,
+                    std::optional<Duration> timeout = {});
+
+    /// Starts a task or workflow, exactly once, and waits for it. If it fails or is cancelled, so does this step. At
+    /// the timeout it is cancelled.
+    Child invoke(const std::string& step, const std::string& task, const Json& input = Json::object(),
+                 OnFailure onFailure = OnFailure::Fail, std::optional<Duration> timeout = {});
+    /// The same without waiting.
+    ExecutionId start(const std::string& step, const std::string& task, const Json& input = Json::object());
+
+    /// Runs the branches side by side: while one waits, the others go on. It returns when all have ended. If one has
+    /// failed, it fails then. They share this thread, so the functions of their `step`s run one after another.
+    void parallel(const std::string& step, const std::vector<std::function<void()>>& branches);
 
     /// Runs `body` up to `times` times, and returns the last round. The steps inside have the same names in every
     /// round. A finished round is never run again, so a long loop costs no more per round than a short one.
     Round repeat(const std::string& step, std::int64_t times, const std::function<void(Round&)>& body);
+
+    /// Runs `body` for the rounds 1 to `times`, up to `atOnce` of them side by side, and returns what each has
+    /// returned. Once one has failed, no other begins.
+    std::vector<Json> forEach(const std::string& step, std::int64_t times, int atOnce,
+                              const std::function<Json(std::int64_t round)>& body);
+
+    /// For `Task::onFailure`: runs `body` as far as its steps have finished, and does nothing new. A call or a child
+    /// that had not ended well returns how it stood, and `forEach` the results that it had.
+    void recall(const std::function<void()>& body);
+
+    /// Whether an operator has had the execution run from a later step than this, which it had not taken.
+    bool skips(const std::string& step);
 
     /// Fails the execution at this step, with no retry.
     [[noreturn]] void fail(const std::string& step, const std::string& reason);
@@ -160,7 +216,7 @@ public:
 private:
     Json runStep(const std::string& name, const std::function<Json()>& function);
 
-    ExecutionRun& m_run;
+    Run& m_run;
 };
 
 } // namespace signalbox

@@ -36,41 +36,85 @@ std::optional<std::string> storableResult(const Json& result) {
 
 } // namespace
 
-ExecutionRun::ExecutionRun(Shared& shared, const Job& job)
-    : m_shared(shared), m_job(job), m_failures(static_cast<int>(job.details()["failures"].integer())),
-      m_gathers(!job.details()["one_by_one"].boolean()) {}
+ExecutionRun::ExecutionRun(Shared& shared, const Job& job, const std::atomic<bool>& isStopped)
+    : m_shared(shared), m_job(job), m_isStopped(isStopped), m_gathers(!job.details()["one_by_one"].boolean()) {}
 
 std::optional<Pass> ExecutionRun::run(const std::function<const Task&()>& findTask) {
-    const RetryPolicy* retry = nullptr;
+    const Task* task = nullptr;
+    bool mayRetry = true;
     std::string error;
     try {
+        persist([&] { task = &findTask(); });
         if (m_job.details()["lost_leases"].integer() >= maxLostLeases)
             throw PermanentFailure(fmt::format("{} workers in a row died or hung while they held it", maxLostLeases));
-        const Task* task = nullptr;
-        persist([&] { task = &findTask(); });
-        retry = &task->retry;
-        // Before any of its code, which may then have to give way.
-        details();
-        Context context(*this);
-        if (const Field cancels = m_job.details()["cancel_on"]; !cancels.isNull())
-            armCancels(context, cancels.json());
-        const Json result = task->run(context);
-        // The task may have swallowed a suspension with catch (...).
-        if (!m_left)
-            return completedWith(result);
+        return runTask(*task);
     } catch (const Suspension&) {
         // It has recorded itself, or has its ending.
     } catch (const PermanentFailure& failure) {
         error = failure.what();
-        retry = nullptr;
+        mayRetry = false;
     } catch (const std::exception& failure) {
         error = failure.what();
     } catch (...) {
         error = "the task threw something that is not a std::exception";
     }
     if (!m_left)
-        recordFailure(error, retry);
+        recordFailure(error, task && mayRetry ? &task->retry : nullptr, task && task->onFailure);
     return m_hasEnding ? std::optional(Pass{m_job, std::move(m_actions), {}}) : std::nullopt;
+}
+
+Pass ExecutionRun::runTask(const Task& task) {
+    // Before any of its code, which may then have to give way.
+    details();
+    Context context(*this);
+    if (const Field cancels = m_job.details()["cancel_on"]; !cancels.isNull())
+        armCancels(context, cancels.json());
+    const Json failure = m_job.details()["failure"].json();
+    Json result;
+    try {
+        if (failure.isNull()) {
+            startTimeout(task);
+            result = task.run(context);
+        } else if (task.onFailure) {
+            task.onFailure(context, {failure["step"].text(), failure["error"].text()});
+        }
+    } catch (...) {
+        // The task may have swallowed a suspension with catch (...), and thrown something else.
+        if (!m_isWaiting)
+            throw;
+    }
+    if (m_left)
+        leave();
+    if (m_isWaiting)
+        park();
+    if (failure.isNull())
+        return completedWith(result);
+    fenced("select signalbox.finish_handling($1, $2)", {});
+    leave();
+}
+
+void ExecutionRun::startTimeout(const Task& task) {
+    const Field stored = m_job.details()["time_left_ms"];
+    const std::optional<Duration> left = stored.isNull() ? task.timeout : Duration(stored.integer());
+    if (!left)
+        return;
+    m_timeout = task.timeout;
+    m_overdueAt = std::chrono::steady_clock::now() + *left;
+    if (*left > Duration(0))
+        append({.kind = ActionKind::Deadline, .span = toParameter(left)});
+}
+
+void ExecutionRun::park() {
+    // What may need a person says most of how it stands.
+    for (const auto& [kind, waitsFor] : {std::pair(ActionKind::Call, "reply"), std::pair(ActionKind::Invoke, "child"),
+                                         std::pair(ActionKind::Wait, "event"), std::pair(ActionKind::Sleep, "time")}) {
+        if (const auto first = std::ranges::find(m_awaited, kind, &AwaitedStep::kind); first != m_awaited.end()) {
+            std::vector<std::string> all;
+            std::ranges::transform(m_awaited, std::back_inserter(all), &AwaitedStep::step);
+            endWith({.kind = ActionKind::Park, .name = waitsFor, .steps = std::move(all), .step = first->step});
+        }
+    }
+    throw std::logic_error("it waits for no step");
 }
 
 Pass ExecutionRun::completedWith(const Json& result) {
@@ -81,16 +125,7 @@ Pass ExecutionRun::completedWith(const Json& result) {
     return {m_job, std::move(m_actions), {}};
 }
 
-Json ExecutionRun::awaitAnswer(StepAction action) {
-    const bool mayHaveBeenWoken = !m_hasTakenStep && !details()["steps"].isNull();
-    if (m_gathers && !mayHaveBeenWoken)
-        endWith(std::move(action));
-    return recordNow(std::move(action));
-}
-
 void ExecutionRun::append(StepAction action) {
-    if (!action.step)
-        action.step = m_step;
     if (action.kind == ActionKind::Emit)
         action.run = m_runOfEmits += std::exchange(m_lastEmitted, action.name.value()) == action.name ? 0 : 1;
     Json entry = toJson(action);
@@ -101,11 +136,18 @@ void ExecutionRun::append(StepAction action) {
         m_actions.insert(m_actions.size() - 1, ",\"value\":" + action.value->dump());
 }
 
-void ExecutionRun::gather(StepAction action) {
+void ExecutionRun::take(StepAction action) {
     append(std::move(action));
     if (!m_gathers || m_actions.size() > mostGatheredBytes)
         flush();
-    finishStep({});
+}
+
+const Json* ExecutionRun::begin(StepAction action) {
+    // With nothing else to do meanwhile, a wait takes the place of the job.
+    if (action.kind == ActionKind::Wait && !action.branch)
+        endWith(std::move(action));
+    take(std::move(action));
+    return nullptr;
 }
 
 void ExecutionRun::endWith(StepAction action) {
@@ -117,13 +159,10 @@ void ExecutionRun::endWith(StepAction action) {
     leave();
 }
 
-Json ExecutionRun::recordNow(StepAction action) {
+Json ExecutionRun::takeNow(StepAction action) {
     flush();
     append(std::move(action));
-    const Result recorded = sendActions();
-    if (recorded.value().isNull())
-        leave();
-    return finishStep(recorded.value().json());
+    return sendActions().value().json();
 }
 
 Result ExecutionRun::sendActions() {
@@ -149,7 +188,7 @@ void ExecutionRun::release(bool oneByOne) {
     leave();
 }
 
-void ExecutionRun::recordFailure(const std::string& error, const RetryPolicy* retry) {
+void ExecutionRun::recordFailure(const std::string& error, const RetryPolicy* retry, bool hasHandler) {
     try {
         flush();
     } catch (const Suspension&) {
@@ -159,13 +198,14 @@ void ExecutionRun::recordFailure(const std::string& error, const RetryPolicy* re
         return log::error("cannot record the steps of execution {}: {}", m_job.id.text(), unrecorded.what());
     }
     std::optional<Duration> delay;
-    if (retry && m_failures + 1 < retry->attempts)
-        delay = retryDelay(*retry, m_failures);
+    if (retry && failures() + 1 < retry->attempts)
+        delay = retryDelay(*retry, failures());
     const std::string what = m_job.details()["task"].text() + (delay ? " will be retried" : " failed");
     m_shared.troubles.warn(what,
                            fmt::format("execution {} of {}: {}", m_job.id.text(), what, storableText(error, 500)));
     try {
-        fenced("select signalbox.fail_job($1, $2, $3, $4, $5)", {m_step, storableText(error), toParameter(delay)});
+        fenced("select signalbox.fail_job($1, $2, $3, $4, $5, $6)",
+               {m_step, storableText(error), toParameter(delay), toParameter(hasHandler)});
     } catch (const Suspension&) {
         // It is another worker's now, or will be when its lease runs out.
     } catch (const Error& unrecorded) {
@@ -212,73 +252,46 @@ void ExecutionRun::checkPayload(const std::string& event, const Json& payload) {
     persist([&] { m_shared.client.checkPayload(event, payload); });
 }
 
-const Json* ExecutionRun::enterStep(const std::string& name, std::string_view kind) {
-    if (m_left)
-        leave();
-    const std::string step = name + m_rounds;
-    if (name.empty() || storableText(name, 200) != name)
-        throw PermanentFailure(inQuotes(name) + " cannot name a step: a name is 1 to 200 bytes of UTF-8");
-    if (!m_stepsSeen.insert(step).second)
-        throw PermanentFailure("the step name " + inQuotes(step) +
-                               " is used twice: in a loop, use repeat or add the index to it");
-    if (!m_rounds.empty())
-        m_stepsOfRound.push_back(step);
+std::optional<Event> ExecutionRun::event() {
+    const Row row = details();
+    if (row["event_id"].isNull())
+        return std::nullopt;
+    return Event{row["event_id"].id<EventId>(), row["event_name"].text(), input(), metadata(),
+                 row["emitted_at"].timestamp()};
+}
 
-    if (!m_finishedSteps)
-        m_finishedSteps = details()["steps"].json();
-    if (const Json* finished = m_finishedSteps->find(step)) {
-        if ((*finished)["kind"].text() != kind)
-            throw PermanentFailure(fmt::format("the step {} was recorded as \"{}\" and is \"{}\" now", inQuotes(step),
-                                               (*finished)["kind"].text(), kind));
-        if (kind == "loop")
-            m_step = step;
-        return &(*finished)["result"];
-    }
+int ExecutionRun::failures() const {
+    return m_hasFinishedAStep ? 0 : static_cast<int>(m_job.details()["failures"].integer());
+}
+
+std::optional<std::string> ExecutionRun::effectKey(const std::string& channel) const {
+    if (!m_gathers)
+        return std::nullopt;
+    const Row job = m_job.details();
+    return (job["event_id"].isNull() ? id().text() : job["event_id"].text()) + ':' + channel + ':' +
+           job["task"].text() + '/' + step();
+}
+
+Json ExecutionRun::resultsOfRounds(const std::string& loop) {
+    flush();
+    m_step = loop;
+    Json results;
+    persist([&] {
+        results =
+            m_shared.client.database().query("select signalbox.results_of_rounds($1, $2)", id(), loop).value().json();
+    });
+    return results;
+}
+
+const Json& ExecutionRun::steps() {
+    return m_steps ? *m_steps : m_steps.emplace(details()["steps"].json());
+}
+
+void ExecutionRun::approach() {
+    if (isOverdue())
+        throw PermanentFailure("it timed out" + (m_timeout ? " after " + formatDuration(*m_timeout) : ""));
     if (m_shared.stopping)
         release(false);
-    m_step = step;
-    m_stepHasActed = kind == "step";
-    return nullptr;
-}
-
-Json ExecutionRun::finishStep(Json result) {
-    m_step.reset();
-    m_stepHasActed = false;
-    m_hasTakenStep = true;
-    m_failures = 0;
-    return result;
-}
-
-void ExecutionRun::failAt(const std::string& step, const std::string& reason) {
-    m_step = step + m_rounds;
-    throw PermanentFailure(reason);
-}
-
-std::vector<std::string> ExecutionRun::runRound(std::int64_t number, std::int64_t times,
-                                                const std::function<void()>& body) {
-    constexpr std::int64_t mostRoundsInAll = 100'000;
-    if (m_roundsInAll * times > mostRoundsInAll)
-        throw PermanentFailure(
-            fmt::format("loops inside each other would have {} rounds: the limit is 100,000", m_roundsInAll * times));
-    const std::string rounds = std::exchange(m_rounds, m_rounds + '.' + std::to_string(number));
-    const std::int64_t inAll = std::exchange(m_roundsInAll, m_roundsInAll * times);
-    std::vector<std::string> steps = std::exchange(m_stepsOfRound, {});
-    const auto restore = [&] {
-        m_rounds = rounds;
-        m_roundsInAll = inAll;
-        m_stepsOfRound.swap(steps);
-    };
-    try {
-        body();
-    } catch (...) {
-        restore();
-        throw;
-    }
-    restore();
-    // The body may have swallowed a suspension.
-    if (m_left)
-        leave();
-    return steps;
 }
 
 void ExecutionRun::armCancels(const Context& context, const Json& cancels) {
@@ -291,12 +304,7 @@ void ExecutionRun::armCancels(const Context& context, const Json& cancels) {
     } catch (const InvalidInput& mistake) {
         throw PermanentFailure(mistake.what());
     }
-    endWith({.kind = ActionKind::Arm, .value = &filled});
-}
-
-void ExecutionRun::leave() {
-    m_left = true;
-    throw Suspension();
+    endWith({.kind = ActionKind::Arm, .value = &filled, .step = m_step});
 }
 
 void ExecutionRun::defer(const std::optional<std::string>& reason) {

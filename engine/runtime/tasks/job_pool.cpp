@@ -16,8 +16,8 @@ constexpr double prefetchSeconds = 0.05;
 JobPool::JobPool(int threads, Runner runner, std::function<void()> onEnded, std::function<void()> onHungry)
     : m_runner(std::move(runner)), m_onEnded(std::move(onEnded)), m_onHungry(std::move(onHungry)),
       m_running(static_cast<std::size_t>(threads)) {
-    for (std::size_t thread = 0; thread < m_running.size(); ++thread)
-        m_threads.emplace_back([this, thread] { serve(thread); });
+    for (Turn& turn : m_running)
+        m_threads.emplace_back([this, &turn] { serve(turn); });
 }
 
 JobPool::~JobPool() {
@@ -81,9 +81,9 @@ JobKeys JobPool::unrecorded() {
         keys.add(job);
     for (const Pass& pass : m_passes.ended)
         keys.add(pass);
-    for (const Job* job : m_running) {
-        if (job)
-            keys.add(*job);
+    for (const Turn& turn : m_running) {
+        if (turn.job)
+            keys.add(*turn.job);
     }
     return keys;
 }
@@ -93,7 +93,26 @@ bool JobPool::isEmpty() {
     return m_queued.empty() && m_runningCount == 0 && m_passes.ended.empty() && !m_passes.othersEnded;
 }
 
-void JobPool::serve(std::size_t thread) {
+JobKeys JobPool::runningFor(Duration span) {
+    const std::lock_guard lock(m_mutex);
+    JobKeys keys;
+    for (const Turn& turn : m_running) {
+        if (turn.job && std::chrono::steady_clock::now() - turn.beganAt >= span)
+            keys.add(*turn.job);
+    }
+    return keys;
+}
+
+void JobPool::stop(const ExecutionId& id, const JobKeys& among) {
+    const std::int64_t token = among.tokens.at(std::ranges::find(among.ids, id) - among.ids.begin());
+    const std::lock_guard lock(m_mutex);
+    for (Turn& turn : m_running) {
+        if (turn.job && turn.job->id == id && turn.job->token == token)
+            turn.isStopped = true;
+    }
+}
+
+void JobPool::serve(Turn& turn) {
     std::unique_lock lock(m_mutex);
     while (true) {
         m_jobQueued.wait(lock,
@@ -102,18 +121,19 @@ void JobPool::serve(std::size_t thread) {
             return;
         const Job job = std::move(m_queued.front());
         m_queued.pop_front();
-        m_running[thread] = &job;
+        turn.job = &job;
+        turn.isStopped = false;
+        const auto start = turn.beganAt = std::chrono::steady_clock::now();
         ++m_runningCount;
         if (!m_queued.empty())
             m_jobQueued.notify_one();
         lock.unlock();
 
-        const auto start = std::chrono::steady_clock::now();
-        std::optional<Pass> pass = m_runner(job);
+        std::optional<Pass> pass = m_runner(job, turn.isStopped);
         const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
 
         lock.lock();
-        m_running[thread] = nullptr;
+        turn.job = nullptr;
         --m_runningCount;
         m_secondsPerJob += (took.count() - m_secondsPerJob) / 4;
         const bool firstToReport = m_passes.ended.empty() && !m_passes.othersEnded;

@@ -2,6 +2,7 @@
 
 #include "signalbox/tasks/job.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -14,7 +15,7 @@ namespace signalbox {
 class JobPool {
 public:
     /// Returns what is left to be recorded, if anything.
-    using Runner = std::function<std::optional<Pass>(const Job&)>;
+    using Runner = std::function<std::optional<Pass>(const Job&, const std::atomic<bool>& isStopped)>;
 
     struct Passes {
         std::vector<Pass> ended;
@@ -36,9 +37,19 @@ public:
     /// Those queued, running or ended.
     JobKeys unrecorded();
     bool isEmpty();
+    /// Those that have been running for so long.
+    JobKeys runningFor(Duration span);
+    /// Tells the code of one of those to stop, if it still runs.
+    void stop(const ExecutionId& id, const JobKeys& among);
 
 private:
-    void serve(std::size_t thread);
+    struct Turn {
+        const Job* job = nullptr;
+        std::chrono::steady_clock::time_point beganAt;
+        std::atomic<bool> isStopped = false;
+    };
+
+    void serve(Turn& turn);
     int appetiteLocked() const;
 
     Runner m_runner;
@@ -48,7 +59,8 @@ private:
     std::mutex m_mutex;
     std::condition_variable m_jobQueued;
     std::deque<Job> m_queued;
-    std::vector<const Job*> m_running;
+    /// One for each thread.
+    std::vector<Turn> m_running;
     int m_runningCount = 0;
     Passes m_passes;
     double m_secondsPerJob = 1;

@@ -14,12 +14,22 @@ EventId QueueActions::runSchedule(std::string_view schedule, std::string_view no
     return m_database.query("select signalbox.run_schedule($1, $2, $3)", schedule, m_by, note).value().id<EventId>();
 }
 
+void QueueActions::setSchedule(const Schedule& schedule, std::string_view note) const {
+    Client(m_database).checkSchedule(schedule);
+    m_database.query("select signalbox.set_schedule($1, $2, $3, $4, $5, $6, $7)", schedule.name, schedule.cron,
+                     schedule.timezone, schedule.event, schedule.payload, m_by, note);
+}
+
+bool QueueActions::removeSchedule(std::string_view schedule, std::string_view note) const {
+    return m_database.query("select signalbox.remove_schedule($1, $2, $3)", schedule, m_by, note).value().boolean();
+}
+
 ExecutionId QueueActions::invoke(std::string_view task, const Json& input, const InvokeOptions& options,
                                  std::string_view note) const {
     const Parameter queue = options.queue.empty() ? std::nullopt : Parameter(options.queue);
     return m_database
-        .query("select signalbox.invoke_task($1, $2, null, $3, $4, $5, $6, $7)", task, input, options.dedupeKey,
-               unlessNull(options.metadata), queue, m_by, note)
+        .query("select signalbox.invoke_task($1, $2, null, $3, $4, $5, $6, $7, $8)", task, input, options.dedupeKey,
+               unlessNull(options.metadata), queue, m_by, note, options.at)
         .value()
         .id<ExecutionId>();
 }
@@ -37,6 +47,17 @@ std::int64_t QueueActions::retryExecutionsOnLatest(const std::vector<ExecutionId
     return m_database.query("select signalbox.retry_executions($1, $2, $3, p_latest => true)", executions, m_by, note)
         .value()
         .integer();
+}
+
+std::int64_t QueueActions::retryExecutionsFrom(const std::vector<ExecutionId>& executions, std::string_view step,
+                                               std::string_view note) const {
+    return m_database.query("select signalbox.retry_executions($1, $2, $3, p_from => $4)", executions, m_by, note, step)
+        .value()
+        .integer();
+}
+
+std::int64_t QueueActions::moveExecutions(const std::vector<ExecutionId>& executions, std::string_view note) const {
+    return m_database.query("select signalbox.move_executions($1, $2, $3)", executions, m_by, note).value().integer();
 }
 
 std::int64_t QueueActions::acknowledgeProblems(const std::vector<ProblemId>& problems, std::string_view note) const {

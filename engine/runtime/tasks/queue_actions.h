@@ -17,6 +17,9 @@ public:
     /// Emits its event for the present time.
     EventId runSchedule(std::string_view schedule, std::string_view note = {}) const;
 
+    /// As those of `Client`, under the operator's name.
+    void setSchedule(const Schedule& schedule, std::string_view note = {}) const;
+    bool removeSchedule(std::string_view schedule, std::string_view note = {}) const;
     /// As `Client::invoke`, and audited.
     ExecutionId invoke(std::string_view task, const Json& input, const InvokeOptions& options = {},
                        std::string_view note = {}) const;
@@ -27,6 +30,12 @@ public:
     std::int64_t retryExecutions(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
     /// The same on today's version of their workflows. Finished steps whose id and kind it has too are kept.
     std::int64_t retryExecutionsOnLatest(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
+    /// Executions that have ended, in any way, run again from `step` on today's version. What has been sent is not sent
+    /// again.
+    std::int64_t retryExecutionsFrom(const std::vector<ExecutionId>& executions, std::string_view step,
+                                     std::string_view note = {}) const;
+    /// Live executions go on with today's version of their workflows.
+    std::int64_t moveExecutions(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
     /// With all their descendants.
     std::int64_t cancelExecutions(const std::vector<ExecutionId>& executions, std::string_view note = {}) const;
 

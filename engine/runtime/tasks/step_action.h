@@ -4,7 +4,8 @@
 
 namespace signalbox {
 
-BOOST_DEFINE_ENUM_CLASS(ActionKind, Step, Emit, Deliver, Round, Wait, Sleep, Arm, Call, Invoke, Complete)
+BOOST_DEFINE_ENUM_CLASS(ActionKind, Step, Emit, Deliver, Start, Round, Result, Wait, Sleep, Call, Invoke, Answer,
+                        Deadline, Arm, Park, Complete)
 
 /// What a step has done or asks for, as signalbox.take_actions takes it. The run adds its execution and the step's
 /// name.
@@ -24,8 +25,12 @@ struct StepAction {
     std::optional<std::vector<std::string>> steps = {};
     std::optional<std::string> step = {};
     std::optional<int> run = {};
+    std::optional<std::int64_t> round = {};
+    std::optional<bool> keepsOrder = {};
+    std::optional<Json> branch = {};
 };
 BOOST_DESCRIBE_STRUCT(StepAction, (),
-                      (kind, name, metadata, message, key, dedupeKey, span, took, flag, steps, step, run))
+                      (kind, name, metadata, message, key, dedupeKey, span, took, flag, steps, step, run, round,
+                       keepsOrder, branch))
 
 } // namespace signalbox

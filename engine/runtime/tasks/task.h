@@ -34,6 +34,23 @@ struct Concurrency {
     std::string by = {};
 };
 
+/// How many executions with one key start in a period, evenly spaced. A busy key delays no other.
+struct RateLimit {
+    int starts = 1;
+    Duration period = std::chrono::seconds(1);
+    std::string by = {};
+};
+
+/// Of the events with one key, only the last starts an execution, once `period` has passed without another.
+struct Debounce {
+    static constexpr Duration longest = std::chrono::days(30);
+
+    Duration period = {};
+    std::string by = {};
+    /// How long after the first of them it starts at the latest.
+    Duration max = longest;
+};
+
 struct Task {
     std::string name;
     /// The event that starts it. Empty for a task that is only invoked.
@@ -53,6 +70,12 @@ struct Task {
     int priority = 0;
     /// Such an event, emitted after an execution's start, cancels it. The filters take placeholders as `by` does.
     std::vector<Awaited> cancelOn = {};
+    std::optional<RateLimit> rateLimit = {};
+    std::optional<Debounce> debounce = {};
+    /// An execution fails so long after its first step. The time in which it waits for a worker does not count.
+    std::optional<Duration> timeout = {};
+    /// Runs when an execution has failed for good or has timed out, and takes steps as `run` does. Then it is failed.
+    std::function<void(Context&, const Failure&)> onFailure = {};
 };
 
 } // namespace signalbox

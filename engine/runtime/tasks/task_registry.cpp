@@ -2,6 +2,7 @@
 
 #include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
+#include "signalbox/tasks/start_terms.h"
 #include <algorithm>
 
 namespace signalbox {
@@ -23,15 +24,26 @@ void TaskRegistry::define(Task task) {
     if (task.waitsFor)
         stored.set("waits_for", Json::array({task.waitsFor->begin(), task.waitsFor->end()}));
     stored.set("priority", task.priority);
-    if (task.concurrency) {
-        const std::string& by = task.concurrency->by;
+    const auto isKey = [](const std::string& by) {
         const auto isOfTheEvent = [](const std::string& path) { return path.starts_with("event."); };
-        if (task.concurrency->limit < 1 || (!by.empty() && !hasPlaceholder(by)) ||
-            !std::ranges::all_of(templatePaths(by), isOfTheEvent))
+        return by.empty() || (hasPlaceholder(by) && std::ranges::all_of(templatePaths(by), isOfTheEvent));
+    };
+    if (task.concurrency) {
+        if (task.concurrency->limit < 1 || !isKey(task.concurrency->by))
             throw InvalidInput(what + " needs a concurrency limit of 1 or more, by nothing or by parts of {{event.…}}",
                                "concurrency");
-        stored.set("concurrency", {{"limit", task.concurrency->limit}, {"by", by}});
+        stored.set("concurrency", {{"limit", task.concurrency->limit}, {"by", task.concurrency->by}});
     }
+    if ((task.rateLimit && !isKey(task.rateLimit->by)) || (task.debounce && !isKey(task.debounce->by)))
+        throw InvalidInput(what + " can have its rate limit and its debounce only by parts of {{event.…}}", "by");
+    if (task.debounce && task.event.empty())
+        throw InvalidInput(what + " has a debounce but no event", "debounce");
+    if (task.timeout && *task.timeout <= Duration(0))
+        throw InvalidInput(what + " needs a timeout longer than zero", "timeout");
+    if (task.rateLimit)
+        stored.set("rate_limit", storedForm(*task.rateLimit));
+    if (task.debounce)
+        stored.set("debounce", storedForm(*task.debounce));
     for (const Awaited& cancel : task.cancelOn)
         stored.member("cancel_on").push({{"event", cancel.event}, {"filter", cancel.filter}});
     if (!task.renamedFrom.empty())

@@ -16,8 +16,8 @@ public:
                                                   *context.troubles},
           m_pool(
               options.concurrency,
-              [this, &registry](const Job& job) {
-                  return ExecutionRun(m_shared, job).run([&]() -> const Task& {
+              [this, &registry](const Job& job, const std::atomic<bool>& isStopped) {
+                  return ExecutionRun(m_shared, job, isStopped).run([&]() -> const Task& {
                       return registry.taskFor(job, m_shared.client.database());
                   });
               },
@@ -111,6 +111,7 @@ public:
     Round work() override {
         JobPool& pool = m_claimer->pool();
         renewLeases(pool);
+        stopCancelled(pool);
         // They are kept until the database has them.
         if (m_unrecorded.ended.empty())
             m_unrecorded = pool.takePasses();
@@ -217,6 +218,20 @@ private:
             m_putOff.push_back(pass);
     }
 
+    /// Code that runs for long hears of a cancel through `stopRequested`.
+    void stopCancelled(JobPool& pool) {
+        constexpr Duration interval{250};
+        if (const auto now = std::chrono::steady_clock::now(); now - m_askedAt >= interval) {
+            m_askedAt = now;
+            const JobKeys running = pool.runningFor(interval);
+            if (running.ids.empty())
+                return;
+            for (const Row row :
+                 m_context.database.query("select signalbox.stopped_jobs($1, $2)", running.ids, running.tokens))
+                pool.stop(row[0].id<ExecutionId>(), running);
+        }
+    }
+
     void renewLeases(JobPool& pool) {
         const auto now = std::chrono::steady_clock::now();
         if (now - m_lastRenewal < m_lease / 3)
@@ -238,6 +253,7 @@ private:
     std::vector<Pass> m_putOff;
     std::chrono::steady_clock::time_point m_retryAt;
     std::chrono::steady_clock::time_point m_lastRenewal;
+    std::chrono::steady_clock::time_point m_askedAt;
 };
 
 } // namespace
