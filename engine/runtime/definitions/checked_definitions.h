@@ -8,8 +8,9 @@ namespace signalbox {
 using DefinitionsFiles = std::vector<DefinitionsFile>;
 
 /// The files at these paths. A folder gives its *.yaml and *.yml at any depth, by name and without the hidden ones.
-/// Throws InvalidInput.
+/// Scenarios, which are named *.scenario.yaml, are passed over. Throws InvalidInput.
 DefinitionsFiles readDefinitionsFiles(const std::vector<std::string>& paths);
+std::vector<std::filesystem::path> scenarioFilesIn(const std::vector<std::string>& paths);
 
 /// A mistake or a warning, and where it is.
 struct Diagnostic {

@@ -105,8 +105,13 @@ Json compileSection(YamlNode& document, const std::string& name, const std::func
 
 void checkChannelTemplates(YamlNode& channel, const Json& eventNames, const KnownNames& known) {
     const Json event = eventShape(eventNames);
-    const Json names{{"event", event}, {"message", {}}, {"data", {}}, {"delivery", Json{{"id", {}}}},
-                     {"count", {}},    {"events", {}}};
+    const Json names{{"event", event},
+                     {"message", {}},
+                     {"data", {}},
+                     {"delivery", Json{{"id", {}}}},
+                     {"count", {}},
+                     {"events", {}},
+                     {"alert", Json{{"id", {}}, {"resolved", {}}}}};
     for (const std::string& name : templateSettingsOf(channel.required("kind").text())) {
         if (const YamlNode* setting = channel.find(name))
             checkTemplate(*setting, {names, &known.events});

@@ -24,6 +24,9 @@ Json compileEventNode(YamlNode& event);
 Json compileRouteNode(YamlNode& route, YamlNode& document, const Compilation& compilation);
 Json compileWorkflowNode(YamlNode& workflow, Compilation& compilation);
 Json compileScheduleNode(YamlNode& schedule, const Compilation& compilation);
+/// The checked `by` of a map. Empty if it has none.
+std::string groupingOf(YamlNode& terms, const ScopeShape& scope);
+
 /// Adds the `event` and `filter` of a route or a workflow.
 void compileTrigger(YamlNode& listener, const KnownNames& known, Json& compiled);
 

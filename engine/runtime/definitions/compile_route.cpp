@@ -18,14 +18,6 @@ std::string spanOfNoise(YamlNode& span) {
     return *toParameter(duration);
 }
 
-Json groupingOf(YamlNode& noise, const ScopeShape& scope) {
-    YamlNode* by = noise.find("by");
-    if (!by)
-        return "";
-    checkKeyTemplate(*by, scope);
-    return by->text();
-}
-
 Json compileDigest(YamlNode& digest, const ScopeShape& scope) {
     digest.members({"window", "by", "max"});
     Json compiled{{"window", spanOfNoise(digest.required("window"))}, {"by", groupingOf(digest, scope)}};
@@ -76,7 +68,78 @@ Json compileTargets(YamlNode& route, YamlNode& document, const Json& eventNames,
     return channels;
 }
 
+void checkTemplatesOf(const Json& channels, YamlNode& document, const Json& eventNames, const KnownNames& known) {
+    for (const Json& name : channels.items()) {
+        if (!known.channels[name.text()]["settings"].isNull())
+            checkChannelTemplates(document.required("channels").required(name.text()), eventNames, known);
+    }
+}
+
+Json compileFallback(YamlNode& fallback, const Json& route, const KnownNames& known) {
+    fallback.members({"to", "after"});
+    Json channels;
+    for (YamlNode* channel : fallback.required("to").items()) {
+        if (std::ranges::count(route["to"].items(), Json(known.channelNamed(*channel))) > 0)
+            channel->complain(channel->text() + " gets the event anyway, so it cannot be the fallback");
+        channels.push(channel->text());
+    }
+    if (channels.isNull())
+        fallback.required("to").fail("\"to\" needs at least one channel");
+    YamlNode* after = fallback.find("after");
+    return {{"to", channels}, {"after", after ? spanOfNoise(*after) : "5 minutes"}};
+}
+
+Json compileResolution(YamlNode& resolution, const Json& route, const KnownNames& known) {
+    resolution.members({"event", "filter", "key", "message"});
+    YamlNode& name = resolution.required("event");
+    const std::string& event = exactName(name);
+    checkName(name, "event", event);
+    YamlNode* filter = resolution.find("filter");
+    if (filter)
+        refusePlaceholders(*filter, "the filter of a resolution");
+    const auto takesIt = [&](const Json& pattern) { return nameFits(pattern.text(), event); };
+    if (std::ranges::any_of(route["event"].items(), takesIt) && (!filter || route["filter"].members().empty()))
+        name.complain("the route's own \"event\" takes " + event + " too: tell the two apart with a filter on each");
+    const ScopeShape scope{Json{{"event", eventShape(Json::array({event}))}}, &known.events};
+    YamlNode& key = resolution.required("key");
+    checkKeyTemplate(key, scope);
+    checkTemplate(key, {Json{{"event", eventShape(route["event"])}}, &known.events});
+    Json compiled{{"event", event}, {"key", key.text()}, {"filter", known.filterFor(event, filter)}};
+    if (YamlNode* message = resolution.find("message")) {
+        compiled.set("message", message->text());
+        checkTemplate(*message, scope);
+    }
+    return compiled;
+}
+
+void compileAlertTerms(YamlNode& route, YamlNode& document, const KnownNames& known, Json& compiled) {
+    if (YamlNode* fallback = route.find("fallback")) {
+        route.attempt([&] {
+            Json terms = compileFallback(*fallback, compiled, known);
+            checkTemplatesOf(terms["to"], document, compiled["event"], known);
+            compiled.set("fallback", std::move(terms));
+        });
+    }
+    if (YamlNode* resolution = route.find("resolved_by")) {
+        route.attempt([&] {
+            Json terms = compileResolution(*resolution, compiled, known);
+            const Json names = Json::array(std::vector(1, terms["event"]));
+            checkTemplatesOf(compiled["to"], document, names, known);
+            checkTemplatesOf(compiled["fallback"]["to"], document, names, known);
+            compiled.set("resolved_by", std::move(terms));
+        });
+    }
+}
+
 } // namespace
+
+std::string groupingOf(YamlNode& terms, const ScopeShape& scope) {
+    YamlNode* by = terms.find("by");
+    if (!by)
+        return "";
+    checkKeyTemplate(*by, scope);
+    return by->text();
+}
 
 void compileTrigger(YamlNode& listener, const KnownNames& known, Json& compiled) {
     const std::vector<std::string> patterns = eventPatterns(listener.required("event"));
@@ -89,12 +152,13 @@ void compileTrigger(YamlNode& listener, const KnownNames& known, Json& compiled)
 }
 
 Json compileRouteNode(YamlNode& route, YamlNode& document, const Compilation& compilation) {
-    route.members({"event", "filter", "to", "message", "digest", "throttle"});
+    route.members({"event", "filter", "to", "message", "digest", "throttle", "fallback", "resolved_by"});
     const KnownNames& known = compilation.known;
     Json compiled = Json::object();
     route.attempt([&] { compileTrigger(route, known, compiled); });
     route.attempt([&] { compiled.set("to", compileTargets(route, document, compiled["event"], known)); });
 
+    compileAlertTerms(route, document, known, compiled);
     ScopeShape scope{Json{{"event", eventShape(compiled["event"])}}, &known.events};
     YamlNode* digest = route.find("digest");
     if (YamlNode* throttle = route.find("throttle")) {

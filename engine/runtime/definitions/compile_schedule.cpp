@@ -3,8 +3,7 @@
 #include "signalbox/definitions/cron.h"
 #include "signalbox/definitions/literal_text.h"
 #include "signalbox/events/payload_schema.h"
-
-#include <cctz/time_zone.h>
+#include "signalbox/tasks/calendar.h"
 
 namespace signalbox {
 namespace {
@@ -12,13 +11,8 @@ namespace {
 std::string zoneOf(YamlNode* zone) {
     if (!zone)
         return "UTC";
-    // PostgreSQL would read a name such as CET as a fixed offset, without daylight saving.
-    const std::string& name = zone->text();
-    const bool isPlace =
-        name.find('/') != std::string::npos && name.front() != '/' && name.find_first_of(".:") == std::string::npos;
-    if (cctz::time_zone rules; name != "UTC" && !(isPlace && cctz::load_time_zone(name, &rules)))
-        zone->complain("there is no time zone " + inQuotes(name) + ": write UTC, or a place such as Europe/Berlin");
-    return name;
+    zone->attempt([&] { zone->withLine([&] { requireTimeZone(zone->text()); }); });
+    return zone->value.text();
 }
 
 } // namespace

@@ -39,19 +39,33 @@ DefinitionsFile DefinitionsFile::read(const fs::path& path) {
     return {path.string(), bytes.substr(0, stream.gcount())};
 }
 
+static bool isScenarioFile(const fs::path& path) {
+    return lowerCase(path.stem().extension().string()) == ".scenario";
+}
+
+std::vector<fs::path> scenarioFilesIn(const std::vector<std::string>& paths) {
+    std::vector<fs::path> found;
+    for (const std::string& given : paths)
+        std::ranges::copy_if(fs::is_directory(given) ? yamlFilesIn(given) : std::set<fs::path>{given},
+                             std::back_inserter(found), isScenarioFile);
+    return found;
+}
+
 DefinitionsFiles readDefinitionsFiles(const std::vector<std::string>& paths) try {
     DefinitionsFiles files;
     std::set<fs::path> seen;
     std::size_t bytes = 0;
     for (const std::string& given : paths) {
         for (const fs::path& path : fs::is_directory(given) ? yamlFilesIn(given) : std::set<fs::path>{given}) {
-            if (fs::is_regular_file(path) && !seen.insert(fs::canonical(path)).second)
+            if (isScenarioFile(path) || (fs::is_regular_file(path) && !seen.insert(fs::canonical(path)).second))
                 continue;
             bytes += files.emplace_back(DefinitionsFile::read(path == "-" ? "/dev/stdin" : path)).bytes.size();
             if (bytes > maxDefinitionsBytes)
                 throw TooLarge("with " + path.string() + " the files are too large: the limit is 1 MiB for all");
         }
     }
+    if (files.empty())
+        throw InvalidInput("there are only scenarios in " + joined(paths) + ", and no definitions");
     return files;
 } catch (const fs::filesystem_error& error) {
     throw InvalidInput("cannot read " + error.path1().string() + ": " + error.code().message());

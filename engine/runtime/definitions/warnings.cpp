@@ -58,7 +58,7 @@ void warnOfUnknownTasks(const YamlNode& steps, const Compilation& compilation) {
     const Json& workflows = compilation.compiled["workflows"];
     for (const YamlNode& step : steps.children) {
         for (const YamlNode& part : step.children) {
-            if (part.key == "steps")
+            if (part.key == "steps" || part.key == "parallel")
                 warnOfUnknownTasks(part, compilation);
             else if (part.key == "invoke" && !workflows.find(part.value.text()))
                 part.warn("there is no workflow " + inQuotes(part.value.text()) +
@@ -99,8 +99,12 @@ void warnOfCircles(YamlNode& document, const Compilation& compilation) {
 
 void addWarnings(YamlNode& document, const Compilation& compilation) {
     warnOfCircles(document, compilation);
-    for (const std::string& name : compilation.compiled["workflows"].keys())
-        warnOfUnknownTasks(document.at("/workflows" + pointerSegment(name) + "/steps"), compilation);
+    for (const std::string& name : compilation.compiled["workflows"].keys()) {
+        for (const YamlNode& part : document.at("/workflows" + pointerSegment(name)).children) {
+            if (part.key == "steps" || part.key == "on_failure")
+                warnOfUnknownTasks(part, compilation);
+        }
+    }
     if (compilation.compiled["events"].members().empty())
         return;
     const std::vector<std::string> occurring = namesThatOccur(compilation);

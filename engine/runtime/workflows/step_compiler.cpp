@@ -29,14 +29,15 @@ const StepKind& kindOfStep(YamlNode& step) {
     return *named[0];
 }
 
-void addToOutline(const Json& steps, bool inLoop, Json& outline) {
+/// `marks` say what the steps are inside of.
+void addToOutline(const Json& steps, const Json& marks, Json& outline) {
     for (const Json& step : steps.items()) {
         Json entry = step;
         entry.erase("steps");
         entry.erase("or_else");
-        if (inLoop)
-            entry.set("in_loop", true);
-        if (step.find("steps"))
+        for (const Json::Member& mark : marks.members())
+            entry.set(mark.key, true);
+        if (step.find("steps") && !step.find("parallel"))
             entry.set("loop", true);
         outline.push(entry);
         for (const Json& other : step["or_else"].items()) {
@@ -44,21 +45,43 @@ void addToOutline(const Json& steps, bool inLoop, Json& outline) {
             entry.set("filter", other["filter"]);
             outline.push(entry);
         }
-        addToOutline(step["steps"], true, outline);
+        Json inner = marks;
+        inner.set(step.find("parallel") ? "in_parallel" : "in_loop", true);
+        addToOutline(step["steps"], inner, outline);
     }
 }
 
 } // namespace
 
 Json StepCompiler::compileSteps(YamlNode& steps) {
+    return compileList(steps, [] {});
+}
+
+Json StepCompiler::compileBranches(YamlNode& steps) {
+    const Json before = m_stepShapes;
+    Json all = before;
+    Json compiled;
+    insideLoop({}, [&] {
+        compiled = compileList(steps, [&] {
+            for (const Json::Member& shape : m_stepShapes.members())
+                all.set(shape.key, shape.value);
+            m_stepShapes = before;
+        });
+    });
+    m_stepShapes = std::move(all);
+    return compiled;
+}
+
+Json StepCompiler::compileList(YamlNode& steps, const std::function<void()>& afterEach) {
     if (!steps.value.isArray() || steps.children.empty() || steps.children.size() > 1000)
-        steps.fail("\"steps\" must be a list of 1 to 1000 steps");
+        steps.fail(inQuotes(steps.key) + " must be a list of 1 to 1000 steps");
     Json compiled = Json::array();
     for (YamlNode& step : steps.children) {
         const std::size_t depth = m_loops.size();
         if (!step.attempt([&] { compiled.push(compileStep(step)); }) && step.find("id"))
             m_stepShapes.set(step.required("id").value.text(), {});
         m_loops.resize(depth);
+        afterEach();
     }
     return compiled;
 }
@@ -68,6 +91,10 @@ ScopeShape StepCompiler::scope() const {
     for (const std::vector<std::string>& names : m_loops) {
         for (const std::string& name : names)
             scope.set(name, {});
+    }
+    if (m_handlesFailure) {
+        scope.set("error", "");
+        scope.set("failed_step", "");
     }
     return {scope, &m_known.events};
 }
@@ -89,7 +116,7 @@ Json StepCompiler::compileStep(YamlNode& step) {
         id.complain("the step id " + inQuotes(id.text()) + " is used twice");
 
     if (m_ids.size() > 1000 || m_loops.size() > 4)
-        step.fail("a workflow has at most 1000 steps, and loops at most four deep");
+        step.fail("a workflow has at most 1000 steps, and loops and parallel steps at most four deep");
     const auto conditionAt = [&](const char* key) {
         YamlNode* condition = step.find(key);
         return condition ? std::optional(compileCondition(*condition, scope())) : std::nullopt;
@@ -125,6 +152,11 @@ Json StepCompiler::durationAt(YamlNode& duration) const {
     return hasPlaceholder(duration.value) ? duration.value : Json(duration.duration().count());
 }
 
+std::optional<Json> StepCompiler::timeoutOf(YamlNode& step) const {
+    YamlNode* timeout = step.find("timeout");
+    return timeout ? std::optional(durationAt(*timeout)) : std::nullopt;
+}
+
 Json StepCompiler::awaited(YamlNode& name, YamlNode* filter) {
     const std::string& event = exactName(name);
     checkName(name, "event", event);
@@ -154,9 +186,21 @@ Duration filledDuration(const Json& stored, const Json& scope) {
     return stored.isNumber() ? Duration(stored.asInt()) : parseDuration(renderText(stored.text(), scope));
 }
 
-Json outlineOf(const Json& steps) {
+std::optional<Duration> filledDuration(const std::optional<Json>& stored, const Json& scope) {
+    return stored ? std::optional(filledDuration(*stored, scope)) : std::nullopt;
+}
+
+bool continuesOnFailure(YamlNode& step) {
+    YamlNode* choice = step.find("on_failure");
+    if (choice && choice->value.isArray())
+        choice->fail("a step's on_failure is fail or continue: steps that run on a failure go under the workflow's");
+    return choice && choice->oneOf({"fail", "continue"}) == "continue";
+}
+
+Json outlineOf(const Json& workflow) {
     Json outline = Json::array();
-    addToOutline(steps, false, outline);
+    addToOutline(workflow["steps"], {}, outline);
+    addToOutline(workflow["on_failure"], {{"on_failure", true}}, outline);
     return outline;
 }
 

@@ -23,6 +23,10 @@ public:
 
     /// Returns the steps as they are stored.
     Json compileSteps(YamlNode& steps);
+    /// The same for steps of which none sees another.
+    Json compileBranches(YamlNode& steps);
+    /// From here on, templates also see `error` and `failed_step`.
+    void beginFailureSteps() { m_handlesFailure = true; }
     /// Within `compile`, templates also see these names.
     void insideLoop(const std::vector<std::string>& names, const std::function<void()>& compile);
 
@@ -34,6 +38,8 @@ public:
     std::optional<std::string> textTemplateAt(YamlNode& step, std::string_view key) const;
     /// Milliseconds, or a template that gives a duration.
     Json durationAt(YamlNode& duration) const;
+    /// The same for the `timeout` of a step, if it has one.
+    std::optional<Json> timeoutOf(YamlNode& step) const;
     /// One event that is waited for, as {event, filter}.
     Json awaited(YamlNode& name, YamlNode* filter);
     /// A list of those from a name, a map with `event` and `filter`, or a list of either.
@@ -42,6 +48,7 @@ public:
     std::vector<FixedFilter> fixedFilters;
 
 private:
+    Json compileList(YamlNode& steps, const std::function<void()>& afterEach);
     Json compileStep(YamlNode& step);
 
     const KnownNames& m_known;
@@ -51,12 +58,19 @@ private:
     Json m_stepShapes = Json::object();
     std::set<std::string> m_ids;
     std::vector<std::vector<std::string>> m_loops;
+    bool m_handlesFailure = false;
 };
 
 /// Throws InvalidInput if the template gives no duration.
 Duration filledDuration(const Json& stored, const Json& scope);
 
-/// Stored steps as one flat list in their order, with one entry for each event that a wait may take. SQL reads this.
-Json outlineOf(const Json& steps);
+std::optional<Duration> filledDuration(const std::optional<Json>& stored, const Json& scope);
+
+/// Whether a step goes on when what it waits for has failed.
+bool continuesOnFailure(YamlNode& step);
+
+/// The steps of a stored workflow as one flat list in their order, with one entry for each event that a wait may take.
+/// SQL reads this.
+Json outlineOf(const Json& workflow);
 
 } // namespace signalbox

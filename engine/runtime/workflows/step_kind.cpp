@@ -16,6 +16,7 @@ static std::vector<StepKind> makeStepKinds() {
     SIGNALBOX_STEP_KIND(makeInvokeKind);
     SIGNALBOX_STEP_KIND(makeRepeatKind);
     SIGNALBOX_STEP_KIND(makeForEachKind);
+    SIGNALBOX_STEP_KIND(makeParallelKind);
     return kinds;
 }
 

@@ -9,7 +9,7 @@
 namespace signalbox {
 
 /// Does one step, given its id and what its templates see. Returns what later steps see as `steps.ID`.
-/// Only a loop changes the scope.
+/// Only a step with others inside changes the scope.
 using StepRunner = std::function<Json(Context& context, const std::string& id, Json& scope)>;
 
 /// One kind of workflow step. To add one, write a file in kinds/ and list it in step_kind.cpp.

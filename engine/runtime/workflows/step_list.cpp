@@ -29,20 +29,31 @@ StepList::StepList(const Json& stored) {
     }
 }
 
-void StepList::run(Context& context, Json& scope) const {
-    for (const auto& [head, run, innerIds] : m_steps) {
-        try {
-            // They stay so if their loop has no round.
-            for (const std::string& id : innerIds)
-                scope.member("steps").set(id, {{"skipped", true}});
-            const bool skipped = (head.onlyIf && !conditionHolds(*head.onlyIf, scope)) ||
-                                 (head.unless && conditionHolds(*head.unless, scope));
-            Json result = skipped ? Json() : run(context, head.id, scope);
-            scope.member("steps").set(head.id, std::move(result)).set("skipped", skipped);
-        } catch (const InvalidInput& mistake) {
-            context.fail(head.id, mistake.what());
-        }
+void StepList::Step::take(Context& context, Json& scope) const {
+    try {
+        // They stay so if their loop has no round.
+        for (const std::string& id : innerIds)
+            scope.member("steps").set(id, {{"skipped", true}});
+        const bool skipped = context.skips(head.id) || (head.onlyIf && !conditionHolds(*head.onlyIf, scope)) ||
+                             (head.unless && conditionHolds(*head.unless, scope));
+        Json result = skipped ? Json() : run(context, head.id, scope);
+        scope.member("steps").set(head.id, std::move(result)).set("skipped", skipped);
+    } catch (const InvalidInput& mistake) {
+        context.fail(head.id, mistake.what());
     }
+}
+
+void StepList::run(Context& context, Json& scope) const {
+    for (const Step& step : m_steps)
+        step.take(context, scope);
+}
+
+void StepList::runSideBySide(Context& context, const std::string& id, Json& scope) const {
+    std::vector<std::function<void()>> branches;
+    branches.reserve(m_steps.size());
+    for (const Step& step : m_steps)
+        branches.emplace_back([&] { step.take(context, scope); });
+    context.parallel(id, branches);
 }
 
 } // namespace signalbox

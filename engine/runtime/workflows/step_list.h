@@ -12,7 +12,9 @@ public:
 
     /// Each step's result goes into `scope`, under `steps`.
     void run(Context& context, Json& scope) const;
-    /// Its own, and those inside its loops.
+    /// Each as a branch of the step `id`.
+    void runSideBySide(Context& context, const std::string& id, Json& scope) const;
+    /// Its own, and those inside them.
     const std::vector<std::string>& ids() const { return m_ids; }
 
 private:
@@ -20,6 +22,8 @@ private:
         StepHead head;
         StepRunner run;
         std::vector<std::string> innerIds;
+
+        void take(Context& context, Json& scope) const;
     };
 
     std::vector<Step> m_steps;

@@ -129,12 +129,6 @@ private slots:
         rig.happen("go", "{\"total\": 5}");
         VERIFY_CONTAINS(outcome(rig), "HTTP 401");
     }
-
-    void onlyAWebhookCanBeCalled() {
-        VERIFY_CONTAINS(
-            RoutedRig().refusalOf("channels: {c: {kind: in_app}}\nworkflows: {w: {steps: [{id: s, call: c}]}}"),
-            "use deliver");
-    }
 };
 
 SIGNALBOX_TEST(CallTest);

@@ -10,24 +10,23 @@ struct CallStep {
     std::optional<std::string> message;
     std::optional<Json> data;
     bool continues = false;
+    std::optional<Json> timeoutMs;
+    std::optional<bool> keepsOrder;
 
     static CallStep compile(YamlNode& step, StepCompiler& compiler) {
-        YamlNode& channel = step.required("call");
-        CallStep compiled{compiler.known().channelNamed(channel), compiler.textTemplateAt(step, "message"),
-                          compiler.templateAt(step, "data")};
-        if (const std::string& kind = compiler.known().channels[compiled.call]["kind"].text();
-            !kind.empty() && kind != "webhook")
-            channel.complain("only a webhook channel answers a call, and " + compiled.call + " is of the kind " + kind +
-                             ": use deliver");
-        if (YamlNode* choice = step.find("on_failure"))
-            compiled.continues = choice->oneOf({"fail", "continue"}) == "continue";
-        return compiled;
+        return {compiler.known().channelNamed(step.required("call")),
+                compiler.textTemplateAt(step, "message"),
+                compiler.templateAt(step, "data"),
+                continuesOnFailure(step),
+                compiler.timeoutOf(step),
+                {}};
     }
 
     Json run(Context& context, const std::string& id, const Json& scope) const {
-        const Delivery request{call, renderText(message.value_or(""), scope),
-                               data ? renderValue(*data, scope) : Json()};
-        CallResult answer = context.call(id, request, continues ? OnFailure::Continue : OnFailure::Fail);
+        const Delivery request{call, renderText(message.value_or(""), scope), data ? renderValue(*data, scope) : Json(),
+                               keepsOrder.has_value()};
+        CallResult answer = context.call(id, request, continues ? OnFailure::Continue : OnFailure::Fail,
+                                         filledDuration(timeoutMs, scope));
         Json result{{"status", answer.status},
                     {"code", toJson(answer.code)},
                     {"effect_key", answer.effectKey},
@@ -36,14 +35,17 @@ struct CallStep {
         return result;
     }
 };
-BOOST_DESCRIBE_STRUCT(CallStep, (), (call, message, data, continues))
+BOOST_DESCRIBE_STRUCT(CallStep, (), (call, message, data, continues, timeoutMs, keepsOrder))
 
 } // namespace
 
 StepKind makeCallKind() {
-    return StepKind::of<CallStep>(
-        {"call", "message", "data", "on_failure"},
-        {{"status", "delivered failed discarded"}, {"code", {}}, {"reply", {}}, {"error", {}}, {"effect_key", {}}});
+    return StepKind::of<CallStep>({"call", "message", "data", "on_failure", "timeout"},
+                                  {{"status", "delivered failed discarded timed_out ambiguous"},
+                                   {"code", {}},
+                                   {"reply", {}},
+                                   {"error", {}},
+                                   {"effect_key", {}}});
 }
 
 } // namespace signalbox

@@ -9,19 +9,22 @@ struct DeliverStep {
     std::string deliver;
     std::optional<std::string> message;
     std::optional<Json> data;
+    std::optional<bool> keepsOrder;
 
     static DeliverStep compile(YamlNode& step, StepCompiler& compiler) {
-        return {compiler.known().channelNamed(step.required("deliver")), compiler.textTemplateAt(step, "message"),
-                compiler.templateAt(step, "data")};
+        return {compiler.known().channelNamed(step.required("deliver")),
+                compiler.textTemplateAt(step, "message"),
+                compiler.templateAt(step, "data"),
+                {}};
     }
 
     Json run(Context& context, const std::string& id, const Json& scope) const {
         const Delivery delivery{deliver, renderText(message.value_or(""), scope),
-                                data ? renderValue(*data, scope) : Json()};
+                                data ? renderValue(*data, scope) : Json(), keepsOrder.has_value()};
         return {{"effect_key", context.deliver(id, delivery)}};
     }
 };
-BOOST_DESCRIBE_STRUCT(DeliverStep, (), (deliver, message, data))
+BOOST_DESCRIBE_STRUCT(DeliverStep, (), (deliver, message, data, keepsOrder))
 
 } // namespace
 

@@ -6,20 +6,43 @@
 namespace signalbox {
 namespace {
 
-/// Runs `steps` up to `times` times. What they leave under `steps` is carried from round to round, and out of the loop.
+/// Gives a name of the scope a value for as long as it lives, also when a round is left to wait.
+class Binding {
+public:
+    Binding(Json& scope, std::string_view name, Json value) : m_scope(scope), m_name(name), m_outer(scope[name]) {
+        scope.set(name, std::move(value));
+    }
+    ~Binding() { m_scope.set(m_name, std::move(m_outer)); }
+
+private:
+    Json& m_scope;
+    std::string_view m_name;
+    Json m_outer;
+};
+
+/// What the steps of a round have left under `steps`.
+Json resultsIn(const Json& scope, const StepList& steps) {
+    Json results = Json::object();
+    for (const std::string& inner : steps.ids())
+        results.append(inner, scope["steps"][inner]);
+    return results;
+}
+
+/// After a loop, its steps are those of its last round.
+Json leaveLoop(Json& scope, std::int64_t rounds, const Json& last) {
+    for (const auto& [inner, result] : last.members())
+        scope.member("steps").set(inner, result);
+    return {{"rounds", rounds}};
+}
+
 Json runRounds(Context& context, const std::string& id, Json& scope, const StepList& steps, std::int64_t times,
                const std::function<void(Round&)>& run) {
-    const Json outerRound = scope["round"];
     const Round last = context.repeat(id, times, [&](Round& round) {
-        scope.set("round", round.number);
+        const Binding number(scope, "round", round.number);
         run(round);
-        for (const std::string& inner : steps.ids())
-            round.state.set(inner, scope["steps"][inner]);
+        round.state = resultsIn(scope, steps);
     });
-    scope.set("round", outerRound);
-    for (const auto& [inner, result] : last.state.members())
-        scope.member("steps").set(inner, result);
-    return {{"rounds", last.number}};
+    return leaveLoop(scope, last.number, last.state);
 }
 
 Json compileRepeat(YamlNode& step, StepCompiler& compiler) {
@@ -55,24 +78,36 @@ Json compileForEach(YamlNode& step, StepCompiler& compiler) {
         list.fail("\"for_each\" takes the path of a list, like event.payload.lines");
     Json stored{{"for_each", lonePlaceholder(list.text()).value_or(list.text())}};
     checkScopePath(list, stored["for_each"].text(), compiler.scope());
+    if (const YamlNode* atOnce = step.find("at_once"))
+        stored.set("at_once", atOnce->integer(1, Context::mostAtOnce));
     compiler.insideLoop({"round", "item"}, [&] { stored.set("steps", compiler.compileSteps(step.required("steps"))); });
     return stored;
 }
 
 StepRunner loadForEach(const Json& stored) {
-    return [steps = StepList(stored["steps"]), path = stored["for_each"].text()](Context& context,
-                                                                                 const std::string& id, Json& scope) {
+    return [steps = StepList(stored["steps"]), path = stored["for_each"].text(),
+            atOnce = fromJson<std::optional<int>>(stored["at_once"]),
+            keepsResults = stored.find("keeps_results") != nullptr](Context& context, const std::string& id,
+                                                                    Json& scope) {
         const Json* found = valueAtPath(scope, path);
         if (!found || !found->isArray())
             throw InvalidInput("for_each needs a list, and " + path +
                                (found ? " is " + std::string(found->typeName()) : " has no value"));
         const std::vector<Json> items = found->items();
-        const Json outerItem = scope["item"];
-        Json result = runRounds(context, id, scope, steps, std::ssize(items), [&](const Round& round) {
-            scope.set("item", items.at(round.number - 1));
+        const auto runItem = [&](std::int64_t round) {
+            const Binding item(scope, "item", items.at(round - 1));
             steps.run(context, scope);
+        };
+        if (!atOnce && !keepsResults)
+            return runRounds(context, id, scope, steps, std::ssize(items),
+                             [&](const Round& round) { runItem(round.number); });
+        std::vector<Json> results = context.forEach(id, std::ssize(items), atOnce.value_or(1), [&](std::int64_t round) {
+            const Binding number(scope, "round", round);
+            runItem(round);
+            return keepsResults || round == std::ssize(items) ? resultsIn(scope, steps) : Json();
         });
-        scope.set("item", outerItem);
+        Json result = leaveLoop(scope, std::ssize(results), results.empty() ? Json() : results.back());
+        result.set("results", Json::array(std::move(results)));
         return result;
     };
 }
@@ -84,7 +119,8 @@ StepKind makeRepeatKind() {
 }
 
 StepKind makeForEachKind() {
-    return {{"for_each", "steps"}, "for_each", {{"rounds", {}}}, compileForEach, loadForEach};
+    return {
+        {"for_each", "steps", "at_once"}, "for_each", {{"rounds", {}}, {"results", {}}}, compileForEach, loadForEach};
 }
 
 } // namespace signalbox

@@ -27,15 +27,12 @@ struct WaitStep {
         if (!choices.empty())
             wait.orElse = Json::array(std::move(choices));
         wait.onlyLater = step.find("only_later") && step.required("only_later").boolean();
-        if (YamlNode* timeout = step.find("timeout"))
-            wait.timeoutMs = compiler.durationAt(*timeout);
+        wait.timeoutMs = compiler.timeoutOf(step);
         return wait;
     }
 
     Json run(Context& context, const std::string& id, const Json& scope) const {
-        Choice choice{{{waitFor, renderFilter(filter, scope)}}, std::nullopt, onlyLater};
-        if (timeoutMs)
-            choice.timeout = filledDuration(*timeoutMs, scope);
+        Choice choice{{{waitFor, renderFilter(filter, scope)}}, filledDuration(timeoutMs, scope), onlyLater};
         if (orElse) {
             for (const Json& other : orElse->items())
                 choice.events.push_back({other["event"].text(), renderFilter(other["filter"], scope)});
