@@ -1,5 +1,6 @@
 # Microsoft Teams
 # The URL is that of a workflow which posts to a channel when a webhook request is received. It is a secret.
+# Its 202 says that the workflow has the request, and so counts as delivered. Whether it has posted is in the workflow's run history.
 
 channels:
   teams:
@@ -17,4 +18,6 @@ channels:
               - type: RichTextBlock
                 inlines:
                   - {type: TextRun, text: "{{message}}"}
-    rate_limit: 2/s
+    # A post has about 28 KB, and JSON may take six bytes for a character.
+    max_message: 4000
+    rate_limit: 25/5m

@@ -12,4 +12,5 @@ channels:
       From: "+15005550006"
       To: "+15005550009"
       Body: "{{message}}"
+    max_message: 1600
     expires: 1h

@@ -1,3 +1,5 @@
+#include "signalbox/core/text.h"
+#include "signalbox/yaml/yaml_node.h"
 #include "tests/support/engine_helpers.h"
 #include "tests/support/program.h"
 #include "tests/support/receiver.h"
@@ -27,6 +29,45 @@ class CustomSourceTest : public QObject {
     static QString stored(const TestDatabase& database, const std::string& what = "concat_ws(' ', name, dedupe_key)") {
         return database.text("select string_agg(" + what + ", ', ' order by seq) from signalbox.events");
     }
+
+    /// The real one, which sends to the source of a database.
+    class Alertmanager {
+    public:
+        explicit Alertmanager(const ServedDatabase& database) {
+            const QString config =
+                writtenFile(m_folder.filePath("alertmanager.yml"),
+                            "route: {receiver: signalbox, group_by: [alertname], group_wait: 0s, group_interval: 1s, "
+                            "repeat_interval: 1s}\n"
+                            "receivers:\n  - name: signalbox\n    webhook_configs:\n"
+                            "      - http_config: {authorization: {credentials: am-token}}\n"
+                            "        url: http://127.0.0.1:" +
+                                QByteArray::number(database.server.port()) + "/v1/sources/alertmanager\n");
+            m_program
+                .emplace("prometheus-alertmanager",
+                         QStringList{
+                             "--config.file=" + config, "--storage.path=" + m_folder.path(),
+                             "--cluster.listen-address=", "--web.listen-address=127.0.0.1:" + QString::number(m_port)})
+                .awaitLog("(Listening on)");
+        }
+
+        void post(const QByteArray& alerts) const {
+            if (httpPost(m_port, "/api/v2/alerts", '[' + alerts + ']').status != 200)
+                throw Error("Alertmanager has refused the alerts");
+        }
+        /// Each firing of a name has the same startsAt, and so the same dedupe key.
+        void tell(const char* name, bool isFiring) const {
+            post(Json{{"labels", Json{{"alertname", name}}},
+                      {"startsAt", "2020-01-01T00:00:00Z"},
+                      {"endsAt", isFiring ? "2100-01-01T00:00:00Z" : "2020-01-01T01:00:00Z"}}
+                     .dump()
+                     .c_str());
+        }
+
+    private:
+        QTemporaryDir m_folder;
+        int m_port = unusedPort();
+        std::optional<Program> m_program;
+    };
 
 private slots:
     void initTestCase() {
@@ -129,34 +170,20 @@ private slots:
         Receiver slack;
         qputenv("ALERTMANAGER_TOKEN", "am-token");
         applyText(database,
-                  recipe("alertmanager") + "channels:\n  ops: {kind: slack, url: " + slack.url() +
+                  toYaml({{"sources", readYaml(recipe("alertmanager")).toJson()["sources"]}}) +
+                      "channels:\n  ops: {kind: slack, url: " + slack.url() +
                       "}\n"
                       "routes:\n  storms:\n    event: alertmanager.firing\n    to: [ops]\n"
                       "    digest: {window: 5m, by: '{{event.payload.labels.alertname}}'}\n"
                       "    message: '{{count}} alerts: {{#events}}{{payload.labels.instance}} {{/events}}'\n");
-        const QTemporaryDir folder;
-        const QString config = writtenFile(folder.filePath("alertmanager.yml"), QString(R"(
-route: {receiver: signalbox, group_by: [alertname], group_wait: 0s, group_interval: 1s, repeat_interval: 1s}
-receivers:
-  - name: signalbox
-    webhook_configs:
-      - url: http://127.0.0.1:%1/v1/sources/alertmanager
-        http_config: {authorization: {credentials: am-token}}
-)")
-                                                                                    .arg(database.server.port())
-                                                                                    .toUtf8());
-        const int port = unusedPort();
-        Program alertmanager("prometheus-alertmanager",
-                             {"--config.file=" + config, "--storage.path=" + folder.path(),
-                              "--cluster.listen-address=", "--web.listen-address=127.0.0.1:" + QString::number(port)});
-        alertmanager.awaitLog("(Listening on)");
+        const Alertmanager alertmanager(database);
 
         QByteArrayList alerts;
         for (int host = 1; host <= 300; ++host)
             alerts.append(Json{{"labels", Json{{"alertname", "DiskFull"}, {"instance", "h" + std::to_string(host)}}}}
                               .dump()
                               .c_str());
-        QCOMPARE(httpPost(port, "/api/v2/alerts", '[' + alerts.join(',') + ']').status, 200);
+        alertmanager.post(alerts.join(','));
         QVERIFY(eventually([&] { return database.count("events") == 300 && database.count("dedupe_hits") >= 300; }));
         Worker(database).drain();
         database.query("select signalbox.restart_timers(false)");
@@ -168,6 +195,50 @@ receivers:
         const QString text = QString::fromStdString(Json::parse(slack.requests()[0].body)["text"].text());
         QVERIFY(text.startsWith("300 alerts: h") && text.count('h') == 300);
         QCOMPARE(database.count("effects where status = 'delivered'"), 300);
+    }
+
+    void theRecipeFollowsARealAlertmanagerThroughFlapsAMuteAndAPagerThatIsDown() {
+        const ServedDatabase database;
+        Receiver pager;
+        qputenv("ALERTMANAGER_TOKEN", "am-token");
+        qputenv("PAGER_URL", pager.url().c_str());
+        applyText(database, recipe("alertmanager"));
+        const Alertmanager alertmanager(database);
+        int told = 0;
+        const auto tell = [&](const char* name, bool isFiring) {
+            alertmanager.tell(name, isFiring);
+            ++told;
+            QVERIFY(eventually([&] { return database.count("events where name like 'alertmanager.%'") == told; }));
+            Worker(database).drain();
+        };
+        const auto paged = [&] {
+            std::vector<std::string> messages;
+            for (const ReceivedRequest& request : pager.requests())
+                messages.push_back(Json::parse(request.body)["message"].text());
+            return QString::fromStdString(joined(messages));
+        };
+
+        for (const bool isFiring : {true, false, true, false})
+            tell("Flap", isFiring);
+        QCOMPARE(paged(), "Firing: Flap, Over: Flap, Firing: Flap, Over: Flap");
+
+        DeliveryActions(database, "ana").mute("pager", {1h, "works"});
+        tell("Lasting", true);
+        const int repeats = database.count("dedupe_hits");
+        QVERIFY(eventually([&] { return database.count("dedupe_hits") > repeats; }));
+        QCOMPARE(pager.count(), 4);
+        database.advanceClock(2h);
+        Worker(database).drain();
+        QVERIFY(paged().endsWith("Over: Flap, Firing: Lasting"));
+
+        pager.answerAlways({503, "down", {{"Retry-After", "3600"}}});
+        tell("Unheard", true);
+        database.advanceClock(6min);
+        Worker(database).drain();
+        tell("Unheard", false);
+        QCOMPARE(database.text("select string_agg(message, ', ' order by effect_id) from signalbox.inbox_messages"),
+                 "Firing: Unheard, Over: Unheard");
+        QCOMPARE(database.count("effects where status = 'pending'"), 0);
     }
 };
 

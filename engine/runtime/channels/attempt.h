@@ -3,6 +3,7 @@
 #include "signalbox/core/json.h"
 #include "signalbox/core/time.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -33,6 +34,8 @@ struct ClientCertificate {
     std::string password = {};
 };
 
+struct Reply;
+
 /// What goes on the wire: an HTTP request, or with an envelope a mail. It holds secrets.
 struct Request {
     std::string url;
@@ -51,6 +54,8 @@ struct Request {
     std::size_t mostReplyBytes = std::size_t{64} * 1024;
     /// Gets the access token that this one needs.
     std::shared_ptr<const Request> tokenRequest = {};
+    /// In a rehearsal this gives the reply, and nothing is sent.
+    std::function<Reply()> standIn = {};
 };
 
 /// What came of a request, before its channel has judged it.

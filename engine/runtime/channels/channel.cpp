@@ -19,17 +19,33 @@ Json forSending(Json settings) {
     return settings;
 }
 
+std::string standInSecret(std::string_view /*reference*/) {
+    return "secret";
+}
+
+Json withoutCredentials(Json settings) {
+    for (const char* name : {"verify", "secret", "oauth2", "client_certificate", "ca_file"})
+        settings.erase(name);
+    return mapStrings(settings, [](const std::string& text) { return replaceSecrets(text, standInSecret); });
+}
+
 bool isAboutOneMailbox(int smtpCode) {
     return smtpCode == 450 || smtpCode == 452 || smtpCode == 501 || (smtpCode >= 550 && smtpCode <= 553);
 }
 
 } // namespace
 
-Channel::Channel(std::string_view kind, const Json& settings)
-    : m_kind(&channelKindNamed(kind)), m_settings(withSecrets(forSending(settings), m_redactor)),
-      m_templates(*m_kind, settings, [](std::string_view reference) { return expandSecrets(reference); }),
+Channel::Channel(std::string_view kind, const Json& settings, StandInReceiver standIn)
+    : m_kind(&channelKindNamed(kind)), m_standIn(std::move(standIn)),
+      m_settings(m_standIn ? withoutCredentials(settings) : withSecrets(forSending(settings), m_redactor)),
+      m_templates(*m_kind, settings,
+                  [this](std::string_view reference) {
+                      return m_standIn ? standInSecret(reference) : expandSecrets(reference);
+                  }),
       m_lease(parseDuration(settings.at("lease").text())), m_timeout(parseDuration(settings.at("timeout").text())),
       m_urlIsSecret(containsSecretReference(settings["url"].text())) {
+    if (m_standIn)
+        return;
     checkDestination(*m_kind, m_settings);
     const std::string& url = m_settings["url"].text();
     m_isOnLoopback = parseUrl(url.substr(0, url.find("{{"))).value_or(UrlParts()).isLoopback();
@@ -37,13 +53,14 @@ Channel::Channel(std::string_view kind, const Json& settings)
 }
 
 std::optional<std::size_t> Channel::eventsShown(const Message& message) const {
-    if (message.digestSize() < 2 || !m_kind->cuts(message))
+    const auto isCut = [this](const Message& each) { return each.isCut() || m_kind->cuts(each); };
+    if (message.digestSize() < 2 || !isCut(message))
         return std::nullopt;
     // The first is always there, if only in part.
     std::size_t fitting = 1;
     for (std::size_t tooMany = message.digestSize(); fitting + 1 < tooMany;) {
         const std::size_t count = (fitting + tooMany) / 2;
-        (m_kind->cuts(message.withFirstEvents(count)) ? tooMany : fitting) = count;
+        (isCut(message.withFirstEvents(count)) ? tooMany : fitting) = count;
     }
     return fitting;
 }
@@ -64,7 +81,17 @@ std::optional<Request> Channel::probe() const {
             settings.member("headers").erase(name);
     }
     const std::optional<Request> request = m_kind->probe(settings);
-    return request ? std::optional(completed(*request, settings)) : std::nullopt;
+    if (!request)
+        return std::nullopt;
+    Request whole = completed(*request, settings);
+    // A probe uses up no reply.
+    if (m_standIn)
+        whole.standIn = [] {
+            Reply reply;
+            reply.code = 204;
+            return reply;
+        };
+    return whole;
 }
 
 Request Channel::completed(Request request, const Json& settings) const {
@@ -79,6 +106,14 @@ Request Channel::completed(Request request, const Json& settings) const {
     request.bypassProxy = m_isOnLoopback;
     request.urlIsSecret = m_urlIsSecret;
     addCredentials(settings, request);
+    if (m_standIn) {
+        request.standIn = [standIn = m_standIn, kind = m_kind] {
+            Reply reply = standIn();
+            if (reply.code / 100 == 2 && reply.body.empty())
+                reply.body = kind->bodyOfSuccess();
+            return reply;
+        };
+    }
     return request;
 }
 

@@ -7,17 +7,22 @@
 
 namespace signalbox {
 
+/// Gives the reply to a channel's next request in a rehearsal.
+using StandInReceiver = std::function<Reply()>;
+
 /// A channel that this process can send on: its kind, and its settings with the secrets filled in.
 class Channel {
 public:
     /// Takes what `compileChannel` returned. Throws InvalidInput if a secret or a file is missing or unusable.
-    Channel(std::string_view kind, const Json& settings);
+    /// With `standIn` it needs neither, and that answers in place of the receiver.
+    Channel(std::string_view kind, const Json& settings, StandInReceiver standIn = {});
 
-    Channel withSettings(const Json& settings) const { return {m_kind->describe().name, settings}; }
+    Channel withSettings(const Json& settings) const { return {m_kind->describe().name, settings, m_standIn}; }
 
     Transport transport() const { return m_kind->transport(); }
     Duration lease() const { return m_lease; }
 
+    void fit(Message& message) const { message.fitTo(m_settings); }
     /// These throw InvalidInput if the message cannot be written.
     std::string body(const Message& message) const { return m_kind->body(m_settings, message); }
     Request request(const Message& message) const;
@@ -41,6 +46,7 @@ private:
     bool isAboutTheMessage(const Reply& reply) const;
 
     const ChannelKind* m_kind;
+    StandInReceiver m_standIn;
     Redactor m_redactor;
     Json m_settings;
     SettingTemplates m_templates;

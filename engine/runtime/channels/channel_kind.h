@@ -53,6 +53,8 @@ public:
     }
     /// A request that changes nothing and shows whether the receiver is there, if the kind has one.
     virtual std::optional<Request> probe(const Json& /*settings*/) const { return std::nullopt; }
+    /// The least that `judge` takes for one, for rehearsals.
+    virtual std::string bodyOfSuccess() const { return {}; }
     virtual Attempt judge(const Reply& reply) const { return judgeHttpReply(reply); }
 };
 

@@ -5,6 +5,7 @@
 #include "signalbox/channels/setting_checks.h"
 #include "signalbox/channels/url.h"
 #include "signalbox/core/errors.h"
+#include "signalbox/core/rate.h"
 #include "signalbox/core/secrets.h"
 #include "signalbox/core/template.h"
 #include "signalbox/core/text.h"
@@ -38,19 +39,8 @@ void requireDurationWithin(const std::string& name, const Json& value, const cha
 std::string canonicalRate(const std::string& rate) {
     if (rate == "none")
         return rate;
-    const auto slash = rate.find('/');
-    const std::string count = rate.substr(0, slash);
-    std::string period = slash == std::string::npos ? "s" : rate.substr(slash + 1);
-    if (period.find_first_of("0123456789") != 0)
-        period.insert(0, "1");
-    try {
-        if (!count.empty() && count.size() <= 6 && count.find_first_not_of("0123456789") == std::string::npos &&
-            std::stoi(count) > 0 && parseDuration(period) >= std::chrono::seconds(1))
-            return std::to_string(std::stoi(count)) + '/' + formatDuration(parseDuration(period));
-    } catch (const InvalidInput&) {
-        // The message below says more.
-    }
-    throw InvalidInput("rate_limit must be a count per period of a second or more, such as 1/s, 20/m or 5/2s, or none");
+    const auto [count, period] = parseRate(rate, "rate_limit, unless it is none,");
+    return std::to_string(count) + '/' + formatDuration(period);
 }
 
 void checkStatusCodes(const Json& codes) {
@@ -99,6 +89,8 @@ Json compileSetting(const SettingDescription& setting, const Json& written) {
         requireDurationWithin(name, value, "500ms", "1d");
     } else if (name == "concurrency" && (value.asInt() < 1 || value.asInt() > 500)) {
         throw InvalidInput("concurrency must be between 1 and 500");
+    } else if (name == "max_message" && (value.asInt() < 10 || value.asInt() > 1'000'000)) {
+        throw InvalidInput("max_message must be between 10 and 1000000");
     } else if (name == "rate_limit") {
         value = canonicalRate(value.text());
     } else if (name == "verify") {
@@ -145,6 +137,7 @@ std::vector<SettingDescription> commonChannelSettings() {
         {"probe_interval", SettingType::Duration, false, "How often it looks for its receiver while it is paused.",
          "10s"},
         {"expires", SettingType::Duration, false, "What is still unsent after this long is discarded.", "1h"},
+        {"max_message", SettingType::Number, false, "A message with more characters is cut to fit.", "1024"},
         {"order_by", SettingType::Text, false, "Deliveries with the same key go one at a time, in order.",
          "{{event.payload.orderId}}", Landing::ByOthers}};
 }

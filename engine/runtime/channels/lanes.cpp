@@ -1,10 +1,16 @@
 #include "signalbox/channels/lanes.h"
 
+#include <utility>
+
 #include <algorithm>
 
 namespace signalbox {
 
 void Lanes::start(int channelId, Transfer transfer) {
+    if (transfer.request.standIn) {
+        m_rehearsed.push_back({transfer.number, transfer.request.standIn()});
+        return m_onFinished();
+    }
     if (transfer.request.mail) {
         MailLane& own = m_mail.try_emplace(channelId, m_onFinished).first->second;
         ++own.underWay;
@@ -14,7 +20,7 @@ void Lanes::start(int channelId, Transfer transfer) {
 }
 
 std::vector<FinishedTransfer> Lanes::takeFinished() {
-    std::vector<FinishedTransfer> all = m_http ? m_http->takeFinished() : std::vector<FinishedTransfer>();
+    std::vector<FinishedTransfer> all = m_http ? m_http->takeFinished() : std::exchange(m_rehearsed, {});
     for (auto& [channelId, mail] : m_mail) {
         std::vector<FinishedTransfer> finished = mail.lane.takeFinished();
         mail.underWay -= finished.size();

@@ -28,6 +28,7 @@ private:
     std::optional<Lane> m_http;
     /// By channel id. One that falls idle ends, with its thread and its descriptors.
     std::map<int, MailLane> m_mail;
+    std::vector<FinishedTransfer> m_rehearsed;
 };
 
 } // namespace signalbox

@@ -1,5 +1,6 @@
 #include "signalbox/channels/message.h"
 
+#include "signalbox/channels/chat_text.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/hashes.h"
 #include "signalbox/core/template.h"
@@ -10,7 +11,8 @@ Message::Message(const Row& row)
     : m_effectKey(row["effect_key"].view()), m_eventId(row["event_id"].view()), m_type(row["type"].view()),
       m_time(row["happened_at"].timestamp()), m_payload(row["payload"].view()),
       m_metadata(row["metadata"].optionalText()), m_data(row["data"].optionalText()),
-      m_template(row["template"].optionalText()), m_text(row["message"].optionalText()) {
+      m_template(row["template"].optionalText()), m_text(row["message"].optionalText()),
+      m_alertKey(row["alert_key"].view()), m_isResolution(row["is_resolution"].view() == "t") {
     if (row["members"].isNull())
         return;
     Json payloads = Json::array();
@@ -21,6 +23,19 @@ Message::Message(const Row& row)
         m_members.push(std::move(event));
     }
     m_data = payloads.dump();
+}
+
+void Message::fitTo(const Json& settings) {
+    if (const Json* most = settings.find("max_message"))
+        m_mostCharacters = most->asInt();
+}
+
+bool Message::isCut() const {
+    return m_mostCharacters && isTooLong(wholeText(), *m_mostCharacters);
+}
+
+std::string Message::fitted(const std::string& text) const {
+    return m_mostCharacters ? fitText(text, *m_mostCharacters) : text;
 }
 
 Message Message::withFirstEvents(std::size_t count) const {
@@ -57,6 +72,7 @@ Json Message::scope() const {
     scope.set("message", text());
     scope.set("data", Json::parse(data()));
     scope.set("delivery", {{"id", id()}});
+    scope.set("alert", {{"id", m_alertKey.empty() ? id() : m_alertKey}, {"resolved", m_isResolution}});
     return scope;
 }
 
@@ -78,6 +94,10 @@ std::string Message::plainText() const {
 }
 
 std::string Message::text() const {
+    return fitted(wholeText());
+}
+
+std::string Message::wholeText() const {
     const auto own = ownText();
     // The chat services refuse a blank message.
     if (own && own->find_first_not_of(" \t\r\n") != std::string::npos)
@@ -89,7 +109,7 @@ std::string Message::json() const {
     std::string json = "{\"type\":" + Json(m_type).dump();
     json.append(",\"timestamp\":\"").append(formatTimestamp(m_time)).append("\",\"data\":").append(data());
     if (const auto own = ownText())
-        json.append(",\"message\":").append(Json(*own).dump());
+        json.append(",\"message\":").append(Json(fitted(*own)).dump());
     return json += '}';
 }
 

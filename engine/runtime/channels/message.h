@@ -17,6 +17,10 @@ public:
     /// As a route with this message would send it.
     void setTemplate(std::optional<std::string> source) { m_template = std::move(source); }
 
+    /// From now on its text is cut to the `max_message` of these settings, if they have one.
+    void fitTo(const Json& settings);
+    bool isCut() const;
+
     /// How many events a digest has. 0 for any other message.
     std::size_t digestSize() const { return m_members.items().size(); }
     /// A digest as it would be with only its first events.
@@ -39,6 +43,8 @@ public:
 private:
     /// `event`, and `count` and `events` if they are asked for.
     Json eventsScope(bool withList) const;
+    std::string wholeText() const;
+    std::string fitted(const std::string& text) const;
     std::optional<std::string> ownText() const;
     std::string plainText() const;
     const std::string& data() const { return m_data ? *m_data : m_payload; }
@@ -54,6 +60,10 @@ private:
     std::optional<std::string> m_text;
     /// The events of a digest. Null for any other message.
     Json m_members;
+    /// Empty unless it is an alert that can be resolved, or the resolution of one.
+    std::string m_alertKey;
+    bool m_isResolution;
+    std::optional<std::size_t> m_mostCharacters;
 };
 
 } // namespace signalbox

@@ -1,5 +1,6 @@
 #include "signalbox/effects/channel_roster.h"
 
+#include "signalbox/channels/stand_ins.h"
 #include "signalbox/core/errors.h"
 #include "signalbox/core/log.h"
 #include "signalbox/database/sql_files.h"
@@ -39,7 +40,11 @@ void ChannelRoster::readSecrets() {
     Json problems = Json::object();
     for (const Definition& definition : m_definitions) {
         try {
-            m_channels.emplace(definition.id, std::make_shared<const Channel>(definition.kind, definition.settings));
+            StandInReceiver standIn;
+            if (m_context.standIns)
+                standIn = [all = m_context.standIns, name = definition.name] { return all->replyOf(name); };
+            m_channels.emplace(definition.id,
+                               std::make_shared<const Channel>(definition.kind, definition.settings, standIn));
         } catch (const InvalidInput& error) {
             if (problems.set(definition.name, error.what()) != m_problems[definition.name])
                 log::warn("this worker leaves the effects of channel {} pending: {}", definition.name, error.what());

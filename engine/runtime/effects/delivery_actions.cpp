@@ -32,6 +32,13 @@ BulkResult DeliveryActions::resolve(const std::vector<std::string>& effectKeys, 
                                                      effectKeys, toString(as), note, m_by));
 }
 
+BulkResult DeliveryActions::resolveWithReply(const std::vector<std::string>& effectKeys, const Json& reply,
+                                             std::string_view note) const {
+    return bulkResultOf(effectKeys,
+                        m_database.query("select * from signalbox.resolve_effects($1, 'delivered', $2, $3, $4)",
+                                         effectKeys, note, m_by, reply));
+}
+
 BulkResult DeliveryActions::retryFailed(const std::vector<std::string>& effectKeys, std::string_view note) const {
     return bulkResultOf(effectKeys, m_database.query("select * from signalbox.retry_failed_effects($1, $2, $3)",
                                                      effectKeys, note, m_by));

@@ -62,6 +62,9 @@ public:
     DeliveryActions(Database database, std::string by) : m_database(std::move(database)), m_by(std::move(by)) {}
 
     BulkResult resolve(const std::vector<std::string>& effectKeys, Resolution as, std::string_view note) const;
+    /// Marks ambiguous calls delivered, with the reply that their steps are to see.
+    BulkResult resolveWithReply(const std::vector<std::string>& effectKeys, const Json& reply,
+                                std::string_view note) const;
     BulkResult retryFailed(const std::vector<std::string>& effectKeys, std::string_view note = {}) const;
     /// Pending, failed and ambiguous ones. One that is being sent is passed over.
     BulkResult discard(const std::vector<std::string>& effectKeys, std::string_view note) const;

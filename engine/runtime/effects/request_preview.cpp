@@ -13,7 +13,8 @@ namespace signalbox {
 
 EffectPreview previewOf(std::string_view kindName, const Json& settings, const Row& contents) {
     const ChannelKind& kind = channelKindNamed(kindName);
-    const Message message(contents);
+    Message message(contents);
+    message.fitTo(settings);
     const ReceiverId id = kind.receiverId(settings, message);
     EffectPreview preview{kind.destination(settings), id.name, id.value, {}};
     try {

@@ -7,7 +7,7 @@
 
 namespace signalbox {
 
-void Sends::start(ClaimedEffect effect, const Message& message, const Json& pinned) {
+void Sends::start(ClaimedEffect effect, Message message, const Json& pinned) {
     try {
         if (!pinned.isNull())
             effect.channel = std::make_shared<const Channel>(effect.channel->withSettings(pinned));
@@ -17,6 +17,7 @@ void Sends::start(ClaimedEffect effect, const Message& message, const Json& pinn
                        Attempt::Sign::Local});
     }
     const Channel& channel = *effect.channel;
+    channel.fit(message);
     Transfer transfer{++m_lastNumber, {}, std::make_shared<LeaseEnd>(effect.leasedAt + channel.lease())};
     try {
         if (channel.transport() == Transport::Database)

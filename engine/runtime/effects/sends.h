@@ -45,7 +45,7 @@ public:
     explicit Sends(std::function<void(int channelId, const Attempt&)> onTrouble) : m_onTrouble(std::move(onTrouble)) {}
 
     /// `pinned` is null, or the settings that give an effect the body of its earlier, unclear attempt.
-    void start(ClaimedEffect effect, const Message& message, const Json& pinned);
+    void start(ClaimedEffect effect, Message message, const Json& pinned);
     /// Judges the replies that have come, and returns how many there were.
     std::size_t collect();
     /// Returns when there is something to collect, after `wake`, or at `until`.

@@ -23,6 +23,17 @@ struct RoutedRig : DeliveryRig {
     }
     void drain() const { Worker(*this).drain(); }
 
+    void pass(Duration span) const {
+        advanceClock(span);
+        drain();
+    }
+    /// Of each execution in order: its result, its error or its state.
+    QString endings(const std::string& task) const {
+        return text("select string_agg(coalesce(result::text, error, state), ' | ' order by created_at, id) from "
+                    "signalbox.executions"
+                    " where task = $1",
+                    task);
+    }
     /// Of the effects that are not a replay's, in order, with spaces between.
     QString statuses() const {
         return text("select string_agg(status, ' ' order by id) from signalbox.effects where replay_id is null");

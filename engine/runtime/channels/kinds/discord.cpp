@@ -83,6 +83,8 @@ public:
             .url = versionedUrl(settings["url"].text()), .body = {}, .headers = {discordUserAgent()}, .method = "GET"};
     }
 
+    std::string bodyOfSuccess() const override { return R"({"id": "1"})"; }
+
     Attempt judge(const Reply& reply) const override {
         Attempt attempt = judgeHttpReply(reply);
         const Json answer = replyJson(reply);

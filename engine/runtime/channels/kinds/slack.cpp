@@ -28,6 +28,8 @@ public:
         return Json{{"text", fitText(message.text(), longestText, escapeForSlack)}, {"mrkdwn", false}}.dump();
     }
 
+    std::string bodyOfSuccess() const override { return "ok"; }
+
     Attempt judge(const Reply& reply) const override {
         Attempt attempt = judgeHttpReply(reply);
         const std::string token = reply.body.substr(0, reply.body.find_last_not_of(" \r\n") + 1);

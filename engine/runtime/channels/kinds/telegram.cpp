@@ -47,6 +47,8 @@ public:
         return Request{.url = methodUrl(settings, "getMe"), .body = {}, .method = "GET"};
     }
 
+    std::string bodyOfSuccess() const override { return R"({"ok": true})"; }
+
     Attempt judge(const Reply& reply) const override {
         Attempt attempt = judgeHttpReply(reply);
         const Json answer = replyJson(reply);
