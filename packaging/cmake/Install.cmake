@@ -21,7 +21,7 @@ set(public_headers
     definitions/definitions.h definitions/event_definition.h
     effects/delivery_actions.h effects/effect_ledger.h
     events/client.h
-    maintenance/maintenance.h tasks/queue_actions.h replay/replay.h
+    maintenance/maintenance.h tasks/queue_actions.h replay/replay.h rehearsal/rehearsal.h
     tasks/context.h tasks/task.h
     typed/fields.h typed/typed.h typed/values.h
     worker/worker.h)

@@ -87,26 +87,35 @@ void Worker::State::start(bool untilDrained) {
         fatal = std::move(error);
     });
     const std::string id = fmt::format("{}:{}:{}", hostName(), getpid(), newUuid().substr(28));
-    WorkerContext context{*share, id, [all = group.get()] { all->wakeAll(); }, {}, troubles, untilDrained};
+    WorkerContext context{*share,          id, [all = group.get()] { all->wakeAll(); }, {}, troubles, untilDrained,
+                          options.standIns};
     auto heartbeat = std::make_unique<HeartbeatService>(context, tasks.names(), options);
     context.reportProblems = [to = heartbeat.get()](Json problems) { to->setProblems(std::move(problems)); };
     heartbeat->testify();
-    heartbeat->announce();
+    // A rehearsal starts its worker at each move of the clock. Nobody watches it, and nobody else gives it work.
+    const bool isRehearsal = options.standIns != nullptr;
+    if (isRehearsal)
+        context.reportProblems = [](const Json&) {};
+    else
+        heartbeat->announce();
     auto matcher = std::make_unique<MatcherService>(context);
     const auto wakeMatcher = [service = matcher.get()] { service->wake(); };
     group->add(std::move(matcher));
     for (auto& service : makeTaskServices(
              context, {options.queues, options.concurrency, options.lease, options.connections - 3}, tasks))
         group->add(std::move(service));
-    if (options.deliver) {
+    if (options.deliver)
         group->add(makeDeliveryService(context));
+    if (options.deliver && !isRehearsal)
         group->add(makeVerifyService(context));
-    }
     group->add(std::make_unique<MaintenanceService>(context));
-    group->add(std::move(heartbeat));
+    if (!isRehearsal)
+        group->add(std::move(heartbeat));
 
     group->start(untilDrained ? std::function<void()>([this] { stopRequest.raise(); }) : nullptr);
     services = std::move(group);
+    if (isRehearsal)
+        return;
     listener = std::make_unique<NotificationListener>(database.url(), context.wakeAll, wakeMatcher);
     log::info("worker {} started", id);
 }

@@ -4,6 +4,7 @@
 
 namespace signalbox {
 
+class StandIns;
 struct EventDefinition;
 struct Task;
 
@@ -21,6 +22,8 @@ struct WorkerOptions {
     /// Whether `run` waits, in place of throwing, while the database is away at the start or has another schema
     /// version.
     bool outlastsItsDatabase = false;
+    /// Set by `Rehearsal`: what answers in place of the receivers.
+    std::shared_ptr<StandIns> standIns = {};
 };
 
 /// Dispatches events, runs tasks and workflows, sends effects and does maintenance, on threads of its own.

@@ -9,6 +9,8 @@
 
 namespace signalbox {
 
+class StandIns;
+
 /// What the services of one worker share.
 struct WorkerContext {
     Database database;
@@ -21,6 +23,7 @@ struct WorkerContext {
     std::shared_ptr<Troubles> troubles;
     /// The worker ends once every service is idle.
     bool isDraining = false;
+    std::shared_ptr<StandIns> standIns = {};
     std::shared_ptr<CommitWitness> witness = std::make_shared<CommitWitness>();
 };
 
