@@ -32,6 +32,11 @@ struct BulkAction {
     /// Another way to do it, and how that is offered.
     BulkAction (*alternative)() = nullptr;
     std::string alternativeName = {};
+    /// The same action with a text that the user gives, and what that is called. With `needsText` it cannot do without.
+    BulkAction (*withText)(const std::string& text) = nullptr;
+    std::string textName = {};
+    std::string textHint = {};
+    bool needsText = false;
 
     std::string titleFor(std::int64_t count) const;
     /// How many, of what and to where. It changes nothing.

@@ -30,6 +30,9 @@ ListAction<EffectFilter> resolveAction(Resolution as) {
         action.consequence = "Choose this if the receiver has it. Nothing is sent.";
         action.button = "Mark delivered";
         action.isRisky = false;
+        action.withText = [](const std::string& text) { return markDeliveredAction(text).action; };
+        action.textName = "Reply";
+        action.textHint = "Optional, for a call: the JSON that the receiver would have answered";
         done = "Marked {} as delivered";
     } else if (as == Resolution::Resend) {
         action.title = "Send {} again";
@@ -41,6 +44,16 @@ ListAction<EffectFilter> resolveAction(Resolution as) {
         return actor.deliveries().resolve(keys, as, note);
     };
     return {action.inBatches(done, step), targetOfEffect, {.status = {EffectStatus::Ambiguous}}};
+}
+
+ListAction<EffectFilter> markDeliveredAction(const std::string& reply) {
+    ListAction<EffectFilter> marking = resolveAction(Resolution::Delivered);
+    const auto step = [reply](const Operator& actor, const Targets::Batch& keys, const std::string& note) {
+        return actor.deliveries().resolveWithReply(keys, Json::parsePayload(reply), note);
+    };
+    if (!reply.empty())
+        marking.action = marking.action.inBatches("Marked {} as delivered, with that reply", step);
+    return marking;
 }
 
 ListAction<EffectFilter> retryEffectsAction() {

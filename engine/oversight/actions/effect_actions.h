@@ -6,6 +6,8 @@
 namespace signalbox {
 
 ListAction<EffectFilter> resolveAction(Resolution as);
+/// `reply` is JSON for the steps of calls to see. Empty for none.
+ListAction<EffectFilter> markDeliveredAction(const std::string& reply);
 ListAction<EffectFilter> retryEffectsAction();
 ListAction<EffectFilter> discardEffectsAction();
 ListAction<EffectFilter> redeliverAction();

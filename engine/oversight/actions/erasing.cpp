@@ -22,11 +22,12 @@ struct Wording {
     const char* done;
 };
 
-constexpr std::array<Wording, 10> wordings{
+constexpr std::array<Wording, 11> wordings{
     {{"events", "events named {}", "events named {}"},
      {"executions", "executions of {}", "executions of {}"},
      {"effects", "deliveries on {}", "deliveries on {}"},
      {"quarantined", "deliveries from {} would be deleted from the quarantine", "deleted from the quarantine of {}"},
+     {"schedules", "schedules that emit {} would be removed", "schedules that emit {} were removed"},
      {"sent", "already sent to {}, which has its own copy", "had been sent to {}, which has its own copy"},
      {"maybe_sent", "may have been sent to {}", "may have been sent to {}"},
      {"cancelled", "executions of {} would be cancelled", "executions of {} were cancelled"},

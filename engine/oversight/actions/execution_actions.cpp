@@ -1,5 +1,6 @@
 #include "signalbox/oversight/actions/execution_actions.h"
 
+#include "signalbox/database/sql_files.h"
 #include "signalbox/oversight/queries/execution_parts.h"
 #include "signalbox/oversight/queries/words.h"
 
@@ -27,8 +28,26 @@ void warnOfOlderVersions(const Targets& targets, Report& report) {
                       "for the mended ones.";
 }
 
+/// Throws NotFound if a workflow has no such step.
+void checkRetry(const Operator& actor, const Targets& targets, const std::optional<std::string>& from, Report& report) {
+    std::int64_t undone = 0;
+    Progress unseen;
+    targets.forEachBatch(unseen, [&](const Targets::Batch& ids) {
+        const Result found = actor.forReading().query(sqlFile("queries/retry_preview.sql"), ids, from);
+        if (!found[0]["lacking"].isNull())
+            throw NotFound(found[0]["lacking"].text() + " has no step " + inQuotes(from.value_or("")) + " to run from");
+        undone += found[0]["undone"].integer();
+    });
+    if (undone == 0)
+        return;
+    report.tone = std::max(report.tone, Tone::Warning);
+    report.remarks.push_back(words::count(undone, "execution has taken its", "executions have taken their") +
+                             " on_failure steps, such as a refund. A retry does not take those back.");
+}
+
 /// A step that sent something and has been renamed would run once more.
-Report previewOfLatest(const Operator& actor, const Targets& targets, Progress& progress) {
+Report previewOnLatest(const Operator& actor, const Targets& targets, Progress& progress,
+                       const std::optional<std::string>& from) {
     std::map<std::string, std::int64_t> dropped;
     LibpqReader reader(actor.forReading());
     Report report = targets.forEachBatch(progress, [&](const Targets::Batch& ids) {
@@ -41,7 +60,12 @@ Report previewOfLatest(const Operator& actor, const Targets& targets, Progress& 
     for (const auto& [step, count] : dropped)
         report.remarks.push_back(words::count(count, "execution has", "executions have") + " done the step " + step +
                                  ", which today's version lacks. If it has only been renamed, it is done again.");
+    checkRetry(actor, targets, from, report);
     return report;
+}
+
+Report previewOfLatest(const Operator& actor, const Targets& targets, Progress& progress) {
+    return previewOnLatest(actor, targets, progress, {});
 }
 
 std::string placeOf(const WaitRow& row) {
@@ -61,9 +85,10 @@ ListAction<ExecutionFilter> retryExecutionsAction() {
     const auto step = [](const Operator& actor, const Targets::Batch& ids, const std::string& note) {
         return BulkResult{actor.queues().retryExecutions(idsAs<ExecutionId>(ids), note), {}};
     };
-    action.preview = [](const Operator&, const Targets& targets, Progress&) {
+    action.preview = [](const Operator& actor, const Targets& targets, Progress&) {
         Report report{.lines = targets.places()};
         warnOfOlderVersions(targets, report);
+        checkRetry(actor, targets, {}, report);
         return report;
     };
     action.run = [retry = action.inBatches("Retried {}", step).run](const Operator& actor, const Targets& targets,
@@ -88,6 +113,50 @@ ListAction<ExecutionFilter> retryOnLatestAction() {
     };
     return {action.inBatches("Retried {} on today's version", step), targetOfExecution,
             retryExecutionsAction().appliesTo};
+}
+
+ListAction<ExecutionFilter> retryFromAction(const std::string& step) {
+    BulkAction action{.title = "Run {} again from " + (step.empty() ? "a step" : step),
+                      .singular = "execution",
+                      .plural = "executions",
+                      .consequence =
+                          "They take that step and the later ones on today's version, and may send messages. What "
+                          "has been delivered is not sent again, and its stored reply is used.",
+                      .button = "Run again",
+                      .isRisky = true,
+                      .withText = [](const std::string& text) { return retryFromAction(text).action; },
+                      .textName = "From step",
+                      .textHint = "The id of a step",
+                      .needsText = true};
+    if (!step.empty())
+        action.preview = [step](const Operator& actor, const Targets& targets, Progress& progress) {
+            return previewOnLatest(actor, targets, progress, step);
+        };
+    const auto batch = [step](const Operator& actor, const Targets::Batch& ids, const std::string& note) {
+        return BulkResult{actor.queues().retryExecutionsFrom(idsAs<ExecutionId>(ids), step, note), {}};
+    };
+    return {action.inBatches("Ran {} again", batch),
+            [](const ExecutionRow& row) {
+                return Target{row.id.text(), nameOf(row.state) + " in " + row.task};
+            },
+            {.status = {ExecutionState::Completed, ExecutionState::Failed, ExecutionState::Cancelled}}};
+}
+
+ListAction<ExecutionFilter> moveExecutionsAction() {
+    const BulkAction action{.title = "Move {} to today's version",
+                            .singular = "execution",
+                            .plural = "executions",
+                            .consequence =
+                                "They keep the steps whose id and kind are unchanged. A step that they have come past "
+                                "without taking it is taken now, which may send messages.",
+                            .button = "Move",
+                            .isRisky = true,
+                            .preview = previewOfLatest};
+    const auto step = [](const Operator& actor, const Targets::Batch& ids, const std::string& note) {
+        return BulkResult{actor.queues().moveExecutions(idsAs<ExecutionId>(ids), note), {}};
+    };
+    return {action.inBatches("Moved {} to today's version", step), targetOfExecution,
+            cancelExecutionsAction().appliesTo, [](const ExecutionRow& row) { return row.outdated; }};
 }
 
 ListAction<ExecutionFilter> cancelExecutionsAction() {

@@ -7,6 +7,10 @@ namespace signalbox {
 
 ListAction<ExecutionFilter> retryExecutionsAction();
 ListAction<ExecutionFilter> retryOnLatestAction();
+/// Also for completed ones.
+ListAction<ExecutionFilter> retryFromAction(const std::string& step);
+/// For live ones on an older version.
+ListAction<ExecutionFilter> moveExecutionsAction();
 ListAction<ExecutionFilter> cancelExecutionsAction();
 /// Cancels the executions that the waits belong to.
 ListAction<WaitFilter> cancelWaitsAction();

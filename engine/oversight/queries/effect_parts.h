@@ -50,12 +50,23 @@ struct EffectFacts {
     std::optional<EffectStatus> aheadStatus;
     std::optional<std::int64_t> held;
     bool isErased = false;
+    bool isResolution = false;
+    /// It waits for an earlier delivery of its execution or its alert.
+    bool isInLine = false;
+    /// It is an open alert that a mute has held back.
+    bool awaitsUnmute = false;
+    std::optional<Timestamp> fallsBackAt;
+    /// Of a fallback: the channel that it stands in for.
+    std::string standsInFor;
+    /// Of a fallback and of the effect that fell back: how that one stood then.
+    std::optional<EffectStatus> fellBackAs;
 };
 BOOST_DESCRIBE_STRUCT(EffectFacts, (),
                       (id, effectKey, deliveryId, eventId, executionId, status, attempts, reason, route, step,
                        createdAt, dueAt, sendingAt, settledAt, settledBy, isByAttempt, originalKey, owner, channel,
                        kind, paused, problem, problemId, verifyAnswer, verifyBroken, verifiedUntil, expiresAt, sentId,
-                       digest, digestSize, isGathering, orderKey, aheadKey, aheadStatus, held, isErased))
+                       digest, digestSize, isGathering, orderKey, aheadKey, aheadStatus, held, isErased, isResolution,
+                       isInLine, awaitsUnmute, fallsBackAt, standsInFor, fellBackAs))
 
 /// One of these is set.
 struct EffectFactsQuery {

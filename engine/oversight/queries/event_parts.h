@@ -84,6 +84,26 @@ struct EventExecutionsQuery {
 };
 BOOST_DESCRIBE_STRUCT(EventExecutionsQuery, (), (id))
 
+/// What a debounce or an alert has made of an event. The last is a resolution that found no open alert.
+BOOST_DEFINE_ENUM_CLASS(TurnKind, Debouncing, Debounced, OpenAlert, ResolvedAlert, Resolution, IdleResolution)
+
+struct TurnRow {
+    TurnKind kind{};
+    /// Of the task or the route.
+    std::string name;
+    std::optional<Timestamp> at;
+    std::optional<EventId> other;
+};
+BOOST_DESCRIBE_STRUCT(TurnRow, (), (kind, name, at, other))
+
+struct EventTurnsQuery {
+    EventId id;
+
+    using Row = TurnRow;
+    static constexpr std::string_view file = "traces/event_turns";
+};
+BOOST_DESCRIBE_STRUCT(EventTurnsQuery, (), (id))
+
 struct ReceiptRow {
     std::string effectKey;
     std::string channel;

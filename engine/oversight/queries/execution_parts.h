@@ -41,24 +41,35 @@ struct ExecutionFacts {
     std::optional<std::int64_t> aheadInLine;
     /// The stored steps of its workflow.
     JsonText workflow;
+    std::optional<WaitsFor> waitsFor;
+    /// The error for which it takes its on_failure steps, and whether it has taken all.
+    std::string handledError;
+    bool isHandled = false;
+    std::optional<Timestamp> timesOutAt;
+    /// If it was invoked for a later time.
+    std::optional<Timestamp> startAt;
 };
 BOOST_DESCRIBE_STRUCT(ExecutionFacts, (),
                       (id, task, state, revision, queue, eventId, event, outdated, problem, dedupeKey, input, result,
                        metadata, error, createdAt, runAt, finishedAt, worker, now, waitStep, waitEvent, waitFilter,
-                       deadline, waitingSince, served, parentId, parentTask, concurrencyKey, aheadInLine, workflow))
+                       deadline, waitingSince, served, parentId, parentTask, concurrencyKey, aheadInLine, workflow,
+                       waitsFor, handledError, isHandled, timesOutAt, startAt))
 
 struct ExecutionFactsQuery {
     ExecutionId id;
+    /// Of the wait that is meant, where it has several.
+    std::optional<std::string> step = {};
 
     using Row = ExecutionFacts;
     static constexpr std::string_view file = "traces/execution";
 };
-BOOST_DESCRIBE_STRUCT(ExecutionFactsQuery, (), (id))
+BOOST_DESCRIBE_STRUCT(ExecutionFactsQuery, (), (id, step))
 
 /// What a finished step was, or that an attempt at one failed, or that an operator retried the execution as it was
-/// or moved it to today's version. For these two, `step` is the operator and `text` the note.
-BOOST_DEFINE_ENUM_CLASS(StepRecord, Step, Sleep, Emit, Wait, Deliver, Call, Invoke, Loop, Cancel, OpenCall, OpenChild,
-                        Error, Retry, Move)
+/// or moved it to today's version. The last is for one that was live. For these three, `step` is the operator and
+/// `text` the note.
+BOOST_DEFINE_ENUM_CLASS(StepRecord, Step, Sleep, Emit, Wait, Deliver, Call, Invoke, Loop, Cancel, Skip, OpenCall,
+                        OpenChild, OpenSleep, OpenWait, Error, Retry, Move, LiveMove)
 
 struct StepRow {
     std::string step;
@@ -88,8 +99,9 @@ struct AwaitedRow {
     std::string event;
     JsonText filter;
     bool cancels = false;
+    std::string step;
 };
-BOOST_DESCRIBE_STRUCT(AwaitedRow, (), (event, filter, cancels))
+BOOST_DESCRIBE_STRUCT(AwaitedRow, (), (event, filter, cancels, step))
 
 struct AwaitedQuery {
     ExecutionId id;

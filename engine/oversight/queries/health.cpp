@@ -85,14 +85,20 @@ Link FindingRow::place() const {
 }
 
 std::string OpenWorkRow::amount() const {
-    return kind == WorkKind::Effect ? words::count(count, "delivery", "deliveries") : words::count(count, nameOf(kind));
+    return kind == WorkKind::Effect ? words::count(count, "delivery", "deliveries")
+                                    : words::count(count, lowerCase(words::label(nameOf(kind))));
 }
 
 Link OpenWorkRow::place() const {
     switch (kind) {
     case WorkKind::Execution:
+    case WorkKind::Debounce:
         return TaskPlace{subject};
+    case WorkKind::Fallback:
+    case WorkKind::Alert:
+        return EffectFilter{.route = subject};
     case WorkKind::Effect:
+    case WorkKind::MutedAlert:
         return ChannelPlace{subject};
     case WorkKind::Tick:
         return ScheduleFilter{.schedule = subject};

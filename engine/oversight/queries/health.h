@@ -46,7 +46,7 @@ struct OverviewPlace {
 };
 BOOST_DESCRIBE_STRUCT(OverviewPlace, (), ())
 
-BOOST_DEFINE_ENUM_CLASS(WorkKind, Event, Execution, Effect, Tick)
+BOOST_DEFINE_ENUM_CLASS(WorkKind, Event, Execution, Effect, Tick, Debounce, Fallback, MutedAlert, Alert)
 
 /// A row of the view open_work.
 struct OpenWorkRow {

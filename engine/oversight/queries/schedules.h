@@ -21,10 +21,12 @@ struct ScheduleRow {
     /// The first and the last of the ticks that it last left out.
     std::optional<Timestamp> missedFrom;
     std::optional<Timestamp> missedUntil;
+    bool setAtRunTime = false;
+    JsonText payload;
 };
 BOOST_DESCRIBE_STRUCT(ScheduleRow, (),
                       (id, name, cron, timezone, event, state, pausedBy, lastAt, lastEventId, nextAt, missedFrom,
-                       missedUntil))
+                       missedUntil, setAtRunTime, payload))
 
 struct ScheduleFilter {
     std::optional<std::string> schedule = {};

@@ -22,7 +22,7 @@ struct TaskRow {
     /// That which brought today's version of a workflow.
     std::optional<std::int64_t> revision;
     std::int64_t live = 0;
-    /// For a slot.
+    /// For a slot, or for its rate_limit.
     std::int64_t inLine = 0;
     /// Those in line, and those that wait for a worker or a person.
     std::int64_t backlog = 0;
@@ -56,6 +56,8 @@ struct StepFigures {
     std::string kind;
     std::string target;
     bool inLoop = false;
+    bool inParallel = false;
+    bool onFailure = false;
     bool isConditional = false;
     /// The executions that stand at it, and what most of them wait for, as their rows say it.
     std::int64_t live = 0;
@@ -74,8 +76,8 @@ struct StepFigures {
     bool operator==(const StepFigures&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(StepFigures, (),
-                      (name, kind, target, inLoop, isConditional, live, waitsFor, finished, failures, median, p95,
-                       medianBefore, p95Before))
+                      (name, kind, target, inLoop, inParallel, onFailure, isConditional, live, waitsFor, finished,
+                       failures, median, p95, medianBefore, p95Before))
 
 struct TaskStepsQuery {
     std::string task;

@@ -4,6 +4,7 @@
 #include "signalbox/events/payload_schema.h"
 #include "signalbox/oversight/queries/words.h"
 #include "signalbox/oversight/review/listeners.h"
+#include "signalbox/oversight/review/workflow_trials.h"
 
 #include <algorithm>
 #include <future>
@@ -14,8 +15,6 @@ namespace {
 
 using Way = Listeners::Way;
 
-constexpr std::size_t mostSamples = 3;
-
 /// What becomes of the events that one set of listeners takes, at one target.
 struct Fate {
     Backtest::Target* target = nullptr;
@@ -25,8 +24,7 @@ struct Fate {
 
 template <typename Describe>
 void countIn(Backtest::Group& group, const Row& event, const Describe& describe) {
-    ++group.count;
-    if (group.samples.size() < mostSamples)
+    if (++group.count <= Backtest::Group::mostSamples)
         group.samples.push_back({event["event_id"].id<EventId>(), event["type"].text(),
                                  event["happened_at"].timestamp(), storableText(describe(), 300)});
 }
@@ -158,7 +156,20 @@ private:
     Backtest m_result;
 };
 
-Json targetsAsJson(const std::map<std::string, Backtest::Target>& targets) {
+Json stepsAsJson(const Backtest::Target& workflow) {
+    Json all = Json::object();
+    for (const auto& [id, step] : workflow.steps) {
+        Json& counts = all.member(id);
+        for (const auto& [key, group] : {std::pair("added", &step.added), std::pair("removed", &step.removed),
+                                         std::pair("changed", &step.changed), std::pair("failing", &step.failing)}) {
+            counts.set(key, group->count);
+            counts.member("samples").set(key, toJson(group->executions));
+        }
+    }
+    return all;
+}
+
+Json targetsAsJson(const std::map<std::string, Backtest::Target>& targets, bool areWorkflows) {
     Json all = Json::object();
     for (const auto& [name, target] : targets) {
         Json counts;
@@ -168,6 +179,13 @@ Json targetsAsJson(const std::map<std::string, Backtest::Target>& targets) {
               std::pair("unchanged", &target.unchanged), std::pair("unfilled", &target.unfilled)}) {
             counts.set(key, group->count);
             samples.set(key, toJson(group->samples));
+        }
+        if (areWorkflows) {
+            counts.set("executions", target.executions);
+            counts.set("executions_unchanged", target.executionsUnchanged);
+            counts.set("unjudged", target.unjudged.count);
+            counts.set("steps", stepsAsJson(target));
+            samples.set("unjudged", toJson(target.unjudged.executions));
         }
         all.set(name, counts).set("samples", samples);
     }
@@ -184,13 +202,15 @@ Json Backtest::asJson() const {
             {"until", toJson(until)},
             {"events", events},
             {"stopped", stopped},
-            {"channels", targetsAsJson(channels)},
-            {"workflows", targetsAsJson(workflows)},
+            {"channels", targetsAsJson(channels, false)},
+            {"workflows", targetsAsJson(workflows, true)},
             {"refused", refusals}};
 }
 
 Backtest backtest(const Database& database, const CheckedDefinitions& proposed, Timestamp since, Progress& progress) {
-    return BacktestRun(database, proposed).run(since, progress);
+    Backtest result = BacktestRun(database, proposed).run(since, progress);
+    result.stopped = result.stopped || !tryWorkflows(database, proposed, result, progress);
+    return result;
 }
 
 } // namespace signalbox

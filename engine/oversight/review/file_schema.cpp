@@ -51,6 +51,16 @@ definitions:
       message: {allOf: [*text], description: A template that sees event.}
       digest: {type: object, required: [window], keys: {window: *duration, by: *text, max: {type: integer}}}
       throttle: {type: object, required: [period], keys: {period: *duration, by: *text}}
+      fallback:
+        description: Where the event goes if it has failed on a channel, or is not known to have arrived after a while.
+        type: object
+        required: [to]
+        keys: {to: *names, after: *duration}
+      resolved_by:
+        description: The event that ends the alert, and the key that both have.
+        type: object
+        required: [event, key]
+        keys: {event: *text, filter: *filter, key: *text, message: *text}
   workflow:
     type: object
     required: [steps]
@@ -63,6 +73,10 @@ definitions:
       concurrency: {type: [integer, object], required: [limit], keys: {limit: {type: integer}, by: *text}}
       priority: {type: integer, description: "Higher first, within a queue."}
       cancel_on: {allOf: [*awaited], items: *awaited}
+      timeout: *duration
+      on_failure: *steps
+      rate_limit: {type: [string, integer, object], required: [rate], keys: {rate: *text, by: *text}}
+      debounce: {type: [string, object], required: [period], keys: {period: *duration, by: *text, max: *duration}}
       result: {description: What a parent sees as the result of its step.}
   step:
     type: object
@@ -77,7 +91,13 @@ definitions:
       wait_for: {allOf: [*awaited], items: *awaited}
       filter: *filter
       timeout: *duration
-      sleep: *duration
+      sleep:
+        description: "A duration, or until, offset and within."
+        type: [string, object]
+        keys: {until: *text, offset: *duration, within: {type: object, keys: {days: *names, hours: *names, timezone: *text}}}
+      parallel: *steps
+      at_once: {type: integer}
+      wait: {type: boolean}
       only_later: {type: boolean}
       on_failure: {enum: [fail, continue]}
       repeat: {required: [times], keys: {times: {type: [integer, string]}, until: *condition}}
@@ -101,6 +121,58 @@ definitions:
     oauth2: {token_url: *text, client_id: *text, client_secret: *text, scope: *text, audience: *text, auth: {enum: [basic, body]}}
     client_certificate: {certificate: *text, key: *text, password: *text}
     auth: {header: *text, hmac: {enum: [sha1, sha256, sha512]}, encoding: {enum: [hex, base64]}, prefix: *text}
+)yaml";
+
+constexpr const char* scenarioOutline = R"yaml(
+$schema: http://json-schema.org/draft-07/schema#
+title: Signalbox scenario
+type: object
+required: [steps]
+keys:
+  start: {type: [string, number], description: When the clock begins.}
+  replies: &replies
+    description: What each channel answers, in turn. The last repeats.
+    type: object
+    additionalProperties:
+      anyOf:
+        - &reply
+          anyOf:
+            - {type: integer}
+            - {enum: [hang_up, refuse]}
+            - {type: object, keys: {status: {type: integer}, body: {}, retry_after: {type: string}}}
+        - {type: array, items: *reply}
+  steps:
+    type: array
+    minItems: 1
+    items:
+      type: object
+      keys:
+        emit: {type: string}
+        payload: {}
+        metadata: {}
+        dedupe_key: {type: [string, number]}
+        invoke: {type: string}
+        input: {}
+        wait: {type: [string, object], required: [until], keys: {until: {type: [string, number]}}}
+        replies: *replies
+        mute: {type: string}
+        for: {type: string}
+        resolve: {type: string}
+        as: {enum: [delivered, resend, discard]}
+        reply: {}
+        expect:
+          type: object
+          keys:
+            sent:
+              type: object
+              additionalProperties: {type: [integer, array], items: {keys: {message: {}, at: {}, data: {type: object}}}}
+            executions: {type: object, additionalProperties: {type: [string, integer, object]}}
+            events: &counts {type: object, additionalProperties: {type: integer}}
+            pending: *counts
+            delivered: *counts
+            ambiguous: *counts
+            failed: *counts
+            discarded: *counts
 )yaml";
 
 Json spelledOut(const Json& brief) {
@@ -217,6 +289,10 @@ SchemaParts partsAt(const std::vector<std::string>& path, const std::string& kin
 const Json& definitionsSchema() {
     static const Json schema = makeSchema();
     return schema;
+}
+
+Json scenarioSchema() {
+    return spelledOut(readYaml(scenarioOutline).toJson());
 }
 
 std::vector<std::string> keysAllowedAt(const std::vector<std::string>& path, const std::string& kind) {

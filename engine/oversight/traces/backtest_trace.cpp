@@ -11,6 +11,39 @@ void addSamples(Trace::Section& section, const Backtest::Group& group, const Sta
             {sample.name, status, sample.emittedAt, {sample.text}, linkTo(std::optional(sample.id))});
 }
 
+void addExecutions(Trace::Section& section, const std::string& title, const Backtest::Group& group,
+                   const Status& status) {
+    for (const Backtest::ExecutionSample& sample : group.executions)
+        section.steps.push_back({title, status, sample.createdAt, {sample.text}, linkTo(std::optional(sample.id))});
+}
+
+/// The review leads with these.
+void addSteps(Trace& trace, const std::string& name, const Backtest::Target& workflow) {
+    Trace::Section section{"Steps of " + name, words::count(workflow.executions, "stored execution") +
+                                                   " tried, of which " + words::count(workflow.executionsUnchanged) +
+                                                   " would go as today."};
+    for (const auto& step : workflow.steps) {
+        const auto say = [&](const Backtest::Group& group, const Status& status, const std::string& would) {
+            if (group.count == 0)
+                return;
+            trace.findings.push_back(
+                {status.tone, words::count(group.count, "execution") + " would " + would + " `" + step.first + "` in " +
+                                  name + (status.name == "fails" ? ": " + group.executions.front().text : "") + '.'});
+            addExecutions(section, step.first, group, status);
+        };
+        say(step.second.removed, {"skipped", Tone::Bad}, "skip");
+        say(step.second.failing, {"fails", Tone::Bad}, "fail at");
+        say(step.second.changed, {"changed", Tone::Warning}, "do something else at");
+        say(step.second.added, {"added", Tone::Warning}, "also take");
+    }
+    if (workflow.unjudged.count > 0)
+        trace.findings.push_back(
+            {Tone::Warning, words::count(workflow.unjudged.count, "execution") + " of " + name +
+                                " could not be judged to the end: " + workflow.unjudged.executions.front().text + '.'});
+    addExecutions(section, "Not judged", workflow.unjudged, {});
+    trace.add(std::move(section));
+}
+
 void addTarget(Trace& trace, const std::string& name, const Backtest::Target& target, bool isChannel) {
     const auto say = [&](Tone tone, std::int64_t count, const std::string& which) {
         if (count > 0)
@@ -38,6 +71,10 @@ void addTarget(Trace& trace, const std::string& name, const Backtest::Target& ta
 
 Trace traceOf(const Backtest& backtest) {
     Trace trace{words::count(backtest.events, "stored event") + " tried"};
+    for (const auto& [name, workflow] : backtest.workflows) {
+        if (workflow.executions > 0)
+            addSteps(trace, name, workflow);
+    }
     for (const auto& [name, group] : backtest.refused) {
         trace.findings.push_back({Tone::Bad, "The new schema of " + name + " would have refused " +
                                                  words::count(group.count, "event") + '.'});
@@ -50,7 +87,7 @@ Trace traceOf(const Backtest& backtest) {
         for (const auto& [name, target] : isChannel ? backtest.channels : backtest.workflows) {
             if (target.differs())
                 addTarget(trace, name, target, isChannel);
-            else if (target.unchanged.count > 0)
+            else if (target.unchanged.count > 0 && target.executions == 0)
                 same.steps.push_back({name + ": " + words::count(target.unchanged.count, "event"),
                                       {},
                                       {},
@@ -61,7 +98,7 @@ Trace traceOf(const Backtest& backtest) {
     if (backtest.stopped)
         trace.findings.push_back({Tone::Warning, "It was stopped, so this covers only the last " +
                                                      words::span(backtest.until - backtest.since) + '.'});
-    else if (backtest.events == 0)
+    else if (backtest.events == 0 && trace.sections.empty())
         trace.findings.push_back({Tone::Neutral, "No event of that time is stored, so this shows nothing."});
     else if (trace.findings.empty())
         trace.findings.push_back({Tone::Good, "Every event would have gone where it goes today."});

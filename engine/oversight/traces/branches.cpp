@@ -22,7 +22,7 @@ std::string conditionOf(const Json& step) {
 Branches::Branches(const Json& steps, const std::vector<StepRow>& rows, bool isWhole, bool isCompleted)
     : m_isInView(isWhole) {
     for (const StepRow& row : rows) {
-        if (row.kind != StepRecord::Retry && row.kind != StepRecord::Move &&
+        if (row.kind != StepRecord::Retry && row.kind != StepRecord::Move && row.kind != StepRecord::LiveMove &&
             (row.kind == StepRecord::Loop || !m_rows.contains(row.step)))
             m_rows[row.step] = &row;
     }
@@ -57,7 +57,9 @@ void Branches::walk(const Json& steps, const std::string& rounds, bool isOver) {
         conditions[name] = condition;
         if (m_rows.contains(name))
             before[name] = std::exchange(atTheEnd, {});
-        if (step.find("steps"))
+        if (step.find("parallel"))
+            walk(step["steps"], rounds, isOver || &step != lastReached);
+        else if (step.find("steps"))
             walkRounds(step, rounds);
         m_isInView = true;
     }

@@ -85,6 +85,22 @@ std::string companyOf(const EffectFacts& effect) {
     return {};
 }
 
+/// Empty unless it is part of an alert's way, or has a fallback.
+std::string alertNoteOf(const EffectFacts& effect) {
+    if (effect.isResolution)
+        return "It is the resolution of an alert.";
+    if (effect.awaitsUnmute)
+        return "If its alert is still open when the mute ends, it is sent then.";
+    const std::string why = effect.fellBackAs == EffectStatus::Failed      ? "had failed"
+                            : effect.fellBackAs == EffectStatus::Discarded ? "had expired"
+                                                                           : "was still not known to have arrived";
+    if (!effect.standsInFor.empty())
+        return "It is the fallback for the delivery to " + effect.standsInFor + ", which " + why + '.';
+    if (effect.fellBackAs)
+        return "Its route fell back to another channel, as it " + why + '.';
+    return effect.fallsBackAt ? "Unless it arrives in time, its route falls back to another channel." : "";
+}
+
 /// The requests of earlier attempts, where the channel or the message has changed since.
 void addEarlierRequests(const TraceSource& source, const EffectFacts& effect, const std::vector<AttemptRow>& attempts,
                         Trace& trace) {
@@ -113,6 +129,9 @@ Trace::Finding findingOfPending(const EffectFacts& effect) {
         return {effect.aheadStatus == EffectStatus::Pending ? Tone::Info : Tone::Warning,
                 "It waits for its turn on " + effect.channel + ": an earlier delivery with the key " +
                     inQuotes(effect.orderKey) + " is " + nameOf(*effect.aheadStatus) + '.'};
+    if (effect.isInLine && !effect.paused)
+        return {Tone::Info, "It waits for its turn on " + effect.channel + ", behind an earlier delivery of its " +
+                                (effect.executionId ? "execution." : "alert.")};
     if (effect.paused)
         return {Tone::Warning, "It is held, because " + effect.channel + " is paused."};
     if (!effect.problem.empty())
@@ -133,7 +152,8 @@ Trace::Finding findingOfEffect(const EffectFacts& effect) {
     case EffectStatus::Failed:
         return {tone, "It failed, and " + channel + " certainly did not accept it" + because(effect)};
     case EffectStatus::Discarded:
-        if (effect.settledBy == "mute" || effect.settledBy == "expires")
+        if (effect.settledBy == "mute" || effect.settledBy == "expires" || effect.settledBy == "timeout" ||
+            effect.settledBy == "resolution")
             return {Tone::Warning, "It was not sent to " + channel + because(effect)};
         return {tone, "The delivery to " + channel + " was discarded" + by + because(effect)};
     case EffectStatus::DuplicateSuppressed:
@@ -182,6 +202,7 @@ std::vector<Trace::Step> stepsOfEffects(Reader& reader, const std::vector<Effect
         if (!effect.settledBy.empty() && !isDecided)
             step.lines.push_back("By " + effect.settledBy + because(effect));
         step.lines.push_back(companyOf(effect));
+        step.lines.push_back(alertNoteOf(effect));
         step.lines.push_back(verifyNoteOf(effect));
         steps.push_back(std::move(step));
     }
@@ -203,6 +224,8 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
     Trace trace{row.subject() + " → " + effect.channel, effect.status, {findingOfEffect(effect)}};
     if (const std::string company = companyOf(effect); !company.empty())
         trace.findings.push_back({effect.held > 0 && !pending ? Tone::Warning : Tone::Neutral, company});
+    if (const std::string note = alertNoteOf(effect); !note.empty())
+        trace.findings.push_back({Tone::Info, note});
     if (testimony)
         trace.findings.push_back({Tone::Neutral, testimony->text});
     if (effect.isErased)
@@ -249,6 +272,7 @@ Trace traceOf(const TraceSource& source, const EffectRow& row) {
                    Fact::code("Effect key", effect.effectKey),
                    Fact::when("Created", effect.createdAt),
                    Fact::when("Next attempt", pending ? effect.dueAt : std::nullopt),
+                   Fact::when("Falls back", effect.fallsBackAt),
                    Fact::when("Expires", pending ? effect.expiresAt : std::nullopt),
                    Fact::when(ambiguous ? "Ambiguous since" : "Settled", effect.settledAt)}});
     return trace;

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include <fmt/format.h>
+
 namespace signalbox {
 namespace {
 
@@ -109,6 +111,29 @@ public:
         }
     }
 
+    void tellTurns(const std::vector<TurnRow>& turns) {
+        struct Words {
+            const char* title;
+            const char* finding;
+        };
+        static constexpr std::array<Words, 6> byKind{
+            {{"Debounce of {} ends",
+              "It starts {} when its debounce ends, unless another event with its key comes first."},
+             {"Debounced in {}",
+              "Debounced: it did not start {}, as a later event with its key came within the period."},
+             {"Open alert of {}", "It is an open alert of the route {}, until its resolution comes."},
+             {"Resolved, in {}", "Its alert of the route {} has been resolved."},
+             {"Resolves an alert of {}", "It resolved an alert of the route {}."},
+             {"Resolves nothing in {}", "It is a resolution for the route {}, which had no open alert with its key."}}};
+        for (const TurnRow& turn : turns) {
+            const Words& said = byKind.at(static_cast<std::size_t>(turn.kind));
+            steps.push_back({fmt::format(fmt::runtime(said.title), turn.name), {}, turn.at, {}, linkTo(turn.other)});
+            const Trace::Finding finding{Tone::Info, fmt::format(fmt::runtime(said.finding), turn.name)};
+            if (std::ranges::count(findings, finding) == 0)
+                findings.push_back(finding);
+        }
+    }
+
     void tellReceipts(const std::vector<ReceiptRow>& receipts) {
         for (const ReceiptRow& receipt : receipts) {
             const std::string title = "Receipt for a delivery to " + receipt.channel;
@@ -157,6 +182,7 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
     const auto executions = readRows(reader, EventExecutionsQuery{row.id});
 
     const auto receipts = readRows(reader, EventReceiptsQuery{row.id});
+    const auto turns = readRows(reader, EventTurnsQuery{row.id});
     EventAccount account(*event);
     // Of many channels, those that went wrong are told.
     std::vector<EffectFacts> told = effects;
@@ -179,7 +205,8 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
     account.tellErasure();
     if (event->erased != "wholly")
         account.tellSubscriptions(readRows(reader, EventSubscriptionsQuery{row.id}),
-                                  !effects.empty() || !executions.empty() || !receipts.empty());
+                                  !effects.empty() || !executions.empty() || !receipts.empty() || !turns.empty());
+    account.tellTurns(turns);
     account.tellReceipts(receipts);
     account.tellExecutions(executions);
     std::ranges::move(stepsOfEffects(reader, effects), std::back_inserter(account.steps));

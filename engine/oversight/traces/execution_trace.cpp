@@ -17,7 +17,7 @@ std::string awaitedBy(Reader& reader, const ExecutionFacts& execution, bool canc
     std::vector<std::string> events;
     for (const AwaitedRow& row : readRows(reader, AwaitedQuery{execution.id})) {
         const std::string filter = words::shortened(words::filter(row.filter.parsed()), 400);
-        if (row.cancels == cancels)
+        if (cancels ? row.cancels : row.step == execution.waitStep)
             events.push_back(row.event + (filter.empty() ? "" : " with " + filter));
     }
     return joined(events, ", or ");
@@ -31,6 +31,12 @@ std::vector<Trace::Finding> findingsOfExecution(Reader& reader, const ExecutionF
         findings.push_back({Tone::Neutral, "It was " + words::shortened(execution.error, 1000) + '.'});
     else if (!execution.waitStep.empty())
         findings.push_back({Tone::Info, "It waits for " + awaitedBy(reader, execution) + '.'});
+    else if (execution.waitsFor == WaitsFor::RateLimit)
+        findings.push_back({Tone::Info, "It waits for its turn under the rate_limit of its task."});
+    else if (execution.startAt > execution.now)
+        findings.push_back({Tone::Info, "It was invoked for a later time, and starts in " +
+                                            words::span(execution.startAt.value_or(execution.now) - execution.now) +
+                                            '.'});
     else if (execution.aheadInLine)
         findings.push_back(
             {Tone::Info, "It waits for a slot of " +
@@ -42,17 +48,27 @@ std::vector<Trace::Finding> findingsOfExecution(Reader& reader, const ExecutionF
                                   : ", with " + words::count(*execution.aheadInLine) + " before it in line.")});
     else if (execution.state == ExecutionState::Running)
         findings.push_back({Tone::Info, "It runs on " + execution.worker + '.'});
+    if (execution.isHandled)
+        findings.push_back({Tone::Neutral, "It has taken its on_failure steps."});
+    else if (!execution.handledError.empty())
+        findings.push_back(
+            execution.finishedAt
+                ? Trace::Finding{Tone::Warning,
+                                 "Its on_failure steps have not all been taken. A retry goes on with them."}
+                : Trace::Finding{Tone::Warning, "It is taking its on_failure steps, as " +
+                                                    words::shortened(execution.handledError, 600) + '.'});
     if (execution.outdated && execution.state != ExecutionState::Completed)
         findings.push_back(
             {Tone::Neutral, "The workflow has changed since it started, and it keeps the old steps" +
-                                std::string(execution.finishedAt ? " unless it is retried on today's version." : ".")});
+                                std::string(execution.finishedAt ? " unless it is retried on today's version."
+                                                                 : " unless it is moved.")});
     if (!execution.finishedAt && !execution.served)
         findings.push_back({Tone::Warning, "No worker that is alive serves " + execution.task + " on the queue " +
                                                execution.queue + ". It cannot go on until one does."});
     return findings;
 }
 
-Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
+Trace::Step stepOfRow(const StepRow& row) {
     const std::string took = words::span(row.finishedAt - row.startedAt);
     switch (row.kind) {
     case StepRecord::Error:
@@ -62,7 +78,11 @@ Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
                 {words::shortened(row.text, 600)}};
     case StepRecord::Retry:
     case StepRecord::Move:
-        return {(row.kind == StepRecord::Move ? "Retried on today's version by " : "Retried by ") + row.step,
+    case StepRecord::LiveMove:
+        return {(row.kind == StepRecord::LiveMove ? "Moved to today's version by "
+                 : row.kind == StepRecord::Move   ? "Retried on today's version by "
+                                                  : "Retried by ") +
+                    row.step,
                 {},
                 row.startedAt,
                 {words::shortened(row.text, 600)}};
@@ -73,10 +93,15 @@ Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
                 {"Waited " + took + (row.text.empty() ? "" : " for " + row.text)},
                 linkTo(row.eventId)};
     case StepRecord::Sleep:
+    case StepRecord::OpenSleep:
         return {row.step,
-                row.finishedAt > now ? ExecutionState::Waiting : ExecutionState::Completed,
+                row.isOpen ? ExecutionState::Waiting : ExecutionState::Completed,
                 row.startedAt,
                 {"Sleep of " + took}};
+    case StepRecord::OpenWait:
+        return {row.step, ExecutionState::Waiting, row.startedAt, {"For " + row.text}};
+    case StepRecord::Skip:
+        return {row.step, Status("skipped", Tone::Neutral), row.startedAt, {"It was retried from a later step"}};
     case StepRecord::Call:
         return {row.step,
                 row.isOpen ? ExecutionState::Failed : ExecutionState::Completed,
@@ -93,7 +118,7 @@ Trace::Step stepOfRow(const StepRow& row, Timestamp now) {
     }
     case StepRecord::Invoke:
         return {row.step,
-                ExecutionState::Completed,
+                row.isOpen ? ExecutionState::Failed : ExecutionState::Completed,
                 row.startedAt,
                 {"Child, " + took + (row.text.empty() ? "" : ": " + row.text)},
                 linkTo(row.child)};
@@ -169,7 +194,7 @@ std::vector<Trace::Step> timelineOf(Reader& reader, const ExecutionFacts& execut
 
     for (const StepRow& row : std::span(rows).first(recorded)) {
         addWhatCameBefore(row.step);
-        Trace::Step& step = steps.emplace_back(stepOfRow(row, execution.now));
+        Trace::Step& step = steps.emplace_back(stepOfRow(row));
         if (const auto known = branches.conditions.find(row.step);
             known != branches.conditions.end() && step.title == row.step) {
             step.title = splitAt(row.step, '.').front();
@@ -177,7 +202,8 @@ std::vector<Trace::Step> timelineOf(Reader& reader, const ExecutionFacts& execut
                 step.lines.push_back("Taken, as it runs " + known->second);
         }
         step.from = share(row.startedAt);
-        const bool lasts = row.kind == StepRecord::OpenCall || row.kind == StepRecord::OpenChild;
+        const bool lasts =
+            row.kind == StepRecord::OpenCall || row.kind == StepRecord::OpenChild || row.kind == StepRecord::OpenWait;
         step.to = share(lasts && row.finishedAt == row.startedAt ? end : row.finishedAt);
     }
     addWhatCameBefore(execution.waitStep);
@@ -227,13 +253,14 @@ Trace traceOf(const TraceSource& source, const ExecutionRow& row) {
              {"Concurrency key", execution->concurrencyKey.value_or("")},
              {"Cancelled on", execution->finishedAt ? "" : awaitedBy(source.reader, *execution, true)},
              {"Problem", execution->problem ? "Others with this cause" : "", {}, false, linkTo(execution->problem)},
+             Fact::when("Times out", execution->timesOutAt),
              Fact::when("Due", execution->runAt)}});
     return trace;
 }
 
 Trace traceOf(const TraceSource& source, const WaitRow& row) {
     using Fact = Trace::Fact;
-    const auto execution = readRow(source.reader, ExecutionFactsQuery{row.executionId});
+    const auto execution = readRow(source.reader, ExecutionFactsQuery{row.executionId, row.step});
     const Fact link = Fact::id("Execution", std::optional(row.executionId));
     if (!execution || execution->waitStep != row.step)
         return {row.task,

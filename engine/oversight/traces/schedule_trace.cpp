@@ -11,10 +11,12 @@ Trace traceOf(const TraceSource& /*source*/, const ScheduleRow& row) {
     trace.add({.heading = "Ticks",
                .facts = {Fact::code("Cron", row.cron),
                          {"Time zone", row.timezone},
+                         {"Set", row.setAtRunTime ? "at run time" : "in the definitions"},
                          {"Emits", row.event, {}, false, EventFilter{.name = row.event}},
                          Fact::when("Next", row.nextAt),
                          Fact::when("Last", row.lastAt),
                          Fact::id("Its event", row.lastEventId)}});
+    trace.addJson("Payload", row.payload.text == "{}" ? "" : row.payload.text);
     if (row.missedFrom)
         trace.add({.heading = "Left out",
                    .note = "No worker ran at the time, and its setting \"missed\" leaves these out.",
