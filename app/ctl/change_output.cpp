@@ -32,15 +32,18 @@ Json changesAsJson(const std::vector<DefinitionChange>& changes) {
     return all;
 }
 
-void printApplied(const ApplyReport& report, bool dryRun, bool asJson) {
+void printApplied(const ApplyReport& report, bool dryRun, bool asJson, const Json& moreJson) {
     for (const std::string& warning : report.warnings)
         printNotice("warning: " + printable(warning));
-    if (asJson)
-        return printResult(Json{{"applied", !dryRun},
-                                {"based_on", report.basedOnRevision},
-                                {"changes", changesAsJson(report.changes)},
-                                {"warnings", toJson(report.warnings)}}
-                               .dump(2));
+    if (asJson) {
+        Json all{{"applied", !dryRun},
+                 {"based_on", report.basedOnRevision},
+                 {"changes", changesAsJson(report.changes)},
+                 {"warnings", toJson(report.warnings)}};
+        for (const auto& [key, value] : moreJson.members())
+            all.set(key, value);
+        return printResult(all.dump(2));
+    }
     printChanges(report.changes, dryRun);
     const std::size_t count = report.changes.size();
     const bool removes = count > 0 && report.changes.front().action == Action::Remove;

@@ -8,6 +8,6 @@ namespace signalbox::ctl {
 void printChanges(const std::vector<DefinitionChange>& changes, bool withAddedValues);
 Json changesAsJson(const std::vector<DefinitionChange>& changes);
 /// What `apply` and `rollback` print.
-void printApplied(const ApplyReport& report, bool dryRun, bool asJson);
+void printApplied(const ApplyReport& report, bool dryRun, bool asJson, const Json& moreJson = {});
 
 } // namespace signalbox::ctl

@@ -17,6 +17,7 @@ namespace signalbox::ctl {
 static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declareMigrate);
     SIGNALBOX_COMMANDS(declareDefinitions);
+    SIGNALBOX_COMMANDS(declareRehearse);
     SIGNALBOX_COMMANDS(declareRevisions);
     SIGNALBOX_COMMANDS(declareWorker);
     SIGNALBOX_COMMANDS(declareEmit);
@@ -39,7 +40,7 @@ static void declareCommands(const Command& program) {
     SIGNALBOX_COMMANDS(declarePreview);
     SIGNALBOX_COMMANDS(declareChannelTest);
     SIGNALBOX_COMMANDS(declareTasks);
-    SIGNALBOX_COMMANDS(declareRun);
+    SIGNALBOX_COMMANDS(declareSchedules);
     SIGNALBOX_COMMANDS(declareUpkeep);
     SIGNALBOX_COMMANDS(declareAdopt);
     SIGNALBOX_COMMANDS(declareDatabaseAccess);

@@ -9,15 +9,24 @@ namespace {
 void declareRetryOfExecutions(const Command& retry) {
     struct Options : BulkOptions {
         bool latest = false;
+        std::optional<std::string> from;
     };
     const Command command =
         retry.add("executions", "Let failed or cancelled executions go on from their first unfinished step",
-                  {"retry executions --task chase-payment --status failed --latest"});
+                  {"retry executions --task chase-payment --status failed --latest",
+                   "retry executions --task order --revision 12 --from charge"});
     const auto options = std::make_shared<Options>();
     options->declare<ExecutionFilter>(command);
     command.take({"--latest", "On today's version of the workflow, keeping finished steps of the same id and kind"},
                  options->latest);
+    command.take(
+        {"--from", "Run again from this step on today's version, also if completed. Nothing is sent twice", "STEP"},
+        options->from);
     command.runs(options, [](Session& session, const Options& given) {
+        if (given.from && !given.filters.anyGiven())
+            throw UsageError("give filters such as --task and --since: this would run every execution again");
+        if (given.from)
+            return actOn(session, retryFromAction(*given.from), given);
         return actOn(session, given.latest ? retryOnLatestAction() : retryExecutionsAction(), given);
     });
 }
@@ -68,6 +77,9 @@ void declareBulkActions(const Command& program) {
     options->declare<EffectFilter>(discarding);
     discarding.runs(options, discard);
 
+    actsOnFilters(program.add("move", "Move live executions to today's version of their workflow",
+                              {"move --task order --revision 12"}),
+                  moveExecutionsAction());
     actsOnFilters(program.add("cancel", "Cancel executions", {"cancel --task chase-payment --text inv-4711"}),
                   cancelExecutionsAction());
     actsOnFilters(

@@ -26,6 +26,7 @@ struct DefinitionsOptions {
     bool dryRun = false;
     bool yes = false;
     bool strict = false;
+    bool scenario = false;
     bool json = false;
 };
 
@@ -170,12 +171,13 @@ void declareDefinitions(const Command& program) {
     propose.take({.name = "EVENT", .help = "Its name", .required = true}, options->event);
     propose.runs(options, proposeEvent);
 
-    program
-        .add("schema", "Print the JSON Schema of a definitions file, for editors", {"schema > signalbox.schema.json"})
-        .runs([](Session&) {
-            printResult(definitionsSchema().dump(2));
-            return 0;
-        });
+    const Command schema = program.add("schema", "Print the JSON Schema of a definitions file, for editors",
+                                       {"schema > signalbox.schema.json", "schema --scenario > scenario.schema.json"});
+    schema.take({"--scenario", "That of a scenario"}, options->scenario);
+    schema.runs(options, [](Session&, const DefinitionsOptions& given) {
+        printResult((given.scenario ? scenarioSchema() : definitionsSchema()).dump(2));
+        return 0;
+    });
 }
 
 } // namespace signalbox::ctl

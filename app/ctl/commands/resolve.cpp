@@ -1,4 +1,5 @@
 #include "app/ctl/bulk.h"
+#include "app/ctl/json_input.h"
 #include "app/ctl/output.h"
 #include "signalbox/oversight/actions/effect_actions.h"
 #include "signalbox/oversight/queries/search.h"
@@ -9,12 +10,16 @@ namespace {
 struct ResolveOptions : BulkOptions {
     std::optional<std::string> effect;
     std::string as;
+    std::optional<std::string> reply;
 };
 
 int resolve(Session& session, const ResolveOptions& options) {
     const auto as = enumNamed<Resolution>(options.as);
+    const Parameter reply = options.reply ? toParameter(payloadArgument(options.reply)) : std::nullopt;
+    if (reply && as != Resolution::Delivered)
+        throw UsageError("--reply goes with --as delivered");
     if (!options.effect)
-        return actOn(session, resolveAction(as), options);
+        return actOn(session, reply ? markDeliveredAction(*reply) : resolveAction(as), options);
     if (options.filters.anyGiven())
         throw UsageError("give an effect key or filters, not both");
     if (options.confirmation.note.empty())
@@ -22,7 +27,8 @@ int resolve(Session& session, const ResolveOptions& options) {
 
     const SearchRow found = session.read([&](Reader& reader) { return lookUp(reader, *options.effect); });
     const std::string& key = found.effectStatus ? found.effectKey : *options.effect;
-    EffectLedger(session.database()).resolve(key, as, options.confirmation.note, session.actor().name());
+    session.database().query("select signalbox.resolve($1, $2, $3, $4, $5)", key, options.as, options.confirmation.note,
+                             session.actor().name(), reply);
     printEither(options.confirmation.json, Json{{"effect_key", key}, {"resolved_as", options.as}},
                 key + " resolved as " + options.as);
     return 0;
@@ -40,6 +46,8 @@ void declareResolve(const Command& program) {
     command.take(
         {.name = "--as", .help = "What to do", .required = true, .choices = {"delivered", "resend", "discard"}},
         options->as);
+    command.take({"--reply", "For a call that is marked delivered: the reply that its step sees", "JSON"},
+                 options->reply);
     options->declare<EffectFilter>(command);
     command.runs(options, resolve);
 }

@@ -2,7 +2,9 @@
 
 #include "app/ctl/change_output.h"
 #include "app/ctl/command.h"
+#include "app/ctl/long_work.h"
 #include "app/ctl/output.h"
+#include "signalbox/oversight/actions/taken_back.h"
 #include "signalbox/oversight/traces/change_traces.h"
 
 #include <fmt/format.h>
@@ -18,6 +20,7 @@ struct RevisionOptions {
     int limit = 20;
     std::string note;
     bool dryRun = false;
+    bool move = false;
     bool json = false;
 };
 
@@ -68,8 +71,26 @@ int printRevision(Session& session, const RevisionOptions& options) {
 int rollBack(Session& session, const RevisionOptions& options) {
     const Database& database = session.database();
     const ApplyOptions chosen{.dryRun = options.dryRun, .by = session.actor().name(), .note = options.note};
-    printApplied(applyFiles(database, {rollbackFile(database, options.revision)}, chosen), options.dryRun,
-                 options.json);
+    const DefinitionsFiles files{rollbackFile(database, options.revision)};
+    const TakenBack takenBack(database, files);
+    const ApplyReport report = applyFiles(database, files, chosen);
+    std::optional<Report> moved;
+    if (options.move && !options.dryRun && takenBack.count() > 0) {
+        LongWork work;
+        moved = takenBack.move(session.actor(), options.note, work);
+    }
+    printApplied(report, options.dryRun, options.json,
+                 {{"live_on_taken_back", takenBack.count()}, {"moved", moved ? moved->changed : 0}});
+    if (options.json)
+        return 0;
+    for (const std::string& line : takenBack.lines())
+        printResult(printable(line));
+    if (moved)
+        printResult(moved->summary);
+    else if (takenBack.count() > 0 && !options.move)
+        printNotice(options.dryRun
+                        ? "They would stay on it. To move them, add --move."
+                        : "They stay on it. To move them, run: signalboxctl move --task NAME --yes --note TEXT");
     return 0;
 }
 
@@ -95,6 +116,7 @@ void declareRevisions(const Command& program) {
                                          {"rollback 12 --dry-run", "rollback 12 --note 'Too loud'"});
     rollback.take({.name = "N", .help = "The revision", .required = true, .most = most}, options->revision);
     rollback.take({"--dry-run", "Show the changes and make none"}, options->dryRun);
+    rollback.take({"--move", "Move the live executions of the versions that it takes back"}, options->move);
     rollback.take({"--note", "For the history and the audit log"}, options->note);
     rollback.take({"--json", "Print the result as JSON"}, options->json);
     rollback.runs(options, rollBack);

@@ -1,6 +1,7 @@
 #include "app/ctl/command.h"
 #include "app/ctl/json_input.h"
 #include "app/ctl/output.h"
+#include "signalbox/core/typed_time.h"
 #include "signalbox/oversight/queries/names.h"
 
 namespace signalbox::ctl {
@@ -12,13 +13,17 @@ struct TaskOptions {
     std::optional<std::string> dedupeKey;
     std::optional<std::string> metadata;
     std::string queue;
+    std::optional<std::string> at;
     std::string note;
     bool json = false;
 };
 
 int invoke(Session& session, const TaskOptions& options) {
     const Json input = payloadArgument(options.input);
-    const InvokeOptions how{options.dedupeKey, metadataArgument(options.metadata), options.queue};
+    InvokeOptions how{options.dedupeKey, metadataArgument(options.metadata), options.queue};
+    if (options.at)
+        how.at = parseTypedTime(*options.at, session.database().query("select signalbox.now()").value().timestamp(),
+                                Towards::Future);
     // The engine would make a misspelt queue, and no worker might serve it.
     if (Reader& reader = session.reader(); !options.queue.empty())
         reader.snapshot([&] { requireName(reader, NameKind::Queue, options.queue); });
@@ -52,6 +57,7 @@ void declareTasks(const Command& program) {
     invoking.take({"--dedupe-key", "A repeat starts nothing and prints the first id", "KEY"}, options->dedupeKey);
     invoking.take({"--metadata", "Passed on to the events that it emits", "JSON"}, options->metadata);
     invoking.take({"--queue", "In place of the task's own", "NAME"}, options->queue);
+    invoking.take({"--at", "When it starts: an instant, a date, or a span from now such as 2h", "TIME"}, options->at);
     invoking.runs(options, invoke);
 
     const Command removing = program.add("remove-task", "Retire a C++ task, so that events no longer start it",
