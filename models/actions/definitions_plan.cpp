@@ -32,6 +32,14 @@ DefinitionsPlan DefinitionsPlan::of(const Operator& actor, DefinitionsFiles file
     }
 }
 
+DefinitionsPlan DefinitionsPlan::ofRollback(const Operator& actor, int revision) {
+    DefinitionsPlan plan = of(actor, {rollbackFile(actor.forReading(), revision)});
+    plan.takenBack = TakenBack(actor.forReading(), plan.files);
+    const std::vector<std::string> lines = plan.takenBack.lines();
+    plan.changes.warnings.insert(plan.changes.warnings.begin(), lines.begin(), lines.end());
+    return plan;
+}
+
 DefinitionsPlan DefinitionsPlan::ofEdit(const Operator& actor, const std::string& origin, const StoredDefinitions& base,
                                         const Json& edited) {
     const StoredDefinitions latest = currentDefinitions(actor.forReading());

@@ -3,6 +3,7 @@
 #include "signalbox/definitions/checked_definitions.h"
 #include "signalbox/oversight/actions/operator.h"
 #include "signalbox/oversight/actions/report.h"
+#include "signalbox/oversight/actions/taken_back.h"
 
 #include <QString>
 
@@ -13,8 +14,11 @@ namespace signalbox::console {
 struct DefinitionsPlan {
     DefinitionsFiles files;
     ApplyReport changes;
+    /// Of a rollback.
+    TakenBack takenBack = {};
 
     static DefinitionsPlan of(const Operator& actor, DefinitionsFiles files, std::optional<int> basedOn = {});
+    static DefinitionsPlan ofRollback(const Operator& actor, int revision);
     /// For an edit that began at `base`. What others have applied since is kept, and where it cannot be, a warning says
     /// so.
     static DefinitionsPlan ofEdit(const Operator& actor, const std::string& origin, const StoredDefinitions& base,

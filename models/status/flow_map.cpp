@@ -136,6 +136,7 @@ private:
         const std::string id = "task " + task;
         for (const Json& step : steps.items()) {
             addSteps(step["steps"], task);
+            addSteps(step["parallel"], task);
             addAwaited(step["wait_for"], id);
             if (const Json* channel = step.find(step.find("call") ? "call" : "deliver"))
                 link(id, "channel " + channel->text(), EffectFilter{.channel = channel->text(), .task = task});
@@ -147,14 +148,18 @@ private:
     }
 
     void addTasks() {
-        for (const auto& [name, workflow] : m_document["workflows"].members())
+        for (const auto& [name, workflow] : m_document["workflows"].members()) {
             addSteps(workflow["steps"], name);
+            addSteps(workflow["on_failure"], name);
+        }
         for (const auto& [id, facts] : m_facts) {
             if (!id.starts_with("task "))
                 continue;
             const std::string name = id.substr(5);
             const Json* workflow = m_document["workflows"].find(name);
-            add(id, {workflow ? "workflow" : "C++ task",
+            add(id, {!workflow                    ? "C++ task"
+                     : workflow->find("debounce") ? "debounced workflow"
+                                                  : "workflow",
                      {},
                      facts.troubles > 0 ? formatCount(facts.troubles) + " failed" : "",
                      facts.troubles > 0 ? Tone::Bad : Tone::Neutral,
@@ -194,6 +199,10 @@ private:
                 link(event(trigger), id, EffectFilter{.name = trigger, .route = name});
             for (const std::string& channel : settingItems(route["to"]))
                 link(id, "channel " + channel, EffectFilter{.channel = channel, .route = name});
+            for (const std::string& channel : settingItems(route["fallback"]["to"]))
+                link(id, "channel " + channel, EffectFilter{.channel = channel, .route = name}, true);
+            if (const Json* resolution = route["resolved_by"].find("event"))
+                link(event(resolution->text()), id, EffectFilter{.name = resolution->text(), .route = name}, true);
         }
     }
 

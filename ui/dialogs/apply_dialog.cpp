@@ -9,6 +9,7 @@
 #include "ui/widgets/card.h"
 #include "ui/widgets/trace_pane.h"
 
+#include <QCheckBox>
 #include <QFileInfo>
 #include <QProgressBar>
 
@@ -42,13 +43,19 @@ public:
           m_period(makeComboBox("Period")), m_stop(makeButton("Stop", "flat")), m_progress(new QProgressBar),
           m_eventLoader(shell.session.reads()) {
         addPanes();
+        form()->addRow(m_moves);
+        m_moves->hide();
         const QLineEdit* note = addNote();
         form()->itemAt(form()->rowCount() - 1, QFormLayout::FieldRole)->widget()->setFocus();
         setReady([this] { return m_plan && !m_plan->changes.changes.empty(); });
         onConfirm([this, note] {
             m_backtestJob.stop();
-            return [plan = *m_plan, why = note->text().toStdString()](const Operator& actor, Progress&) {
-                return plan.apply(actor, why);
+            return [plan = *m_plan, moves = m_moves->isChecked(),
+                    why = note->text().toStdString()](const Operator& actor, Progress& progress) {
+                Report report = plan.apply(actor, why);
+                if (moves)
+                    report.summary += ' ' + plan.takenBack.move(actor, why, progress).summary;
+                return report;
             };
         });
         connect(m_period, &QComboBox::activated, this, &GoLiveDialog::runBacktest);
@@ -108,6 +115,9 @@ private:
         m_period->setEnabled(m_plan.has_value());
         if (!m_plan)
             return;
+        m_moves->setText("Move the " + countOf(m_plan->takenBack.count(), "live execution") +
+                         " to the restored version");
+        m_moves->setVisible(m_plan->takenBack.count() > 0);
         const auto removals =
             std::ranges::count(m_plan->changes.changes, DefinitionChange::Action::Remove, &DefinitionChange::action);
         if (removals > 0)
@@ -140,6 +150,8 @@ private:
 
     /// Here, as going to its page would end the review.
     void showEventOf(const Link& link) {
+        if (const auto execution = link.as<ExecutionFilter>())
+            return showInputOf(*execution);
         m_eventLoader.load(
             [link](Reader& reader) {
                 return ListQuery<EventFilter>{link.as<EventFilter>().value()}.read(reader, {.whole = true}).rows;
@@ -151,12 +163,25 @@ private:
             });
     }
 
+    void showInputOf(const ExecutionFilter& execution) {
+        m_eventLoader.load(
+            [execution](Reader& reader) {
+                return ListQuery<ExecutionFilter>{execution}.read(reader, {.whole = true}).rows;
+            },
+            [this](const std::vector<ExecutionRow>& rows) {
+                for (const ExecutionRow& row : rows)
+                    showLongText(this, toQString(row.task + ' ' + row.id.text()),
+                                 toQString(indentedJson(row.input.text)));
+            });
+    }
+
     Session& m_session;
     TracePane* m_changes;
     TracePane* m_backtest;
     QComboBox* m_period;
     QPushButton* m_stop;
     QProgressBar* m_progress;
+    QCheckBox* m_moves = new QCheckBox;
     Loader m_eventLoader;
     Job m_backtestJob;
     std::optional<DefinitionsPlan> m_plan;
@@ -209,9 +234,8 @@ void askToRemoveDefinition(const Shell& shell, QWidget* parent, DefinitionKind k
 }
 
 void askToRollBack(const Shell& shell, QWidget* parent, int revision) {
-    askToGoLive(shell, parent, "Roll back to revision " + QString::number(revision), [revision](const Operator& actor) {
-        return DefinitionsPlan::of(actor, {rollbackFile(actor.forReading(), revision)});
-    });
+    askToGoLive(shell, parent, "Roll back to revision " + QString::number(revision),
+                [revision](const Operator& actor) { return DefinitionsPlan::ofRollback(actor, revision); });
 }
 
 } // namespace signalbox::console

@@ -14,12 +14,16 @@ public:
         : ActionDialog(shell, parent, toQString(action.title).replace("{}", "all matching " + toQString(action.plural)),
                        toQString(action.consequence), toQString(action.button),
                        action.isRisky ? Risk::High : Risk::Low),
-          m_action(action), m_note(addNote(action.needsNote)) {
+          m_action(action), m_text(action.needsText ? offerText(action) : nullptr), m_note(addNote(action.needsNote)) {
+        if (action.withText && !m_text)
+            m_text = offerText(action);
         if (action.onChannel)
             offerChannels(action);
         if (action.alternative)
             offerAlternative(action);
-        setReady([this] { return m_targets && m_targets->size() > 0; });
+        setReady([this] {
+            return m_targets && m_targets->size() > 0 && !(m_action.needsText && m_text->text().trimmed().isEmpty());
+        });
         onConfirm([this] {
             return [run = m_action.run, targets = m_targets, note = m_note->text().trimmed().toStdString()](
                        const Operator& actor, Progress& progress) { return run(actor, *targets, note, progress); };
@@ -33,12 +37,13 @@ public:
     }
 
     void showPreview() {
-        prepare(
-            "Working out what would happen…",
-            [action = m_action, targets = m_targets](const Operator& actor, Progress& progress) {
-                return action.previewOf(actor, *targets, progress);
-            },
-            [this](const Report& report) { showReport(report); });
+        const QString text = "Working out what would happen…";
+        const auto work = [action = m_action, targets = m_targets](const Operator& actor, Progress& progress) {
+            return action.previewOf(actor, *targets, progress);
+        };
+        const auto show = [this](const Report& report) { showReport(report); };
+        // A text that is refused can be put right.
+        m_action.needsText ? attempt(text, work, show) : prepare(text, work, show);
     }
 
 private:
@@ -49,6 +54,22 @@ private:
         connect(channels, &QComboBox::activated, this, [=, this](int index) {
             switchTo(index == 0 ? everywhere : everywhere.onChannel(channels->currentText().toStdString()));
         });
+    }
+
+    QLineEdit* offerText(const BulkAction& plain) {
+        const QString name = toQString(plain.textName);
+        QLineEdit* text = addField(name, makeLineEdit(name, toQString(plain.textHint)));
+        // The preview waits for the whole text, and the button does what is typed.
+        connect(text, &QLineEdit::textChanged, this, [=, this] {
+            m_action = plain.withText(text->text().trimmed().toStdString());
+            updateButtons();
+        });
+        connect(text, &QLineEdit::editingFinished, this, [=, this] {
+            if (text->isModified() && plain.needsText)
+                switchTo(BulkAction(m_action));
+            text->setModified(false);
+        });
+        return text;
     }
 
     void offerAlternative(const BulkAction& usual) {
@@ -66,6 +87,7 @@ private:
     }
 
     BulkAction m_action;
+    QLineEdit* m_text;
     QLineEdit* m_note;
     std::shared_ptr<const Targets> m_targets;
 };

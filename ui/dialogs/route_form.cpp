@@ -233,6 +233,11 @@ private:
             if (m_by->text().isEmpty())
                 settings.erase("by");
         }
+        // The form has no fields for these.
+        for (const char* key : {"fallback", "resolved_by"}) {
+            if (const Json* kept = m_stored.find(key))
+                route.set(key, *kept);
+        }
         return route;
     }
 

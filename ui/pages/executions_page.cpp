@@ -14,7 +14,7 @@ std::string errorOrInput(const ExecutionRow& row) {
 }
 
 std::string stepOf(const ExecutionRow& row) {
-    return row.waitsFor == WaitsFor::Slot ? "(in line)" : row.step;
+    return row.waitsFor == WaitsFor::Slot || row.waitsFor == WaitsFor::RateLimit ? "(in line)" : row.step;
 }
 
 class ExecutionsPage : public ListPage<ExecutionFilter> {
@@ -49,6 +49,8 @@ public:
         const auto task = [this] { return filter().task.value_or(current().value_or(Item()).task); };
         addCommand(header(), {.text = "Invoke…", .run = [=, this] { askToInvoke(this->shell(), this, task()); }});
         addBulkCommand({"Cancel…", "X"}, cancelExecutionsAction());
+        addBulkCommand({.text = "Move…", .shortcut = "M", .hiddenUnlessItApplies = true}, moveExecutionsAction());
+        addBulkCommand({"Run from…", "F"}, retryFromAction({}));
         addBulkCommand({"Retry…", "R"}, retryExecutionsAction());
     }
 };

@@ -1,6 +1,7 @@
 #include "models/common/wording.h"
 #include "signalbox/oversight/queries/schedules.h"
 #include "ui/dialogs/action_dialog.h"
+#include "ui/dialogs/schedule_dialog.h"
 #include "ui/pages/list_page.h"
 
 #include <QLineEdit>
@@ -11,22 +12,21 @@ namespace {
 class SchedulesPage : public ListPage<ScheduleFilter> {
 public:
     explicit SchedulesPage(const Shell& shell)
-        : ListPage(
-              shell,
-              {.title = "Schedules",
-               .subtitle = "Events that the clock emits",
-               .icon = "schedules",
-               .emptyTitle = "No schedule yet",
-               .emptyText =
-                   "Add one under schedules in the definitions: a cron expression, a time zone and the event to emit.",
-               .isWorklist = true},
-              {{&Item::name, "Schedule", Text, 110},
-               {&Item::state, "State", Badge, 84},
-               {&Item::cron, "Cron", Code, 100},
-               {&Item::lastAt, "Last tick", Time, 108},
-               {&Item::nextAt, "Next tick", Countdown, 108},
-               {&Item::event, "Emits", Text, 110, IfRoom},
-               {&Item::timezone, "Time zone", Text, 110, IfRoom}}) {
+        : ListPage(shell,
+                   {.title = "Schedules",
+                    .subtitle = "Events that the clock emits",
+                    .icon = "schedules",
+                    .emptyTitle = "No schedule yet",
+                    .emptyText = "Add one here, or under schedules in the definitions: a cron expression, a time zone "
+                                 "and the event to emit.",
+                    .isWorklist = true},
+                   {{&Item::name, "Schedule", Text, 110},
+                    {&Item::state, "State", Badge, 84},
+                    {&Item::cron, "Cron", Code, 100},
+                    {&Item::lastAt, "Last tick", Time, 108},
+                    {&Item::nextAt, "Next tick", Countdown, 108},
+                    {&Item::event, "Emits", Text, 110, IfRoom},
+                    {&Item::timezone, "Time zone", Text, 110, IfRoom}}) {
         filters().addText(&ScheduleFilter::text, "Name");
         copies(&Item::name);
         const auto toggle = [this](const Item& row) { askToPause(row); };
@@ -34,6 +34,18 @@ public:
                        [](const Item& row) { return row.state != FlowState::Paused; });
         addItemCommand({.text = "Resume…", .shortcut = "P", .hiddenUnlessItApplies = true}, toggle,
                        [](const Item& row) { return row.state == FlowState::Paused; });
+        const auto isSetAtRunTime = [](const Item& row) { return row.setAtRunTime; };
+        addCommand(header(), {.text = "New schedule…", .run = [this] { askToSetSchedule(this->shell(), this); }});
+        addItemCommand(
+            {.text = "Change…", .shortcut = "E", .hiddenUnlessItApplies = true},
+            [this](const Item& row) {
+                askToSetSchedule(this->shell(), this,
+                                 {row.name, row.cron, row.timezone, row.event, row.payload.parsed()});
+            },
+            isSetAtRunTime);
+        addItemCommand(
+            {.text = "Remove…", .shortcut = "X", .hiddenUnlessItApplies = true},
+            [this](const Item& row) { askToRemoveSchedule(this->shell(), this, row.name); }, isSetAtRunTime);
         addItemCommand({"Run now…", "R"}, [this](const Item& row) { askToRun(row); });
     }
 

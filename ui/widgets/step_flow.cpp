@@ -22,7 +22,7 @@ QString spanOrDash(std::optional<Duration> span) {
 
 QString whatItDoes(const StepFigures& step) {
     const QString does = toQString(step.kind + (step.kind == "wait" ? " for " : " ") + step.target).trimmed();
-    return (step.isConditional ? "maybe " : "") + does;
+    return (step.onFailure ? "on failure: " : step.isConditional ? "maybe " : "") + does;
 }
 
 QString stepInWords(const StepFigures& step) {
@@ -50,18 +50,24 @@ public:
         const QColor edge = option.state & QStyle::State_HasFocus ? colours.accent
                             : isWorrying                          ? colours.warning
                                                                   : colours.strong;
-        painter->setPen(QPen(edge, 1, step && step->isConditional ? Qt::DashLine : Qt::SolidLine));
+        painter->setPen(QPen(edge, 1, step && (step->isConditional || step->onFailure) ? Qt::DashLine : Qt::SolidLine));
         painter->setBrush(isWorrying                               ? theme::tintOf(Tone::Warning)
                           : option.state & QStyle::State_MouseOver ? colours.hover
                                                                    : colours.surface);
         painter->drawRoundedRect(QRectF(card).adjusted(0.5, 0.5, -0.5, -0.5), theme::gap, theme::gap);
         if (m_flow.leadsOn(index.row()))
             paintArrow(*painter, {card.right() + 4.0, card.center().y() + 0.5});
-        // One bar runs under a loop and its steps.
-        if (step && (step->inLoop || step->kind == "loop")) {
-            const int from = card.left() - (step->inLoop ? arrowWidth + 2 : 0);
-            painter->fillRect(QRect(from, card.bottom() + theme::tight, card.right() - from, 2), colours.violet);
+        // One bar runs under a loop and its steps, and one under a parallel step and its branches.
+        const auto underline = [&](bool isInside, const char* kind, int depth, const QColor& colour) {
+            const int from = card.left() - (isInside ? arrowWidth + 2 : 0);
+            if (isInside || step->kind == kind)
+                painter->fillRect(QRect(from, card.bottom() + depth, card.right() - from, 2), colour);
+        };
+        if (step) {
+            underline(step->inLoop, "loop", theme::tight - 1, colours.violet);
+            underline(step->inParallel, "parallel", theme::tight + 2, colours.accent);
         }
+
         const QRect room = card.adjusted(theme::gap + 2, theme::gap, -theme::gap - 2, -theme::gap);
         if (step)
             paintStep(*painter, room, *step);
@@ -171,8 +177,11 @@ void StepFlow::take(const TaskStats& stats) {
 }
 
 bool StepFlow::leadsOn(int row) const {
-    // Nothing tells in which order a C++ task takes its steps.
-    return row + 1 < count() && !stepAt(row + 1)->kind.empty();
+    // Nothing tells in which order a C++ task takes its steps. Branches have none, and on_failure follows no one step.
+    const StepFigures* next = row + 1 < count() ? stepAt(row + 1) : nullptr;
+    const StepFigures* step = stepAt(row);
+    return next && !next->kind.empty() &&
+           !(step && ((step->inParallel && next->inParallel && !next->inLoop) || step->onFailure != next->onFailure));
 }
 
 void StepFlow::keyPressEvent(QKeyEvent* event) {
@@ -186,8 +195,10 @@ void StepFlow::openRow(int row) {
     if (const StepFigures* step = stepAt(row))
         Q_EMIT linkOpened(ExecutionFilter{.task = m_task.name, .step = step->name});
     else
-        Q_EMIT linkOpened(
-            ExecutionFilter{.task = m_task.name, .waitsFor = m_task.inLine > 0 ? WaitsFor::Slot : WaitsFor::Worker});
+        Q_EMIT linkOpened(ExecutionFilter{.task = m_task.name,
+                                          .waitsFor = m_task.inLine == 0        ? WaitsFor::Worker
+                                                      : m_task.concurrencyLimit ? WaitsFor::Slot
+                                                                                : WaitsFor::RateLimit});
 }
 
 } // namespace signalbox::console
