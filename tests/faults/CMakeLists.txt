@@ -35,7 +35,7 @@ add_test(NAME FaultRunCatchesNoSendingMark
     COMMAND fault_run ${must_be_caught} --sql-patch ${CMAKE_CURRENT_BINARY_DIR}/no_sending_mark.sql)
 add_test(NAME FaultRunCatchesNoResendGuard
     COMMAND fault_run ${must_be_caught} --worker $<TARGET_FILE:signalboxctl_no_resend_guard>)
-signalbox_mutant(no_order.sql sql/functions/effects/ledger/release_in_order.sql
+signalbox_mutant(no_order.sql sql/functions/effects/next_of_key.sql
     "order by waits_for = 'turn', effect_id limit 1" "order by waits_for <> 'turn', effect_id desc limit 1")
 target_sources(fault_run PRIVATE no_order.sql)
 add_test(NAME FaultRunCatchesNoOrder

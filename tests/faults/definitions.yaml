@@ -33,10 +33,12 @@ channels:
     probe_interval: 200ms
   paid: {kind: webhook, url: "${env:RECEIVER}/paid", timeout: 2s, lease: 2s, retry: [50ms, 1s], probe_interval: 200ms}
   late: {kind: webhook, url: "${env:RECEIVER}/late", timeout: 2s, lease: 2s, retry: [50ms, 1s], probe_interval: 200ms}
-  # These three are for processes.h.
+  # These five are for processes.h.
   service: &processes
     {kind: webhook, url: "${env:RECEIVER}/processes", timeout: 2s, lease: 2s, retry: [50ms, 1s], probe_interval: 200ms}
   digests: *processes
+  pages: *processes
+  unpaged: *processes
   ordered:
     kind: webhook
     url: ${env:RECEIVER}/processes
@@ -55,6 +57,11 @@ routes:
   lot-2: {event: payment.made, filter: {lot: [2]}, to: [feed]}
   lot-6: {event: payment.made, filter: {lot: [6]}, to: [ordered]}
   lot-7: {event: payment.made, filter: {lot: [7]}, to: [digests], digest: {window: 300ms, max: 20}}
+  parts:
+    event: part.made
+    to: [pages]
+    fallback: {to: [unpaged], after: 300ms}
+    resolved_by: {event: process.done, key: "{{event.payload.of}}"}
   readings: {event: reading.taken, to: [plain]}
 
 workflows:
@@ -73,11 +80,28 @@ workflows:
     filter: {lot: [8]}
     concurrency: {limit: 3, by: "{{event.payload.key}}"}
     cancel_on: never.comes
+    timeout: 1d
     steps:
-      - {id: ask, call: service}
+      - id: both
+        parallel:
+          - {id: ask, call: service}
+          - {id: rest, sleep: {offset: 20ms}}
+          - {id: listen, wait_for: never.comes, timeout: 20ms}
+      - {id: plan, invoke: plan}
       - id: parts
-        repeat: 2
+        for_each: steps.plan.result
+        at_once: 2
         steps: [{id: make, invoke: part, input: {of: "{{event.payload.n}}", part: "{{round}}"}}]
+      - {id: linger, sleep: 50ms}
+      - {id: done, emit: process.done, payload: {of: "{{event.payload.n}}"}}
+    on_failure: [{id: note, emit: process.failed, payload: {of: "{{event.payload.n}}"}}]
+  sync:
+    event: payment.made
+    filter: {lot: [6]}
+    debounce: {period: 200ms, by: "{{event.payload.key}}", max: 1s}
+    rate_limit: {rate: 200/s, by: "{{event.payload.key}}"}
+    steps: [{id: done, emit: key.synced}]
+  plan: {steps: [{id: think, sleep: 1ms}], result: [left, right]}
   part:
     steps: [{id: done, emit: part.made, payload: "{{event.payload}}"}]
 

@@ -7,7 +7,8 @@
 namespace signalbox::faults {
 namespace {
 
-const std::string ofThisPart = " channel in ('ordered', 'digests', 'service') and digest_effect_key is null ";
+const std::string ofThisPart =
+    " channel in ('ordered', 'digests', 'service', 'pages', 'unpaged') and digest_effect_key is null ";
 
 void requireNone(const Database& database, const std::string& rule, const std::string& sql, Violations& violations) {
     for (const Row row : database.query(sql))
@@ -33,7 +34,7 @@ Processes::Processes(const std::string& url, Evidence& evidence)
 std::int64_t Processes::undecided(const Database& database) {
     return database
         .query("select coalesce(sum(count), 0)::bigint from signalbox.problems"
-               " where subject in ('ordered', 'digests', 'service', 'process', 'part')")
+               " where subject in ('ordered', 'digests', 'service', 'pages', 'unpaged', 'process', 'part')")
         .value()
         .integer();
 }
@@ -127,17 +128,33 @@ void Processes::judge(const Database& database, bool withExecutions, Violations&
                 "select e.id from signalbox.event_log e where name = 'payment.made' and payload ->> 'lot' in ('6', '7')"
                 " and (select count(*) from signalbox.effects where event_id = e.id and status = 'delivered') <> 1",
                 violations);
-    requireNone(database, "each call and child happens once",
-                "select e.id from signalbox.event_log e left join signalbox.executions x on x.event_id = e.id"
-                " where e.name = 'payment.made' and e.payload ->> 'lot' = '8' and (x.state = 'completed'"
-                " and (select count(*) from signalbox.effects where execution_id = x.id and status = 'delivered') = 1"
-                " and (select count(*) from signalbox.children c join signalbox.execution_steps s on s.execution_id = "
-                "c.child_id"
-                "      where c.parent_id = x.id) = 2) is not true"
-                " union all select null from signalbox.event_log where name = 'part.made'"
-                " having count(*) <> (select count(*) from signalbox.children) or count(*) <> count(distinct payload)",
-                violations);
+    requireNone(
+        database, "each call and child happens once",
+        "select e.id from signalbox.event_log e left join signalbox.executions x on x.event_id = e.id"
+        " where e.name = 'payment.made' and e.payload ->> 'lot' = '8' and (x.state = 'completed'"
+        " and (select count(*) from signalbox.effects where execution_id = x.id and status = 'delivered') = 1"
+        " and (select count(*) from signalbox.children c join signalbox.execution_steps s on s.execution_id = "
+        "c.child_id"
+        "      where c.parent_id = x.id) = 3) is not true"
+        " union all select null from signalbox.event_log where name = 'part.made'"
+        " having count(*) * 3 <> (select count(*) * 2 from signalbox.children) or count(*) <> count(distinct payload)",
+        violations);
     requireNone(database, "no slot is leaked", "select execution_id from signalbox.slots", violations);
+    requireNone(database, "on_failure is taken once",
+                "select payload from signalbox.event_log where name = 'process.failed' group by 1 having count(*) > 1",
+                violations);
+    requireNone(database, "each event starts its execution or gives way to a later one",
+                "select id from signalbox.event_log e where name = 'payment.made' and payload ->> 'lot' = '6' and"
+                " (select count(*) from signalbox.debounced_events where event_id = e.id) + (select count(*) from "
+                "signalbox.debounces where event_id = e.id)"
+                " + (select count(*) from signalbox.executions where event_id = e.id and task = 'sync') = 0",
+                violations);
+    requireNone(database, "a channel that got an alert gets its resolution",
+                "select a.key_hash from signalbox.alerts a, signalbox.effects_of_alert(a.event_id, a.key_hash) f where "
+                "f.status = 'delivered' and not exists ("
+                " select from signalbox.ledger_rows r where r.event_id = a.resolved_by and r.channel_id = f.channel_id "
+                "and r.status = 'delivered')",
+                violations);
 }
 
 } // namespace signalbox::faults

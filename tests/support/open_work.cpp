@@ -14,6 +14,12 @@ std::string openWorkMismatches(const Database& database) {
             union all select 'effect', channel, count(*) from signalbox.effects where status = 'pending' group by 2
             union all select 'tick', name, 1 from signalbox.schedule_states
             where next_at <= signalbox.statement_time() or stuck_at is not null
+            union all select 'debounce', name, count(*) from signalbox.debounces join signalbox.tasks t on t.id = task_id group by 2
+            union all select 'fallback', route, count(*) from signalbox.fallbacks where due_at is not null group by 2
+            union all select 'muted_alert', channel, count(*) from signalbox.effects
+            where id in (select effect_id from signalbox.muted_alerts) group by 2
+            union all select 'alert', route, count(distinct key_hash) from signalbox.alerts
+            join signalbox.alert_terms t on t.id = terms_id where resolved_by is null group by 2
         ), reasons as (
             select task::text as subject, waits_for, count(*) from signalbox.executions where finished_at is null group by 1, 2
         )

@@ -38,8 +38,8 @@ Rules randomRules(Dice& dice) {
         channel = {dice.oneIn(2), dice.oneIn(3), dice.oneIn(3), dice.oneIn(4)};
     rules.routes = {randomRoute(dice, 0), randomRoute(dice, 0), randomRoute(dice, 1)};
     for (int steps = 2 + dice.below(3); steps > 0; --steps) {
-        const Step step =
-            dice.among<Step>({Step::Sleep, Step::Wait, Step::Deliver, Step::Call, Step::CallOrContinue, Step::Invoke});
+        const Step step = dice.among<Step>({Step::Sleep, Step::Wait, Step::Deliver, Step::Call, Step::CallOrContinue,
+                                            Step::TimedCall, Step::WaitAndCall, Step::Invoke});
         rules.steps.push_back(step);
         if (step == Step::Wait)
             rules.steps.push_back(Step::TellTimeout);
@@ -47,6 +47,11 @@ Rules randomRules(Dice& dice) {
     rules.oneAtATime = dice.oneIn(3);
     rules.stopCancels = dice.oneIn(2);
     rules.schedule = dice.oneIn(4) ? 1 : 0;
+    rules.undoes = dice.oneIn(2);
+    rules.debounces = dice.oneIn(4);
+    rules.limitsRate = dice.oneIn(2);
+    rules.fallsBack = dice.oneIn(2);
+    rules.resolves = dice.oneIn(2);
     rules.makeLegal();
     return rules;
 }
@@ -82,6 +87,9 @@ std::vector<std::function<void(Rules&)>> simplifications() {
     std::vector<std::function<void(Rules&)>> all{[](Rules& rules) { rules.steps.clear(); },
                                                  [](Rules& rules) { rules.schedule = 0; },
                                                  [](Rules& rules) { rules.oneAtATime = rules.stopCancels = false; }};
+    for (const auto feature :
+         {&Rules::undoes, &Rules::debounces, &Rules::limitsRate, &Rules::fallsBack, &Rules::resolves})
+        all.emplace_back([feature](Rules& rules) { rules.*feature = false; });
     for (std::size_t index = 0; index < Rules().routes.size(); ++index)
         all.emplace_back([index](Rules& rules) { rules.routes.at(index) = {}; });
     for (const auto feature :
@@ -103,6 +111,14 @@ bool Rules::invokes() const {
 void Rules::makeLegal() {
     // The order in which routes and steps reach one key is a race.
     channels[2].ordersByTeam = channels[3].ordersByTeam = false;
+    // So are which digests fall back together, and whether an execution has used up a turn before its cancel reaches
+    // it.
+    if ((fallsBack || resolves) && routes.back().noise == Noise::Digest)
+        routes.back().noise = Noise::None;
+    limitsRate = limitsRate && !oneAtATime && !stopCancels;
+    // A workflow with no other step is removed when its child is.
+    if (std::ranges::all_of(steps, [](Step step) { return step == Step::None || step == Step::Invoke; }))
+        debounces = limitsRate = false;
     for (RouteRules& route : routes) {
         if (route.noise == Noise::Digest && channels.at(route.channel).ordersByTeam)
             route.noise = Noise::None;
@@ -147,7 +163,8 @@ History randomHistory(unsigned seed) {
             Action action{.moment = moment, .target = 1 + dice.below(std::max(emitted, 1))};
             const int roll = dice.below(20);
             if (emitted == 0 || roll < (kind == EventKind::Alert ? 8 : 2)) {
-                action.event = randomEvent(dice, kind, ++emitted);
+                const bool isOver = kind == EventKind::Alert && rules.resolves && emitted > 0 && dice.oneIn(3);
+                action.event = randomEvent(dice, isOver ? EventKind::Over : kind, ++emitted);
             } else if (roll < 6) {
                 const bool stops = roll == 2 && std::ranges::count(stopped, action.target) == 0;
                 action.event = {stops ? EventKind::Stop : EventKind::Paid, action.target};

@@ -15,11 +15,13 @@ using Minutes = int;
 inline constexpr std::array<Minutes, 15> moments{0, 1, 3, 28, 29, 99, 102, 103, 105, 130, 131, 201, 271, 341, 411};
 /// The others let open work come to its end.
 inline constexpr int momentsWithActions = 12;
-inline constexpr Minutes retryDelay = 10, expiry = 20, sleepTime = 15, waitTime = 45, muteTime = 50, tickTime = 10;
+inline constexpr Minutes retryDelay = 10, expiry = 20, sleepTime = 15, waitTime = 45, muteTime = 50, tickTime = 10,
+                         holdTime = 5, fallbackTime = 15;
 inline constexpr std::size_t largestDigest = 3;
 
 /// Routes send to the first two, and workflows to the others.
 inline constexpr int channelCount = 4;
+inline constexpr int fallbackChannel = 2;
 
 struct ChannelRules {
     bool urlByTeam = false;
@@ -43,8 +45,9 @@ struct RouteRules {
     bool operator==(const RouteRules&) const = default;
 };
 
-/// `TellTimeout` delivers if the wait before it has timed out.
-enum class Step { None, Sleep, Wait, TellTimeout, Deliver, Call, CallOrContinue, Invoke };
+/// `TellTimeout` delivers if the wait before it has timed out. `TimedCall` goes on whatever happens, and `WaitAndCall`
+/// is a parallel step.
+enum class Step { None, Sleep, Wait, TellTimeout, Deliver, Call, CallOrContinue, TimedCall, WaitAndCall, Invoke };
 inline const std::vector<Step> childSteps{Step::Wait, Step::TellTimeout, Step::Call};
 
 struct Rules {
@@ -54,6 +57,14 @@ struct Rules {
     std::vector<Step> steps;
     bool oneAtATime = false;
     bool stopCancels = false;
+    /// On a failure it delivers.
+    bool undoes = false;
+    /// By team, with `holdTime` as the period of either.
+    bool debounces = false;
+    bool limitsRate = false;
+    /// Of the last route. An `Over` resolves the alerts of its team.
+    bool fallsBack = false;
+    bool resolves = false;
     /// The steps' messages have it, and it chooses their channel.
     int edition = 0;
     /// 0 is no schedule. The others differ in their text, and have the same tick.
@@ -66,7 +77,7 @@ struct Rules {
     void makeLegal();
 };
 
-enum class EventKind { Alert, Order, Paid, Stop };
+enum class EventKind { Alert, Order, Paid, Stop, Over };
 
 struct ModelEvent {
     EventKind kind = EventKind::Alert;

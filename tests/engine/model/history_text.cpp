@@ -72,6 +72,16 @@ Json stepsOf(const std::vector<Step>& steps, const Rules& rules, const std::stri
         case Step::Deliver:
             send("deliver");
             break;
+        case Step::WaitAndCall: {
+            Json both = stepsOf({Step::Wait}, rules, prefix, workflow).items().front();
+            both.set("id", fmt::format("w{}", index));
+            send("call");
+            step = {{"id", fmt::format("p{}", index)}, {"parallel", Json::array({both, step})}};
+            break;
+        }
+        case Step::TimedCall:
+            step.set("timeout", inMinutes(waitTime));
+            [[fallthrough]];
         case Step::CallOrContinue:
             step.set("on_failure", "continue");
             [[fallthrough]];
@@ -106,7 +116,7 @@ std::vector<std::string> linesOfRules(const Rules& rules) {
 } // namespace
 
 std::string nameOf(EventKind kind) {
-    return std::array{"alert", "order", "paid", "stop"}.at(static_cast<std::size_t>(kind));
+    return std::array{"alert", "order", "paid", "stop", "over"}.at(static_cast<std::size_t>(kind));
 }
 
 Json payloadOf(const ModelEvent& event) {
@@ -126,7 +136,7 @@ void addDefinitions(const Rules& rules, const std::string& prefix, const std::st
     static const Json event =
         Json::parse(R"({"about": {"team": "team"}, "filterable": ["n", "critical"], "schema": {"properties": {
         "n": {"type": "integer"}, "critical": {"type": "boolean"}, "team": {}, "cluster": {}}}})");
-    for (const EventKind kind : {EventKind::Alert, EventKind::Order, EventKind::Paid, EventKind::Stop})
+    for (const EventKind kind : {EventKind::Alert, EventKind::Order, EventKind::Paid, EventKind::Stop, EventKind::Over})
         document.member("events").set(prefix + nameOf(kind), event);
     for (int index = 0; index < channelCount; ++index)
         document.member("channels")
@@ -136,6 +146,15 @@ void addDefinitions(const Rules& rules, const std::string& prefix, const std::st
         const std::string name = fmt::format("r{}", index);
         if (rules.routes.at(index).exists)
             document.member("routes").set(prefix + name, routeOf(rules.routes.at(index), prefix, name));
+    }
+    if (rules.routes.back().exists) {
+        Json& last = document.member("routes").member(prefix + "r2");
+        if (rules.fallsBack)
+            last.set("fallback",
+                     {{"to", fmt::format("{}c{}", prefix, fallbackChannel)}, {"after", inMinutes(fallbackTime)}});
+        if (rules.resolves)
+            last.set("resolved_by",
+                     {{"event", prefix + "over"}, {"key", "{{event.payload.team}}"}, {"message", "over"}});
     }
     if (rules.schedule > 0)
         document.member("schedules")
@@ -147,6 +166,14 @@ void addDefinitions(const Rules& rules, const std::string& prefix, const std::st
     Json parent{{"event", prefix + "order"}, {"steps", stepsOf(rules.steps, rules, prefix, "parent")}};
     if (rules.oneAtATime)
         parent.set("concurrency", {{"limit", 1}, {"by", "{{event.payload.team}}"}});
+    if (rules.undoes)
+        parent.member("on_failure")
+            .push(
+                {{"id", "undo"}, {"deliver", fmt::format("{}c{}", prefix, rules.stepChannel())}, {"message", "undo"}});
+    if (rules.debounces)
+        parent.set("debounce", {{"period", inMinutes(holdTime)}, {"by", "{{event.payload.team}}"}});
+    if (rules.limitsRate)
+        parent.set("rate_limit", {{"rate", "1/" + inMinutes(holdTime)}, {"by", "{{event.payload.team}}"}});
     if (rules.stopCancels)
         parent.member("cancel_on").push({{"event", prefix + "stop"}, {"filter", forThisOrder()}});
     if (!parent["steps"].items().empty())

@@ -1,6 +1,6 @@
 #include "tests/engine/model/model.h"
 
-#include "tests/engine/model/model_workflows.h"
+#include "tests/engine/model/model_alerts.h"
 
 #include <fmt/format.h>
 
@@ -54,7 +54,8 @@ private:
         tick();
         for (; m_dispatched < m_events.size(); ++m_dispatched)
             dispatch(m_dispatched, false);
-        while (m_workflows.run() || m_ledger.send()) {
+        m_workflows.endDebounces();
+        while (m_alerts.runTimers() || m_workflows.run() || m_ledger.send()) {
         }
     }
 
@@ -88,7 +89,7 @@ private:
         for (ModelEffect& effect : m_ledger.effects) {
             if (effect.status != Status::Pending)
                 continue;
-            if (rules.channels.at(effect.channel).ordersByTeam && !m_rules.channels.at(effect.channel).ordersByTeam)
+            if (rules.channels.at(effect.channel).ordersByTeam != m_rules.channels.at(effect.channel).ordersByTeam)
                 effect.waitsForTurn = true;
             const RouteRules& route = rules.routes.at(effect.route);
             const Minutes closes = route.exists && route.noise == Noise::Digest ? effect.openedAt + route.span : now();
@@ -119,7 +120,9 @@ private:
     void dispatch(std::size_t place, bool isReplay) {
         EmittedEvent emitted = m_events[place];
         if (emitted.event.kind == EventKind::Order)
-            m_workflows.start(place);
+            m_workflows.trigger(place, isReplay);
+        if (emitted.event.kind == EventKind::Over)
+            m_alerts.resolve(emitted.event, place);
         if (isReplay)
             emitted = {emitted.event, now()};
         for (int channel = 0; channel < channelCount && emitted.event.kind == EventKind::Alert; ++channel) {
@@ -131,13 +134,20 @@ private:
             }
             std::ranges::stable_sort(routes, {}, [&](std::size_t index) { return m_rules.routes.at(index).noise; });
             if (!routes.empty())
-                route(emitted, routes, isReplay);
+                route(emitted, place, routes, isReplay);
         }
     }
 
-    void route(const EmittedEvent& emitted, const std::vector<std::size_t>& routes, bool isReplay) {
+    void route(const EmittedEvent& emitted, std::size_t place, const std::vector<std::size_t>& routes, bool isReplay) {
         const RouteRules& first = m_rules.routes.at(routes[0]);
         ModelEffect effect{first.channel, fmt::format("r{}", routes[0]), {emitted.event}};
+        const bool isLastRoute = routes[0] + 1 == m_rules.routes.size();
+        effect.mayFallBack = isLastRoute && m_rules.fallsBack;
+        if (isLastRoute && m_rules.resolves) {
+            effect.alertPlace = place;
+            effect.line = emitted.event.team;
+            effect.keepsLine = true;
+        }
         const auto old = std::ranges::find_if(m_ledger.effects, [&](const ModelEffect& each) {
             return each.channel == first.channel && each.has(emitted.event.number);
         });
@@ -181,7 +191,7 @@ private:
         for (const std::size_t index : routes) {
             const RouteRules& route = m_rules.routes.at(index);
             Period& period = m_periods[fmt::format("{} {}", index, keyOf(effect.events[0], route.by))];
-            if (period.sent && at < std::min(period.ends, period.began + route.span) &&
+            if (period.sent && !period.sent->isResolved && at < std::min(period.ends, period.began + route.span) &&
                 (period.sent->hasArrived ||
                  (period.sent->status != Status::Failed && period.sent->status != Status::Discarded)))
                 continue;
@@ -189,6 +199,7 @@ private:
             period = {at, at + route.span, &m_ledger.queue(effect, false)};
             return;
         }
+        effect.mayFallBack = false;
         m_ledger.queue(effect, false).status = Status::Held;
     }
 
@@ -202,6 +213,7 @@ private:
     std::map<std::string, ModelEffect*> m_lastDigests;
     ModelLedger m_ledger{m_rules, m_moment};
     ModelWorkflows m_workflows{m_rules, m_moment, m_events, m_mutedUntil, m_ledger};
+    ModelAlerts m_alerts{m_moment, m_mutedUntil, m_ledger};
 };
 
 } // namespace

@@ -12,12 +12,43 @@ void closeAs(ModelEffect& effect, Status status) {
     effect.status = status;
     effect.gathers.reset();
     effect.waitsForTurn = false;
+    effect.fallsBackAt.reset();
+    effect.mayFallBack = effect.mayFallBack && status != Status::Delivered;
 }
 
 } // namespace
 
 bool ModelEffect::has(int event) const {
     return isOfEvent && std::ranges::count(events, event, &ModelEvent::number) > 0;
+}
+
+bool ModelEffect::mayHaveArrived() const {
+    return status == Status::Delivered || status == Status::Ambiguous || hasArrived || everUnclear ||
+           (status == Status::Discarded && reopensAs == Status::Ambiguous);
+}
+
+void ModelLedger::followFallback(ModelEffect& effect, bool hasExpired) const {
+    effect.mayFallBack = effect.mayFallBack && effect.status != Status::Delivered;
+    if (effect.mayFallBack && (hasExpired || effect.isOpen()))
+        effect.fallsBackAt =
+            hasExpired || effect.status == Status::Failed ? now() : effect.fallsBackAt.value_or(now() + fallbackTime);
+}
+
+void ModelLedger::withdrawIfNeedless(ModelEffect& effect) {
+    const auto stands = [](const ModelEffect* alert) {
+        return alert->mayHaveArrived() || alert->status == Status::Pending;
+    };
+    if ((effect.status == Status::Pending || effect.status == Status::Failed) && !effect.isUnclear &&
+        !effect.hasArrived && !effect.isRedelivered &&
+        (effect.isResolved || (!effect.resolves.empty() && std::ranges::none_of(effect.resolves, stands))))
+        closeAs(effect, Status::Discarded);
+}
+
+bool ModelLedger::isFirstOfItsLine(const ModelEffect& effect) const {
+    return &*std::ranges::find_if(effects, [&](const ModelEffect& other) {
+        return other.keepsLine && other.line == effect.line && other.channel == effect.channel &&
+               other.status == Status::Pending;
+    }) == &effect;
 }
 
 bool ModelLedger::isOrdered(const ModelEffect& effect) const {
@@ -30,13 +61,19 @@ ModelEffect& ModelLedger::queue(ModelEffect effect, bool isMuted) {
     effect.waitsForTurn = true;
     if (isMuted)
         closeAs(effect, Status::Discarded);
+    effect.isDiscardedByMute = isMuted;
+    effect.awaitsUnmute = isMuted && effect.alertPlace;
+    followFallback(effect);
     return effects.emplace_back(std::move(effect));
 }
 
 void ModelLedger::restart(ModelEffect& effect) const {
     effect.hasArrived = effect.hasArrived || (effect.status == Status::Delivered);
     effect.everUnclear = effect.everUnclear && effect.status != Status::Delivered;
+    effect.keepsLine = effect.keepsLine || (!effect.isOpen() && !effect.line.empty());
+    effect.isDiscardedByMute = effect.isRedelivered = false;
     effect.status = Status::Pending;
+    followFallback(effect);
     effect.isUnclear = false;
     effect.isInsisted = effect.waitsForTurn = true;
     effect.retriesLeft = 1;
@@ -60,14 +97,18 @@ void ModelLedger::decide(Verb verb, int event) {
         const bool isClosed = status == Status::Delivered || status == Status::Discarded;
         if ((verb == Verb::RetryFailed && status == Status::Failed) ||
             (verb == Verb::Resend && status == Status::Ambiguous) || (verb == Verb::Redeliver && isClosed) ||
-            (verb == Verb::Reopen && isClosed && effect.reopensAs == Status::Pending))
+            (verb == Verb::Reopen && isClosed && effect.reopensAs == Status::Pending)) {
             restart(effect);
-        else if (verb == Verb::Reopen && isClosed && effect.reopensAs)
+            effect.isRedelivered = verb == Verb::Redeliver;
+        } else if (verb == Verb::Reopen && isClosed && effect.reopensAs) {
             effect.status = *effect.reopensAs;
-        else if (verb == Verb::MarkDelivered && status == Status::Ambiguous)
+            effect.keepsLine = !effect.line.empty();
+            followFallback(effect);
+        } else if (verb == Verb::MarkDelivered && status == Status::Ambiguous) {
             closeAs(effect, Status::Delivered);
-        else if (verb == Verb::Discard && effect.isOpen())
+        } else if (verb == Verb::Discard && effect.isOpen()) {
             closeAs(effect, Status::Discarded);
+        }
     }
 }
 
@@ -85,13 +126,16 @@ bool ModelLedger::send() {
         if (effect.status == Status::Pending && m_rules.channels.at(effect.channel).expires &&
             effect.expiresAt <= now()) {
             giveUp(effect);
+            followFallback(effect, true);
             hasHappened = true;
         }
     }
     // By index, as a digest that is split adds to them.
     for (std::size_t index = 0; index < effects.size(); ++index) { // NOLINT(modernize-loop-convert)
         ModelEffect& effect = effects[index];
-        if (effect.status != Status::Pending || (effect.waitsForTurn && isOrdered(effect) && !isFirstOfItsKey(effect)))
+        if (effect.status != Status::Pending ||
+            (effect.waitsForTurn &&
+             ((isOrdered(effect) && !isFirstOfItsKey(effect)) || (effect.keepsLine && !isFirstOfItsLine(effect)))))
             continue;
         effect.waitsForTurn = false;
         if (effect.dueAt > now())
@@ -99,6 +143,7 @@ bool ModelLedger::send() {
         effect.gathers.reset();
         if (paused.at(effect.channel))
             continue;
+        withdrawIfNeedless(effect);
         if (effect.callerIsCancelled && !effect.isInsisted)
             giveUp(effect);
         else if (m_rules.channels.at(effect.channel).urlByTeam)
@@ -137,7 +182,7 @@ void ModelLedger::attempt(ModelEffect& effect) {
 
     const std::size_t before = m_requests[fmt::format("{} {} {}", effect.channel, effect.message, first.number)]++;
     const int answer = before < first.answers.size() ? first.answers[before] : 200;
-    effect.isInsisted = false;
+    effect.isInsisted = effect.isRedelivered = false;
     effect.reopensAs.reset();
     if (answer == 500)
         effect.isUnclear = effect.everUnclear = true;
@@ -147,6 +192,7 @@ void ModelLedger::attempt(ModelEffect& effect) {
         effect.dueAt = now() + retryDelay;
     else
         effect.status = effect.everUnclear ? Status::Ambiguous : Status::Failed;
+    followFallback(effect);
 }
 
 } // namespace signalbox::test::model

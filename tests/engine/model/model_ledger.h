@@ -31,7 +31,23 @@ struct ModelEffect {
     std::optional<Status> reopensAs = {};
 
     bool isCall = false;
+    /// Or has stopped waiting for it.
     bool callerIsCancelled = false;
+
+    /// Of its execution or its alert. While it keeps to it, it does not overtake a pending one.
+    std::string line = {};
+    bool keepsLine = false;
+    /// While it has a fallback to come, and when.
+    bool mayFallBack = false;
+    std::optional<Minutes> fallsBackAt = {};
+    /// Of an alert: its event's place, and how it stands.
+    std::optional<std::size_t> alertPlace = {};
+    bool isResolved = false;
+    bool awaitsUnmute = false;
+    bool isDiscardedByMute = false;
+    bool isRedelivered = false;
+    /// Of a resolution: the alerts on its channel.
+    std::vector<const ModelEffect*> resolves = {};
 
     bool isDigest = false;
     /// While it takes more events: under which key, from which route and since when.
@@ -41,6 +57,7 @@ struct ModelEffect {
 
     bool isOpen() const { return status == Status::Pending || status == Status::Ambiguous || status == Status::Failed; }
     bool has(int event) const;
+    bool mayHaveArrived() const;
 };
 
 /// The rules for effects, as the manual has them.
@@ -56,6 +73,8 @@ public:
     /// Sends it again, with its whole schedule.
     void restart(ModelEffect& effect) const;
     static void giveUp(ModelEffect& effect);
+    /// Discards a resolved alert that is unsent, or a resolution whose alerts have not arrived.
+    static void withdrawIfNeedless(ModelEffect& effect);
     void decide(Verb verb, int event);
     /// One attempt for each effect that is due. Returns whether anything happened.
     bool send();
@@ -64,6 +83,8 @@ private:
     Minutes now() const { return moments.at(m_moment); }
     bool isOrdered(const ModelEffect& effect) const;
     bool isFirstOfItsKey(const ModelEffect& effect) const;
+    bool isFirstOfItsLine(const ModelEffect& effect) const;
+    void followFallback(ModelEffect& effect, bool hasExpired = false) const;
     void splitByDestination(ModelEffect& digest);
     void attempt(ModelEffect& effect);
 

@@ -15,7 +15,53 @@ ModelWorkflows::Execution* ModelWorkflows::executionOf(int order) {
 void ModelWorkflows::start(std::size_t place) {
     const ModelEvent& order = m_events[place].event;
     if (!executionOf(order.number) && std::ranges::any_of(m_rules.steps, [](Step step) { return step != Step::None; }))
-        m_executions.emplace_back(Execution{order, m_rules, place}).placeInLine = ++m_linedUp;
+        m_executions.push_back({.order = order,
+                                .version = m_rules,
+                                .since = place,
+                                .placeInLine = ++m_linedUp,
+                                .isAdmitted = !m_rules.limitsRate});
+}
+
+void ModelWorkflows::trigger(std::size_t place, bool isReplay) {
+    if (isReplay || !m_rules.debounces)
+        return m_debounced.contains(place) ? void() : start(place);
+    m_debounced.insert(place);
+    const auto [last, isFirst] = m_debouncing.try_emplace(m_events[place].event.team, place);
+    if (!isFirst && m_events[place].at >= m_events[last->second].at + holdTime)
+        start(last->second);
+    last->second = place;
+}
+
+void ModelWorkflows::endDebounces() {
+    std::erase_if(m_debouncing, [&](const auto& last) {
+        const bool hasEnded = m_events[last.second].at + holdTime <= now();
+        if (hasEnded)
+            start(last.second);
+        return hasEnded;
+    });
+}
+
+void ModelWorkflows::admitByRate() {
+    std::map<int, Execution*> line;
+    for (Execution& execution : m_executions) {
+        if (execution.state == State::Live && !execution.isAdmitted)
+            line[execution.placeInLine] = &execution;
+    }
+    for (const auto& [place, execution] : line) {
+        Minutes& next = m_nextStart[execution->order.team];
+        execution->isAdmitted = next <= now();
+        next = execution->isAdmitted ? now() + holdTime : next;
+    }
+}
+
+void ModelWorkflows::fail(Execution& execution) {
+    execution.state = State::Failed;
+    execution.isUndone = !execution.parent && execution.version.undoes;
+    if (execution.isUndone && !std::exchange(execution.hasUndone, true)) {
+        ModelEffect undo = effectOfStep(execution);
+        undo.message = "undo";
+        m_ledger.queue(undo, m_mutedUntil.at(undo.channel) > now());
+    }
 }
 
 bool ModelWorkflows::needsTheChild() const {
@@ -38,6 +84,9 @@ bool ModelWorkflows::run() {
             wait(execution)) {
             execution.timer.reset();
             ++execution.step;
+        } else if (execution.state == State::Live && execution.timer &&
+                   execution.steps()[execution.step] == Step::WaitAndCall && !execution.hasWaited) {
+            execution.hasWaited = wait(execution);
         }
     }
     for (std::size_t place = 0; place < m_events.size() && m_rules.stopCancels; ++place) {
@@ -47,11 +96,12 @@ bool ModelWorkflows::run() {
             !std::exchange(stopped->ignoresStop, true))
             cancel(*stopped);
     }
+    admitByRate();
     bool hasMoved = false;
     // By index, as an invoke adds to them.
     for (std::size_t index = 0; index < m_executions.size(); ++index) { // NOLINT(modernize-loop-convert)
         Execution& execution = m_executions[index];
-        while (execution.state == State::Live && !isInLine(execution)) {
+        while (execution.state == State::Live && execution.isAdmitted && !isInLine(execution)) {
             if (execution.step == execution.steps().size()) {
                 execution.state = State::Completed;
             } else if (take(execution)) {
@@ -67,10 +117,20 @@ bool ModelWorkflows::run() {
 }
 
 ModelEffect ModelWorkflows::effectOfStep(const Execution& execution) const {
-    return {execution.version.stepChannel(),
-            fmt::format("{} s{} v{}", execution.parent ? "child" : "parent", execution.step, execution.version.edition),
-            {execution.order},
-            execution.parent == nullptr};
+    const std::vector<Step>& steps = execution.steps();
+    const int undoing = !execution.parent && execution.version.undoes ? 1 : 0;
+    const auto delivers =
+        undoing + std::ranges::count(steps, Step::Deliver) + std::ranges::count(steps, Step::TellTimeout);
+    const auto calls =
+        std::ranges::count_if(steps, [](Step step) { return step >= Step::Call && step <= Step::WaitAndCall; });
+    return {.channel = execution.version.stepChannel(),
+            .message = fmt::format("{} s{} v{}", execution.parent ? "child" : "parent", execution.step,
+                                   execution.version.edition),
+            .events = {execution.order},
+            .isOfEvent = execution.parent == nullptr,
+            .line = fmt::format("{}", fmt::ptr(&execution)),
+            // Calls alone need no line, as each has ended before the next is made.
+            .keepsLine = delivers > 0 && delivers + calls > 1};
 }
 
 bool ModelWorkflows::take(Execution& execution) {
@@ -81,8 +141,10 @@ bool ModelWorkflows::take(Execution& execution) {
     }
     if (step == Step::Deliver || (step == Step::TellTimeout && execution.hasTimedOut))
         m_ledger.queue(effectOfStep(execution), m_mutedUntil.at(execution.version.stepChannel()) > now());
-    if (step == Step::Call || step == Step::CallOrContinue)
-        return call(execution, step == Step::CallOrContinue);
+    if (step == Step::WaitAndCall)
+        return waitAndCall(execution);
+    if (step == Step::Call || step == Step::CallOrContinue || step == Step::TimedCall)
+        return call(execution, step);
     return step == Step::Wait ? wait(execution) : step != Step::Invoke || invoke(execution);
 }
 
@@ -102,7 +164,16 @@ bool ModelWorkflows::wait(Execution& execution) {
     return execution.hasTimedOut;
 }
 
-bool ModelWorkflows::call(Execution& execution, bool continues) {
+bool ModelWorkflows::waitAndCall(Execution& execution) {
+    execution.hasWaited = execution.hasWaited || wait(execution);
+    execution.hasCalled = execution.hasCalled || call(execution, Step::WaitAndCall);
+    if (!execution.hasWaited || !execution.hasCalled)
+        return false;
+    execution.hasWaited = execution.hasCalled = false;
+    return true;
+}
+
+bool ModelWorkflows::call(Execution& execution, Step step) {
     ModelEffect wanted = effectOfStep(execution);
     wanted.isCall = true;
     const auto isUnsent = [](const ModelEffect& effect) {
@@ -125,10 +196,18 @@ bool ModelWorkflows::call(Execution& execution, bool continues) {
         execution.call = effect;
     }
     const Status status = execution.call->status;
-    if (status == Status::Pending || status == Status::Ambiguous)
-        return false;
-    if (status != Status::Delivered && !continues) {
-        execution.state = State::Failed;
+    if (step == Step::TimedCall)
+        execution.timer = execution.timer.value_or(now() + waitTime);
+    if (status == Status::Pending || status == Status::Ambiguous) {
+        if (step != Step::TimedCall || execution.timer > now())
+            return false;
+        if (status == Status::Pending)
+            ModelLedger::giveUp(*execution.call);
+        execution.call->callerIsCancelled = execution.call->isOpen();
+    } else if (status != Status::Delivered && (step == Step::Call || step == Step::WaitAndCall)) {
+        // A branch fails its execution only once the other has ended.
+        if (step == Step::Call || execution.hasWaited)
+            fail(execution);
         return false;
     }
     execution.call = nullptr;
@@ -145,7 +224,7 @@ bool ModelWorkflows::invoke(Execution& execution) {
         return true;
     }
     if (!execution.child || execution.child->state != State::Live)
-        execution.state = State::Failed;
+        fail(execution);
     return false;
 }
 
@@ -153,7 +232,7 @@ void ModelWorkflows::cancel(Execution& execution) {
     if (execution.state != State::Live)
         return;
     execution.state = State::Cancelled;
-    if (execution.timer && execution.steps()[execution.step] == Step::Wait)
+    if (execution.timer && execution.steps()[execution.step] != Step::Sleep)
         execution.timer.reset();
     if (execution.call) {
         execution.call->callerIsCancelled = true;
@@ -170,6 +249,8 @@ void ModelWorkflows::reopen(Execution& execution, bool isLatest) {
     execution.state = State::Live;
     execution.placeInLine = ++m_linedUp;
     execution.callsAgain = true;
+    execution.isUndone = false;
+    execution.isAdmitted = execution.parent || !m_rules.limitsRate;
     if (execution.call)
         execution.call->callerIsCancelled = false;
     if (execution.child)
@@ -187,9 +268,10 @@ void ModelWorkflows::act(Verb verb, int order) {
         cancel(*execution);
     } else if (verb == Verb::RetryChild && execution->child) {
         const bool hasEnded = execution->child->state == State::Failed || execution->child->state == State::Cancelled;
-        reopen(hasEnded && execution->state == State::Failed ? *execution : *execution->child, false);
+        reopen(hasEnded && execution->state == State::Failed && !execution->isUndone ? *execution : *execution->child,
+               false);
     } else if (verb == Verb::RetryExecution || verb == Verb::RetryLatest ||
-               (verb == Verb::Replay && execution->state == State::Failed)) {
+               (verb == Verb::Replay && execution->state == State::Failed && !execution->isUndone)) {
         reopen(*execution, verb == Verb::RetryLatest);
     }
 }

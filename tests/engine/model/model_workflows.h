@@ -20,8 +20,9 @@ public:
                    const Mutes& mutedUntil, ModelLedger& ledger)
         : m_rules(rules), m_moment(moment), m_events(events), m_mutedUntil(mutedUntil), m_ledger(ledger) {}
 
-    /// For the order at this place among the events, unless it has its execution.
-    void start(std::size_t place);
+    /// For the order at this place among the events.
+    void trigger(std::size_t place, bool isReplay);
+    void endDebounces();
     /// Takes the steps that can be taken, and returns whether there were any.
     bool run();
     void act(Verb verb, int order);
@@ -50,17 +51,29 @@ private:
         /// The last event that it or a child has taken.
         std::size_t reached = since;
         int placeInLine = 0;
+        bool isAdmitted = true;
+        /// Of a parallel step.
+        bool hasWaited = false;
+        bool hasCalled = false;
+        /// It has delivered its on_failure step: ever, and since it was last retried.
+        bool hasUndone = false;
+        bool isUndone = false;
 
         const std::vector<Step>& steps() const { return parent ? childSteps : version.steps; }
     };
 
     Minutes now() const { return moments.at(m_moment); }
+    /// Unless the order has its execution.
+    void start(std::size_t place);
+    void admitByRate();
+    void fail(Execution& execution);
     Execution* executionOf(int order);
     bool isInLine(const Execution& execution) const;
     /// These return whether the step is over.
     bool take(Execution& execution);
     bool wait(Execution& execution);
-    bool call(Execution& execution, bool continues);
+    bool call(Execution& execution, Step step);
+    bool waitAndCall(Execution& execution);
     bool invoke(Execution& execution);
     ModelEffect effectOfStep(const Execution& execution) const;
     void cancel(Execution& execution);
@@ -73,6 +86,10 @@ private:
     ModelLedger& m_ledger;
     std::deque<Execution> m_executions;
     int m_linedUp = 0;
+    /// By team: the last order of its debounce, and when its next execution may start.
+    std::map<std::string, std::size_t> m_debouncing;
+    std::map<std::string, Minutes> m_nextStart;
+    std::set<std::size_t> m_debounced;
 };
 
 } // namespace signalbox::test::model

@@ -104,12 +104,15 @@ public:
         m_database.query("select signalbox.set_schedule_paused(name, true) from signalbox.schedules");
         // Until all that is left waits for something other than time.
         for (int round = 0;
-             round < 100 && m_database.count("open_work where waits_for in ('time', 'event', 'worker')") > 0; ++round) {
+             round < 100 &&
+             m_database.count(
+                 "open_work where waits_for in ('time', 'event', 'worker', 'rate_limit') and kind <> 'alert'") > 0;
+             ++round) {
             m_database.advanceClock(std::chrono::hours(6));
             Worker(m_database).drain();
         }
-        const auto left =
-            historiesIn("select subject, concat_ws(' ', count, kind, 'for', waits_for) from signalbox.open_work");
+        const auto left = historiesIn("select subject, concat_ws(' ', count, kind, 'for', waits_for) from "
+                                      "signalbox.open_work where kind <> 'alert'");
 
         std::vector<std::string> lies;
         for (const auto& [history, work] : left) {
