@@ -48,8 +48,6 @@ private slots:
         const Json& rest = stats["steps"].items().at(1);
         QCOMPARE(rest["step"].text(), "rest");
         QCOMPARE(rest["live"].asInt(), 100);
-        QVERIFY(std::abs(rest["median_ms"].asInt() - 50'000) <= 5000 &&
-                std::abs(rest["p95_ms"].asInt() - 95'000) <= 9500);
         QCOMPARE(rest["last_week_p95_ms"].asInt(), 2000);
         const Json week = jsonOf(database, {"stats", "w"});
         QCOMPARE(week["completed"].asInt(), 9);
@@ -60,6 +58,12 @@ private slots:
         QCOMPARE(jsonOf(database, {"list", "executions", "--waits-for", "slot"}).items().size(), 3U);
         VERIFY_CONTAINS(runCtl(database, {"stats", "v"}).errors, "there is no task");
         VERIFY_CONTAINS(runCtl(database, {"stats", "w", "--since", "90d"}).errors, "within the last 31 days");
+
+        database.advanceClock(100s);
+        Worker(database).drain();
+        const Json slept = jsonOf(database, {"stats", "w", "--since", "1h"})["steps"].items().at(1);
+        QVERIFY(std::abs(slept["median_ms"].asInt() - 50'000) <= 5000 &&
+                std::abs(slept["p95_ms"].asInt() - 95'000) <= 9500);
     }
 
     void aKilledWorkerIsLateAndThenLost() {

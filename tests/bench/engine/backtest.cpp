@@ -27,7 +27,44 @@ std::string routedDefinitions(bool isProposed) {
     return yaml;
 }
 
+long peakMegabytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss / 1024;
+}
+
 } // namespace
+
+void measureWorkflowBacktest(const Bench& bench) {
+    bench.onNewDatabase([](const TestDatabase& database) {
+        constexpr int count = 100'000;
+        const auto definitions = [](const char* field) {
+            return DefinitionsFile{
+                "orders",
+                fmt::format(
+                    "channels: {{stock: {{kind: in_app}}, billing: {{kind: in_app}}}}\n"
+                    "workflows: {{order: {{event: paid, steps: [{{id: reserve, call: stock}}, {{id: rest, sleep: 0s}},"
+                    " {{id: charge, if: event.payload.{}, deliver: billing, message: 'For "
+                    "{{{{event.payload.invoiceId}}}}'}}, {{id: tell, emit: done}}]}}}}",
+                    field)};
+        };
+        applyDefinitions(database, definitions("currency"));
+        emitPayments(Client(database), 0, count);
+        Worker(database).drain();
+        expectCount(database, "executions where state = 'completed'", count);
+        settle(database);
+        const CheckedDefinitions proposed({definitions("curency")});
+        Progress progress;
+        Backtest result;
+        const double seconds = secondsOf([&] { result = backtest(database, proposed, Timestamp(), progress); });
+        if (const auto skipping = result.workflows["order"].steps["charge"].removed.count; skipping != count)
+            throw Error(fmt::format("the backtest has {} executions skip their charge", skipping));
+        fmt::print(
+            "backtest of 100,000 executions of four steps: {:.1f} s (target 60); the process has peaked at {} MB\n",
+            seconds, peakMegabytes());
+        return seconds;
+    });
+}
 
 void measureBacktest(const Bench& bench) {
     bench.onNewDatabase([](const TestDatabase& database) {
@@ -49,11 +86,9 @@ void measureBacktest(const Bench& bench) {
             added += named.second.added.count;
         if (result.events != count || added != count / 5)
             throw Error(fmt::format("the backtest tried {} events and added {}", result.events, added));
-        rusage usage{};
-        getrusage(RUSAGE_SELF, &usage);
         fmt::print("backtest of 1,000,000 events, each against a new schema and template: {:.1f} s (target 60); the "
                    "process has peaked at {} MB\n",
-                   seconds, usage.ru_maxrss / 1024);
+                   seconds, peakMegabytes());
         return seconds;
     });
 }

@@ -86,6 +86,29 @@ void measureConcurrency(const Bench& bench) {
     }
 }
 
+void measureDebounce(const Bench& bench) {
+    const auto rate = [&](bool debounces) {
+        return bench.median([=](const TestDatabase& database) {
+            applyDefinitions(
+                database,
+                {"bench", fmt::format("workflows: {{w: {{event: go, {}steps: [{{id: e, emit: pushed}}]}}}}",
+                                      debounces ? "debounce: {period: 1h, by: '{{event.payload.key}}'}, " : "")});
+            emitKeyed(database, keyedCount, "n % 10000");
+            settle(database);
+            double seconds = secondsOf([&] { Worker(database).drain(); });
+            database.advanceClock(std::chrono::hours(2));
+            seconds += secondsOf([&] { Worker(database).drain(); });
+            expectCount(database, "executions where state = 'completed'", debounces ? 10'000 : keyedCount);
+            return keyedCount / seconds;
+        });
+    };
+    const double plain = rate(false);
+    const double debounced = rate(true);
+    fmt::print("100,000 events that start a workflow: {:.0f}/s, and debounced over 10,000 keys {:.0f}/s, which is "
+               "{:.2f} (target 0.5)\n",
+               plain, debounced, debounced / plain);
+}
+
 void measureLoops(const Bench& bench) {
     const auto seconds = [&](int rounds) {
         return bench.median([=](const TestDatabase& database) { return loopSeconds(database, rounds); });

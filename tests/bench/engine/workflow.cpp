@@ -104,6 +104,39 @@ void measureCosts(const Bench& bench) {
                100 * (1 - medianOf(rates[3]) / plain));
 }
 
+void measureSleepers(const Bench& bench) {
+    const auto rateBeside = [](const TestDatabase& database, int sleepers) {
+        if (sleepers > 0) {
+            Worker worker(database);
+            worker.define({.name = "sleeper",
+                           .event = "nap",
+                           .run = [](Context& context) { context.sleep("rest", std::chrono::days(30)); },
+                           .waitsFor = std::vector<std::string>()});
+            emitMany(database, "nap", sleepers);
+            worker.drain();
+            database.query("select count(signalbox.set_schedule('s' || n, '0 0 29 2 *', 'UTC', 'leap')) from "
+                           "generate_series(1, $1::int) n",
+                           sleepers / 10);
+            expectCount(database, "executions where state = 'waiting'", sleepers);
+        }
+        defineOrders(database, {});
+        emitMany(database, "order.placed", orderCount);
+        settle(database);
+        const double seconds = secondsOf([&] {
+            Worker(database).drain();
+            emitMany(database, "invoice.paid", orderCount);
+            Worker(database).drain();
+        });
+        expectCount(database, "events where name = 'order.released'", orderCount);
+        return orderCount / seconds;
+    };
+    const double alone = bench.median([&](const TestDatabase& database) { return rateBeside(database, 0); });
+    const double beside = bench.median([&](const TestDatabase& database) { return rateBeside(database, 1'000'000); });
+    fmt::print("the order workflow: {:.0f}/s alone, and {:.0f}/s beside 1,000,000 executions asleep and 100,000 "
+               "schedules, which is {:.2f} (target 1)\n",
+               alone, beside, beside / alone);
+}
+
 void measureStatus(const Bench& bench) {
     const TestDatabase database(bench.server);
     applyDefinitions(

@@ -35,7 +35,8 @@ using AllQueries = boost::mp11::mp_list<
     SourcesQuery, QuarantineFilter, QuarantinedContentsQuery, MutesQuery, AwaitedQuery, SlotHoldersQuery,
     ScheduleFilter, RevisionFilter, RevisionPairQuery, FlowNodesQuery, FlowRatesQuery, OpenWorkQuery, TasksQuery,
     TaskStepsQuery, TaskLinesQuery, TaskHistoryQuery, MarksQuery, TimelineQuery, DefinedFieldsQuery, SamplesQuery,
-    PredicateQuery, IsStoredQuery, SubjectsQuery, SubjectKindsQuery, OriginQuery, StoryQuery, MomentsQuery>;
+    PredicateQuery, IsStoredQuery, SubjectsQuery, SubjectKindsQuery, OriginQuery, StoryQuery, MomentsQuery,
+    EventTurnsQuery>;
 
 /// The types of PostgreSQL that a member of this type can stand for.
 template <typename Value>
@@ -189,7 +190,7 @@ private slots:
         QCOMPARE(namesOf<EffectStatus>(), allowedBy("(open|outcome)_status_is_known"));
         QCOMPARE(namesOf<Outcome>(), allowedBy("attempt_outcome_is_known"));
         QCOMPARE(namesOf<Origin>(), allowedBy("event_origin_is_known"));
-        QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|open_call|open_child|retry) ")),
+        QCOMPARE(namesOf<StepRecord>().remove(QRegularExpression("(error|move|live_move|open_\\w+|retry) ")),
                  allowedBy("step_kind_is_known"));
         QCOMPARE(namesOf<ProblemKind>().remove(" quarantine").remove(" paused"),
                  allowedBy("problem_kind_is_known") + ' ' + allowedBy("tally_kind_is_known"));

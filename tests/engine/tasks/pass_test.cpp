@@ -87,9 +87,9 @@ private slots:
             if (sleeps)
                 actions.push_back({{"execution_id", id.text()},
                                    {"token", itsToken},
-                                   {"kind", "sleep"},
+                                   {"kind", "park"},
                                    {"step", "nap"},
-                                   {"span", "1h"}});
+                                   {"name", "time"}});
             return actions;
         };
         const Json first = Json::array(passUnder(token, "first", false));

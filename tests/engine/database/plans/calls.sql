@@ -16,6 +16,7 @@ insert into plans.calls values
               unnest('{cancel,cancel,wake,disarm}'::text[]) from plans.aim;
        select signalbox.invoke_task('keyed')$$),
     ('renew_jobs', $$select @(array_fill(jobs[1], '{20}'), array_fill(tokens[1], '{20}'), '1h') from plans.aim$$, null),
+    ('stopped_jobs', $$select @(jobs, tokens) from plans.aim$$, null),
     ('release_jobs', $$select @(array_fill(jobs[1], '{20}'), array_fill(tokens[1], '{20}'), true) from plans.aim$$, null),
     ('defer_job', $$select @(jobs[1], tokens[1], 'pay', 'locked') from plans.aim$$, null),
     ('fail_job', $$select @(jobs[1], tokens[1], 'pay', 'broken', null) from plans.aim$$, null),
@@ -25,14 +26,17 @@ insert into plans.calls values
          from (values (1, '{"kind": "emit", "step": "tell", "name": "told", "run": 0}'::jsonb), (1, '{"kind": "complete"}'),
                       (2, '{"kind": "wait", "step": "pay", "value": [{"event": "paid", "filter": {"n": 0}}]}'),
                       (3, '{"kind": "round", "step": "loop", "value": {}, "steps": ["tell"]}'),
-                      (3, '{"kind": "sleep", "step": "rest", "span": "1h"}')) actions(n, action))) from plans.aim$$, null),
+                      (3, '{"kind": "sleep", "step": "rest", "span": "1h"}'),
+                      (3, '{"kind": "park", "step": "rest", "name": "time", "steps": ["rest"]}')) actions(n, action))) from plans.aim$$, null),
     ('record_actions', $$select @(jobs[n], tokens[n], jsonb_build_array(
              action || jsonb_build_object('execution_id', jobs[n], 'token', tokens[n])))
          from plans.aim, (values
              (1, '{"kind": "step", "step": "work", "value": 1}'::jsonb),
              (1, '{"kind": "emit", "step": "tell", "name": "told", "value": {}, "dedupe_key": "key"}'),
              (1, '{"kind": "deliver", "step": "send", "name": "ordered", "message": "text"}'),
+             (1, '{"kind": "deadline", "span": "1h"}'),
              (1, '{"kind": "call", "step": "ask", "name": "hook", "flag": false}'),
+             (1, '{"kind": "answer", "step": "ask", "value": {"status": "timed_out", "error": "late"}}'),
              (2, '{"kind": "invoke", "step": "part", "name": "keyed", "value": {}}'),
              (3, '{"kind": "wait", "step": "either",
                    "value": [{"event": "paid", "filter": {"n": 0}}, {"event": "paid", "filter": {"n": -1}}]}')) actions(n, action)$$, null),
