@@ -63,7 +63,7 @@ private:
         for (const Row row :
              m_database.query("select e.payload -> 'n', f.channel, f.status from signalbox.effects f join "
                               "signalbox.event_log e on e.id = f.event_id where f.original_key is null"
-                              " and channel not in ('ordered', 'digests', 'service')"))
+                              " and channel not in ('ordered', 'digests', 'service', 'pages', 'unpaged')"))
             m_claims.at(row[0].integer()).status.at(destinationNamed(row[1].view())) = row[2].view();
     }
 

@@ -37,11 +37,11 @@ void Operator::repeat(const std::stop_token& stop, const std::function<void()>& 
 }
 
 Result Operator::noteAmbiguous() {
-    Result rows =
-        m_database.query("select f.effect_key, f.sending_at, f.reason, f.channel,"
-                         "       (select payload -> 'n' from signalbox.event_log where id = f.event_id) as n "
-                         "from signalbox.list_ambiguous(100000) a join signalbox.effects f on f.effect_key = "
-                         "a.effect_key collate \"C\" where f.channel not in ('ordered', 'digests', 'service')");
+    Result rows = m_database.query(
+        "select f.effect_key, f.sending_at, f.reason, f.channel,"
+        "       (select payload -> 'n' from signalbox.event_log where id = f.event_id) as n "
+        "from signalbox.list_ambiguous(100000) a join signalbox.effects f on f.effect_key = "
+        "a.effect_key collate \"C\" where f.channel not in ('ordered', 'digests', 'service', 'pages', 'unpaged')");
     const std::lock_guard lock(m_evidence.mutex);
     for (const Row row : rows) {
         const Timestamp sentAt = row["sending_at"].isNull() ? Timestamp() : row["sending_at"].timestamp();
