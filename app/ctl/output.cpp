@@ -1,6 +1,8 @@
 #include "app/ctl/output.h"
 
 #include "signalbox/core/text.h"
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <cctype>
@@ -11,8 +13,17 @@ namespace {
 
 constexpr std::size_t longestCell = 72;
 
-std::size_t characterCount(std::string_view text) {
-    return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+/// How many columns of a terminal it takes.
+std::size_t widthOf(std::string_view text) {
+    std::size_t width = 0;
+    for (std::int32_t offset = 0; offset < std::ssize(text);) {
+        UChar32 letter = 0;
+        U8_NEXT_OR_FFFD(text.data(), offset, std::ssize(text), letter);
+        const int kind = u_getIntPropertyValue(letter, UCHAR_EAST_ASIAN_WIDTH);
+        if ((U_GET_GC_MASK(letter) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) == 0)
+            width += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
+    }
+    return width;
 }
 
 std::string cellText(const Json::Member& cell) {
@@ -84,12 +95,12 @@ void printTable(const Json& rows) {
     std::vector<std::size_t> widths(first.members().size());
     for (const auto& line : lines) {
         for (std::size_t column = 0; column < widths.size(); ++column)
-            widths[column] = std::max(widths[column], characterCount(line[column]));
+            widths[column] = std::max(widths[column], widthOf(line[column]));
     }
     for (const auto& line : lines) {
         std::string text;
         for (std::size_t column = 0; column < widths.size(); ++column) {
-            const std::string padding(widths[column] - characterCount(line[column]), ' ');
+            const std::string padding(widths[column] - widthOf(line[column]), ' ');
             text += (first.members()[column].value.isNumber() ? padding + line[column] : line[column] + padding) + "  ";
         }
         printResult(text.substr(0, text.find_last_not_of(' ') + 1));

@@ -81,7 +81,8 @@ void authorize(const Request& request, const ServerOptions& options) {
     std::optional<std::string> shown;
     if (lowerCase(credentials.substr(0, 7)) == "bearer ")
         shown = credentials.substr(credentials.find_first_not_of(' ', 7));
-    else if (request.upgrade) // A browser's WebSocket cannot set headers.
+    // A browser's WebSocket cannot set headers, and CloudEvents' webhook specification asks for both ways.
+    else if (request.upgrade || request.path == "/v1/events")
         shown = formValue(request.query, "access_token");
     if (!shown || !equalSecrets(*shown, options.token))
         throw Refusal(401, shown ? "the bearer token is wrong" : "send the header Authorization: Bearer TOKEN",

@@ -15,6 +15,9 @@ RequestParser::RequestParser() {
 }
 
 void RequestParser::on_request_impl(boost::beast::http::verb, Text method, Text target, int /*version*/, Fault&) {
+    // The absolute form, which is meant for proxies, and which a server must take too.
+    if (const std::size_t scheme = target.find("://"); !target.starts_with('/') && scheme != Text::npos)
+        target.remove_prefix(std::min(target.find_first_of("/?", scheme + 3), target.size()));
     const std::size_t mark = std::min(target.find('?'), target.size());
     m_request.method = std::string(method);
     m_request.path = std::string(target.substr(0, mark));

@@ -6,5 +6,6 @@ sources:
     kind: custom
     auth: {header: X-Gitlab-Token}
     secret: ${env:GITLAB_WEBHOOK_TOKEN}
-    event: "{{body.object_kind}}"
+    # System hooks, such as project_create, have only an event_name.
+    event: "{{#body.object_kind}}{{.}}{{/body.object_kind}}{{^body.object_kind}}{{body.event_name}}{{/body.object_kind}}"
     dedupe_key: "{{headers.idempotency-key}}"

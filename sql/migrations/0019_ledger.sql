@@ -281,15 +281,16 @@ create type signalbox.finished_attempt as (
     n bigint, channel_id integer, created_at timestamptz, started_at timestamptz, version_id integer,
     body_version_id integer, is_call boolean, retry_at timestamptz, status text);
 
--- A key of several placeholders becomes the list of their values.
+-- A key of several placeholders becomes the list of their values, and a long one ends in a hash that FIPS allows.
 create function pg_temp.listed_key(p_template text, p_event_id uuid, p_execution_id uuid, p_data jsonb) returns text
 language sql as $$
-    select case when length(key) > 200 then left(key, 160) || '…' || md5(key) else key end
+    select case when length(key) > 200 then left(key, 160) || '…' || left(encode(sha256(convert_to(key, 'UTF8')), 'hex'), 32) else key end
     from coalesce((select jsonb_build_object('id', id, 'name', name, 'payload', payload, 'metadata', metadata, 'emitted_at', emitted_at)
                    from signalbox.event_log where id = p_event_id),
                   (select jsonb_build_object('payload', input, 'metadata', metadata)
                    from signalbox.execution_log where id = p_execution_id)) event,
-         lateral (select jsonb_agg(value order by n)::text as key
+         lateral (select case count(*) when 1 then split_part(p_template, '{{', 1) || min(value) || split_part(p_template, '}}', 2)
+                                       else jsonb_agg(value order by n)::text end as key
                   from regexp_matches(p_template, '\{\{([^{}]*)\}\}', 'g') with ordinality m(path, n),
                        jsonb_extract_path_text(jsonb_build_object('event', event, 'data', coalesce(p_data, event -> 'payload')),
                                                variadic string_to_array(btrim(path[1], E' \t'), '.')) value
@@ -297,12 +298,13 @@ language sql as $$
 $$;
 update signalbox.open_effects o set order_key = pg_temp.listed_key(c.settings ->> 'order_by', f.event_id, f.execution_id, f.data)
 from signalbox.channels c, signalbox.effect_ledger f
-where c.settings ->> 'order_by' like '%{{%{{%' and o.channel_id = c.id and o.order_key is not null and f.id = o.effect_id;
+where (c.settings ->> 'order_by' like '%{{%{{%' or o.order_key ~ '^.{160}…')
+  and o.channel_id = c.id and o.order_key is not null and f.id = o.effect_id;
 update signalbox.open_effects set waits_for = 'worker' where waits_for = 'turn' and order_key is null;
 insert into signalbox.order_checks (channel_id, order_key)
 select distinct channel_id, order_key from signalbox.open_effects where waits_for = 'turn';
 update signalbox.slots s set key = coalesce(pg_temp.listed_key(t.concurrency_by, x.event_id, x.id, null), '')
 from signalbox.tasks t, signalbox.execution_log x
-where t.concurrency_by like '%{{%{{%' and s.task_id = t.id and x.id = s.execution_id;
+where (t.concurrency_by like '%{{%{{%' or s.key ~ '^.{160}…') and s.task_id = t.id and x.id = s.execution_id;
 insert into signalbox.slot_checks (task_id, key) select distinct task_id, key from signalbox.slots where in_line;
 drop function pg_temp.listed_key;

@@ -35,6 +35,13 @@ SendClock::time_point lastUseOfToken(const Json& answer) {
                 : SendClock::time_point::max();
 }
 
+FinishedTransfer withoutAToken(std::int64_t number, const std::string& problem, std::optional<Duration> retryAfter) {
+    FinishedTransfer finished{number, {}};
+    finished.reply.error = "no access token: " + problem + "; nothing was sent";
+    finished.reply.retryAfter = retryAfter;
+    return finished;
+}
+
 } // namespace
 
 void AccessTokens::start(Transfer transfer) {
@@ -49,6 +56,12 @@ void AccessTokens::sendOrWait(Authorized& request) {
     Grant& grant = m_grants[request.credentials];
     if (!grant.token.empty() && SendClock::now() < grant.goodUntil)
         return sendWithToken(request, grant.token);
+    if (const auto left = grant.refusedUntil - SendClock::now(); left > Duration(0)) {
+        m_refused.push_back(
+            withoutAToken(request.transfer.number, "token_url has asked to wait", std::chrono::ceil<Duration>(left)));
+        m_requests.erase(m_refused.back().number);
+        return;
+    }
     grant.waiting.push_back(request.transfer.number);
     if (grant.waiting.size() > 1)
         return;
@@ -83,20 +96,27 @@ void AccessTokens::take(FinishedTransfer finished, std::vector<FinishedTransfer>
     ended.push_back(std::move(finished));
 }
 
+void AccessTokens::takeRefused(std::vector<FinishedTransfer>& ended) {
+    std::ranges::move(m_refused, std::back_inserter(ended));
+    m_refused.clear();
+}
+
 void AccessTokens::takeToken(const std::string& credentials, const Reply& reply, std::vector<FinishedTransfer>& ended) {
     const Json answer = replyJson(reply);
     const std::string problem = problemWithToken(reply, answer);
     const Grant before = std::exchange(m_grants[credentials], {});
     if (problem.empty())
         m_grants[credentials] = {answer["access_token"].text(), lastUseOfToken(answer), {}};
+    else if (reply.retryAfter)
+        m_grants[credentials].refusedUntil =
+            SendClock::now() + std::min<Duration>(*reply.retryAfter, std::chrono::hours(1));
     for (const std::int64_t number : before.waiting) {
         if (problem.empty()) {
             sendWithToken(m_requests.at(number), answer["access_token"].text());
             continue;
         }
         m_requests.erase(number);
-        ended.push_back({number, {}});
-        ended.back().reply.error = "no access token: " + problem + "; nothing was sent";
+        ended.push_back(withoutAToken(number, problem, reply.retryAfter));
     }
 }
 

@@ -16,6 +16,8 @@ public:
 
     /// Sends a transfer that has a `tokenRequest`, now or when the token has come.
     void start(Transfer transfer);
+    /// Appends those that get no token, as its server has asked for time.
+    void takeRefused(std::vector<FinishedTransfer>& ended);
     /// Appends what has ended by this reply for those who started transfers: itself, nothing, or all that waited.
     void take(FinishedTransfer finished, std::vector<FinishedTransfer>& ended);
 
@@ -25,6 +27,8 @@ private:
         SendClock::time_point goodUntil;
         /// While there are any, a token is being fetched.
         std::vector<std::int64_t> waiting;
+        /// The server has asked to be left alone until then.
+        SendClock::time_point refusedUntil = {};
     };
     struct Authorized {
         Transfer transfer;
@@ -42,6 +46,7 @@ private:
     std::map<std::string, Grant> m_grants;
     std::map<std::int64_t, Authorized> m_requests;
     std::map<std::int64_t, std::string> m_fetches;
+    std::vector<FinishedTransfer> m_refused;
     std::int64_t m_lastFetch = 0;
 };
 

@@ -46,7 +46,9 @@ std::optional<Outcome> reassignedOutcome(const Json& statusCodes, int code) {
 
 Attempt judgeHttpReply(const Reply& reply) {
     if (reply.code == 0)
-        return {reply.mayHaveArrived ? Outcome::Unclear : Outcome::NotSent, reply.error};
+        return {.outcome = reply.mayHaveArrived ? Outcome::Unclear : Outcome::NotSent,
+                .error = reply.error,
+                .retryAfter = reply.retryAfter};
     Attempt attempt{outcomeOfStatus(reply.code, reply.retryAfter.has_value())};
     attempt.retryAfter = reply.retryAfter;
     if (attempt.outcome != Outcome::Delivered)

@@ -164,7 +164,7 @@ Attempt Channel::judge(const Reply& reply) const {
     if (attempt.sign == Attempt::Sign::None && attempt.outcome != Outcome::Delivered) {
         if (attempt.outcome == Outcome::Rejected && isAboutTheMessage(reply))
             attempt.sign = Attempt::Sign::Refusal;
-        else if (isSilence(reply))
+        else if (isSilence(reply) && (reply.code != 0 || !reply.retryAfter))
             attempt.sign = Attempt::Sign::Silence;
     }
     attempt.code = reply.code;

@@ -80,6 +80,10 @@ void CurlTransfer::prepare(Transfer transfer) {
     if (!request.caFile.empty()) {
         curl_easy_setopt(m_handle, CURLOPT_CAINFO, request.caFile.c_str());
         curl_easy_setopt(m_handle, CURLOPT_CAPATH, nullptr);
+        // The file may be replaced, and libcurl would keep what it has read for a day.
+        curl_easy_setopt(m_handle, CURLOPT_CA_CACHE_TIMEOUT, 1L);
+    } else if (static const char* const authorities = std::getenv("SSL_CERT_FILE"); authorities) {
+        curl_easy_setopt(m_handle, CURLOPT_CAINFO, authorities);
     }
     if (const ClientCertificate& own = request.certificate; !own.file.empty()) {
         curl_easy_setopt(m_handle, CURLOPT_SSLCERT, own.file.c_str());
@@ -106,8 +110,12 @@ void CurlTransfer::prepareHttp() {
         addToList("Content-Type: " + request.contentType);
     // libcurl sends again after a 417 to "Expect: 100-continue".
     addToList("Expect:");
-    for (const std::string& header : request.headers)
-        addToList(header);
+    for (const std::string& header : request.headers) {
+        // libcurl leaves out a header without a value, unless it ends in a semicolon.
+        const std::size_t colon = header.find(':');
+        addToList(header.find_first_not_of(" \t", colon + 1) == std::string::npos ? header.substr(0, colon) + ';'
+                                                                                  : header);
+    }
     curl_easy_setopt(m_handle, CURLOPT_HTTPHEADER, m_list);
     curl_easy_setopt(m_handle, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(m_handle, CURLOPT_USERAGENT, userAgent.c_str());

@@ -48,8 +48,6 @@ void Transfers::putOnTheWire(Transfer transfer) {
 
 std::vector<FinishedTransfer> Transfers::advance() {
     std::vector<FinishedTransfer> finished;
-    if (m_active.empty())
-        return finished;
     // Taken before reading, so that a reply which came while this thread was held up still counts.
     const auto now = SendClock::now();
     int count = 0;
@@ -70,6 +68,7 @@ std::vector<FinishedTransfer> Transfers::advance() {
     std::vector<FinishedTransfer> ended;
     for (FinishedTransfer& transfer : finished)
         m_tokens.take(std::move(transfer), ended);
+    m_tokens.takeRefused(ended);
     return ended;
 }
 

@@ -46,6 +46,8 @@ struct SourceKind {
     /// Its own settings, and what checks them and adds them to those that are stored.
     std::vector<std::string> keys = {};
     void (*compile)(const Json& written, Json& settings) = nullptr;
+    /// Whether the provider would show a body to its user, or take any status but 200 for a failure.
+    bool (*wantsEmptyAnswer)(const http::Request& request) = nullptr;
 };
 
 const std::vector<SourceKind>& sourceKinds();

@@ -119,15 +119,19 @@ Response Reception::accept(const std::string& source, http::Request& request, bo
     Arrival arrival{source, std::move(request)};
     authenticate(arrival, settings, databaseTime);
     Source(source, settings).dropCredentials(arrival.request);
+    const auto asWanted = [&](const Response& response) {
+        const auto wantsEmpty = sourceKindNamed(settings["kind"].text()).wantsEmptyAnswer;
+        return wantsEmpty && wantsEmpty(arrival.request) ? Response{200, "text/plain", ""} : response;
+    };
     try {
         if (databaseTime)
-            return storeArrival(m_forRequests, arrival, settings);
+            return asWanted(storeArrival(m_forRequests, arrival, settings));
     } catch (const Refusal&) {
         throw;
     } catch (const Error& error) {
         log::debug("source {} spools a delivery: {}", source, error.what());
     }
-    return keep(arrival, settings, triesTheDatabase);
+    return asWanted(keep(arrival, settings, triesTheDatabase));
 }
 
 void Reception::authenticate(const Arrival& arrival, const Json& settings, std::optional<Timestamp> databaseTime) try {

@@ -14,6 +14,6 @@ begin
     v_key := case cardinality(v_values) when 0 then p_template when 1 then v_parts[1] || v_values[1] || v_parts[3]
                   else case when num_nonnulls(variadic v_values) > 0 then to_jsonb(v_values)::text end end;
     -- An index entry cannot hold a long one.
-    return case when length(v_key) > 200 then left(v_key, 160) || '…' || md5(v_key) else v_key end;
+    return case when length(v_key) > 200 then left(v_key, 160) || '…' || left(encode(sha256(convert_to(v_key, 'UTF8')), 'hex'), 32) else v_key end;
 end
 $$;
