@@ -72,6 +72,8 @@ MigrationReport migrate(const Database& database) {
     if (!report.changed)
         return report;
 
+    if (report.fromVersion < report.toVersion)
+        runSqlFile(*connection, {"setup/stand_aside.sql", sqlFile("setup/stand_aside.sql")});
     for (const SqlFile& migration : filesUnder({migrationsFolder})) {
         if (versionOf(migration) <= report.fromVersion)
             continue;

@@ -27,7 +27,7 @@ Service::Round HeartbeatService::work() {
     const Json problems = m_problems;
     lock.unlock();
 
-    requireCurrentSchema(m_context.database);
+    requireOwnSchema();
     testify();
     report(problems, troubles);
     m_nextBeat = now + std::chrono::seconds(5);
@@ -40,13 +40,22 @@ Service::Round HeartbeatService::work() {
     return Round::Idle;
 }
 
+void HeartbeatService::requireOwnSchema() const {
+    requireCurrentSchema(m_context.database);
+    if (m_context.database.query("select signalbox.is_being_upgraded()").value().boolean())
+        throw SchemaMismatch("the database is being migrated, so this worker takes nothing new");
+}
+
 void HeartbeatService::report(const Json& problems, const std::vector<std::string>& troubles) {
     m_context.database.query("select signalbox.report_worker($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
                              m_context.workerId, m_tasks, m_queues, problems, troubles, m_lease, std::string(version()),
                              hostName(), m_threads, cpuPercent());
 }
 
-void HeartbeatService::announce() try { report(Json::object(), {}); } catch (const DatabaseError& error) {
+void HeartbeatService::announce() try {
+    requireOwnSchema();
+    report(Json::object(), {});
+} catch (const DatabaseError& error) {
     log::debug("the first heartbeat is put off: {}", error.what());
 }
 

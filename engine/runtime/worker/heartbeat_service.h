@@ -27,6 +27,7 @@ public:
     Round finish() override;
 
 private:
+    void requireOwnSchema() const;
     void report(const Json& problems, const std::vector<std::string>& troubles);
     void keepRecords();
     void probeDisk();
