@@ -3,6 +3,7 @@
 #include "signalbox/core/text_decoding.h"
 #include "signalbox/server/endpoints.h"
 
+#include "signalbox/http/trace_context.h"
 #include <fmt/format.h>
 #include <iomanip>
 #include <sstream>
@@ -19,9 +20,12 @@ struct CloudEvent {
 
     const std::string& type() const { return attributes["type"].text(); }
 
-    EmitOptions options() const {
+    /// The event's own trace goes before that of the request which has brought it.
+    EmitOptions options(const Request& request) const {
         // As a JSON array, source "a b" with id "c" differs from source "a" with id "b c".
-        return {Json::array({attributes["source"], attributes["id"]}).dump(), Json{{"cloudevent", attributes}}};
+        return {Json::array({attributes["source"], attributes["id"]}).dump(),
+                withTraceContext(withTraceContext({{"cloudevent", attributes}}, request),
+                                 attributes["traceparent"].text(), attributes["tracestate"].text())};
     }
 
     void addAttribute(std::string_view name, Json value) {
@@ -100,7 +104,7 @@ CloudEvent fromBinary(const Request& request) {
 }
 
 /// All or none.
-Response emitBatch(const Client& client, const Json& batch) {
+Response emitBatch(const Client& client, const Request& request, const Json& batch) {
     if (!batch.isArray())
         throw InvalidInput("a batch of CloudEvents is a JSON array, not " + std::string(batch.typeName()));
     if (batch.items().size() > maxBatchEvents)
@@ -113,7 +117,7 @@ Response emitBatch(const Client& client, const Json& batch) {
         const auto placed = [&](const Error& error) { return fmt::format("at index {}: {}", index, error.what()); };
         try {
             const CloudEvent event = fromStructured(envelope);
-            ids.push(client.emitEvent(*connection, event.type(), event.payload, event.options()).id.text());
+            ids.push(client.emitEvent(*connection, event.type(), event.payload, event.options(request)).id.text());
         } catch (const SchemaViolation& error) {
             throw SchemaViolation(placed(error), fmt::format("/{}/data{}", index, error.field()));
         } catch (const TooLarge& error) {
@@ -142,7 +146,7 @@ Response allowCloudEvents(const Client& /*client*/, Request& request, const std:
 Response postCloudEvents(const Client& client, Request& request, const std::string& /*name*/) {
     const std::string type = request.mediaType();
     if (type == "application/cloudevents-batch+json")
-        return emitBatch(client, Json::parse(decodeText(request.body), maxPayloadDepth + 2));
+        return emitBatch(client, request, Json::parse(decodeText(request.body), maxPayloadDepth + 2));
     const bool structured = type == "application/cloudevents+json";
     if (!structured && type.starts_with("application/cloudevents"))
         throw Refusal(415, "of the CloudEvents formats only JSON is accepted");
@@ -151,7 +155,7 @@ Response postCloudEvents(const Client& client, Request& request, const std::stri
                            "or post plain JSON to /v1/events/{name}");
     const CloudEvent event =
         structured ? fromStructured(Json::parse(decodeText(request.body), maxPayloadDepth + 1)) : fromBinary(request);
-    return emittedResponse(client.emitEvent(event.type(), event.payload, event.options()));
+    return emittedResponse(client.emitEvent(event.type(), event.payload, event.options(request)));
 }
 
 } // namespace signalbox::http

@@ -2,6 +2,7 @@
 
 #include "signalbox/core/text.h"
 #include "signalbox/database/migrations.h"
+#include "signalbox/http/trace_context.h"
 #include "signalbox/server/access.h"
 #include "signalbox/sources/source.h"
 
@@ -53,7 +54,8 @@ Response emittedResponse(const Emitted& emitted) {
 }
 
 Response postEvent(const Client& client, Request& request, const std::string& name) {
-    return emittedResponse(client.emitEvent(name, payloadFrom(request.body), {request.header("idempotency-key")}));
+    return emittedResponse(client.emitEvent(name, payloadFrom(request.body),
+                                            {request.header("idempotency-key"), withTraceContext({}, request)}));
 }
 
 Response getHealth(const Client& client, Request& /*request*/, const std::string& /*name*/) {

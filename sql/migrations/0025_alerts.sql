@@ -81,5 +81,3 @@ create table signalbox.fallbacks (
 create index fallbacks_by_time on signalbox.fallbacks (due_at) where due_at is not null;
 
 drop function if exists signalbox.send_contents, signalbox.try_listeners;
-
--- Functions and views: 18d6257212f05dc2bc4d6a1c203154a280978ea8f9b536ddbf17453a89937751

@@ -7,7 +7,7 @@ select f.id, f.effect_key, f.channel_id, f.event_id, coalesce(e.name, x.task, ''
        (select (select jsonb_agg(signalbox.event_scope(l) order by m.id) filter (where l.erased is distinct from 'wholly')
                 from signalbox.parts_of_digest(f.id) m, lateral (select * from signalbox.event_log where id = m.event_id offset 0) l)
         from signalbox.digests where effect_id = f.id) as members,
-       f.alert_key, f.is_resolution
+       f.alert_key, f.is_resolution, f.execution_id
 from signalbox.effect_ledger f
 left join lateral (
     select name, emitted_at, payload, metadata from signalbox.event_log where id = f.event_id and erased is distinct from 'wholly'

@@ -23,10 +23,12 @@ struct EventFacts {
     bool dispatchPaused = false;
     /// "partly" or "wholly", or empty.
     std::string erased;
+    /// Empty if it came without one and no spans have ever been exported.
+    std::string traceId;
 };
 BOOST_DESCRIBE_STRUCT(EventFacts, (),
                       (id, name, payload, metadata, emittedAt, dispatchedAt, dedupeKey, keyRemembered, dispatchState,
-                       dispatchError, repeats, differing, lastRepeatAt, dispatchPaused, erased))
+                       dispatchError, repeats, differing, lastRepeatAt, dispatchPaused, erased, traceId))
 
 struct EventFactsQuery {
     EventId id;

@@ -7,6 +7,8 @@
 #include "signalbox/oversight/queries/executions.h"
 #include "signalbox/oversight/queries/problems.h"
 
+#include <regex>
+
 namespace signalbox {
 
 SearchRow lookUp(Reader& reader, const std::string& text) {
@@ -21,6 +23,12 @@ SearchRow lookUp(Reader& reader, const std::string& text) {
         at != std::string::npos && isUuid(lower.substr(at + prefixLength, uuidLength))) {
         query.delivery = lower.substr(at, deliveryIdLength);
         query.origin = lower.substr(at + prefixLength, uuidLength);
+    }
+    // A trace that no traceparent began has the id of its first event or execution.
+    static const std::regex trace("(?:[0-9a-f]{2}-)?([0-9a-f]{32})(?:-[0-9a-f]{16}-[0-9a-f]{2})?");
+    if (std::smatch match; lower.size() <= 55 && std::regex_match(lower, match, trace)) {
+        query.trace = match.str(1);
+        query.id = match.str(1).insert(20, "-").insert(16, "-").insert(12, "-").insert(8, "-");
     }
     return *readRow(reader, query);
 }

@@ -27,11 +27,12 @@ struct SearchQuery {
     std::optional<std::string> id = {};
     std::optional<std::string> delivery = {};
     std::optional<std::string> origin = {};
+    std::optional<std::string> trace = {};
 
     using Row = SearchRow;
     static constexpr std::string_view file = "status/search";
 };
-BOOST_DESCRIBE_STRUCT(SearchQuery, (), (text, id, delivery, origin))
+BOOST_DESCRIBE_STRUCT(SearchQuery, (), (text, id, delivery, origin, trace))
 
 /// Everything that `text` is the id, key or name of. A webhook-id or Message-ID may stand anywhere in it.
 SearchRow lookUp(Reader& reader, const std::string& text);

@@ -219,6 +219,7 @@ Trace traceOf(const TraceSource& source, const EventRow& row) {
     trace.addJson("Metadata", event->metadata.text);
     trace.add({.heading = "Identity",
                .facts = {Fact::code("Event id", event->id.text()),
+                         Fact::code("Trace id", event->traceId),
                          Fact::code("Dedupe key", event->dedupeKey),
                          {"The key is", event->dedupeKey.empty() ? ""
                                         : event->keyRemembered   ? "remembered"

@@ -1,7 +1,10 @@
 #include "signalbox/core/log.h"
 
 #include "signalbox/core/errors.h"
+#include "signalbox/core/json.h"
+#include "signalbox/core/json_log.h"
 #include "signalbox/core/text.h"
+#include "signalbox/core/time.h"
 
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
@@ -41,7 +44,46 @@ spdlog::logger& logger() {
     return *one;
 }
 
+thread_local const About* innermost = nullptr;
+
+class JsonFormatter : public spdlog::formatter {
+public:
+    void format(const spdlog::details::log_msg& message, spdlog::memory_buf_t& out) override {
+        const spdlog::string_view_t level = spdlog::level::to_string_view(message.level);
+        Json line{{"time", formatTimestamp(std::chrono::floor<Timestamp::duration>(message.time))},
+                  {"level", std::string_view(level.data(), level.size())},
+                  {"message", storableText({message.payload.data(), message.payload.size()}, std::string::npos)}};
+        const Ids ids = About::present();
+        for (const auto& [key, id] : {std::pair("event_id", &ids.event), std::pair("execution_id", &ids.execution),
+                                      std::pair("effect_key", &ids.effect), std::pair("trace_id", &ids.trace)}) {
+            if (!id->empty())
+                line.set(key, *id);
+        }
+        out.append(line.dump() + '\n');
+    }
+
+    std::unique_ptr<formatter> clone() const override { return std::make_unique<JsonFormatter>(); }
+};
+
 } // namespace
+
+About::About(std::function<Ids()> ids) : m_ids(std::move(ids)), m_outer(std::exchange(innermost, this)) {}
+
+About::~About() {
+    innermost = m_outer;
+}
+
+Ids About::present() {
+    return innermost ? innermost->m_ids() : Ids();
+}
+
+void useJson() {
+    logger().set_formatter(std::make_unique<JsonFormatter>());
+}
+
+bool showsDebug() {
+    return logger().should_log(spdlog::level::debug);
+}
 
 void quietenUnlessAsked() {
     if (!std::getenv("SIGNALBOX_LOG"))

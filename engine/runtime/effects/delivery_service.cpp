@@ -8,6 +8,7 @@
 #include "signalbox/effects/outcome_recorder.h"
 #include "signalbox/effects/probes.h"
 #include "signalbox/effects/sends.h"
+#include "signalbox/http/trace_context.h"
 
 namespace signalbox {
 namespace {
@@ -161,8 +162,17 @@ private:
                 std::size_t bytes = 0;
                 for (const char* column : {"payload", "metadata", "data", "message", "members"})
                     bytes += row[column].view().size();
-                m_sends.start({row["effect_id"].integer(), row["token"].integer(), channelId,
-                               m_roster.channels().at(channelId), now, bytes, row["is_call"].boolean()},
+                m_sends.start({row["effect_id"].integer(),
+                               row["token"].integer(),
+                               channelId,
+                               m_roster.channels().at(channelId),
+                               now,
+                               bytes,
+                               row["is_call"].boolean(),
+                               {row["event_id"].text(), row["execution_id"].text(), row["effect_key"].text(),
+                                http::traceIdOf(row["traceparent"].view())},
+                               row["traceparent"].text(),
+                               row["tracestate"].text()},
                               Message(row), row["pinned_settings"].json());
                 progress = true;
             }

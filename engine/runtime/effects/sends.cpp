@@ -1,11 +1,25 @@
 #include "signalbox/effects/sends.h"
 
 #include "signalbox/core/errors.h"
+#include "signalbox/core/log.h"
 #include "signalbox/core/text.h"
 
 #include <algorithm>
 
 namespace signalbox {
+namespace {
+
+/// A channel's own header of that name stands.
+void addTraceHeaders(const ClaimedEffect& effect, std::vector<std::string>& headers) {
+    const auto isOwn = [](const std::string& header) { return lowerCase(header).starts_with("traceparent"); };
+    if (effect.traceparent.empty() || std::ranges::any_of(headers, isOwn))
+        return;
+    headers.push_back("traceparent: " + effect.traceparent);
+    if (!effect.tracestate.empty())
+        headers.push_back("tracestate: " + effect.tracestate);
+}
+
+} // namespace
 
 void Sends::start(ClaimedEffect effect, Message message, const Json& pinned) {
     try {
@@ -28,6 +42,7 @@ void Sends::start(ClaimedEffect effect, Message message, const Json& pinned) {
         return finish(effect, {Outcome::Rejected, "the message cannot be written: " + storableText(error.what()),
                                Attempt::Sign::Local});
     }
+    addTraceHeaders(effect, transfer.request.headers);
     if (effect.isCall)
         transfer.request.mostReplyBytes = maxCallReplyBytes;
     const int channelId = effect.channelId;
@@ -93,6 +108,9 @@ void Sends::finish(const ClaimedEffect& effect, const Attempt& attempt, std::opt
     m_anyCall = m_anyCall || effect.isCall;
     m_finished.push(std::move(entry));
     m_finishedChannels.insert(effect.channelId);
+    const log::About about([&] { return effect.ids; });
+    if (log::showsDebug())
+        log::debug("an attempt at {} ended as {}", effect.ids.effect, toString(attempt.outcome));
     if (attempt.outcome != Outcome::Delivered) {
         m_anyTrouble = true;
         m_onTrouble(effect.channelId, attempt);

@@ -2,6 +2,7 @@
 
 #include "signalbox/channels/channel.h"
 #include "signalbox/channels/lanes.h"
+#include "signalbox/core/json_log.h"
 
 #include <condition_variable>
 #include <map>
@@ -21,6 +22,10 @@ struct ClaimedEffect {
     std::size_t bytes = 0;
     /// An execution waits for its reply.
     bool isCall = false;
+    log::Ids ids = {};
+    /// Empty if its request has no such header.
+    std::string traceparent = {};
+    std::string tracestate = {};
     /// As `Channel::eventsShown`.
     std::optional<std::size_t> eventsShown = {};
 };

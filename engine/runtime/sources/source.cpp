@@ -5,6 +5,7 @@
 #include "signalbox/core/path.h"
 #include "signalbox/core/secrets.h"
 #include "signalbox/core/text.h"
+#include "signalbox/http/trace_context.h"
 #include "signalbox/sources/storable_json.h"
 
 #include <algorithm>
@@ -124,6 +125,7 @@ Intake Source::read(const http::Request& request) const {
     StorableJson body = parseStorable(text);
 
     Intake intake;
+    intake.metadata = http::withTraceContext({}, request);
     if (body.wasMended)
         intake.metadata.set("replaced_characters", true);
     intake.events = m_kind.events({request, std::move(body.value), m_settings});

@@ -2,6 +2,7 @@
 
 #include "signalbox/core/log.h"
 #include "signalbox/core/text.h"
+#include "signalbox/http/trace_context.h"
 #include "signalbox/tasks/filter_template.h"
 
 #include <cmath>
@@ -40,6 +41,7 @@ ExecutionRun::ExecutionRun(Shared& shared, const Job& job, const std::atomic<boo
     : m_shared(shared), m_job(job), m_isStopped(isStopped), m_gathers(!job.details()["one_by_one"].boolean()) {}
 
 std::optional<Pass> ExecutionRun::run(const std::function<const Task&()>& findTask) {
+    const log::About about([this] { return ids(); });
     const Task* task = nullptr;
     bool mayRetry = true;
     std::string error;
@@ -63,7 +65,20 @@ std::optional<Pass> ExecutionRun::run(const std::function<const Task&()>& findTa
     return m_hasEnding ? std::optional(Pass{m_job, std::move(m_actions), {}}) : std::nullopt;
 }
 
+log::Ids ExecutionRun::ids() const {
+    const Row job = m_largeDetails ? (*m_largeDetails)[0] : m_job.details();
+    log::Ids ids{job["event_id"].text(), m_job.id.text()};
+    ids.trace = http::traceIdOf(job["metadata"].json()["traceparent"].text());
+    if (ids.trace.empty()) {
+        ids.trace = !job["root_id"].isNull() ? job["root_id"].text() : ids.event.empty() ? ids.execution : ids.event;
+        std::erase(ids.trace, '-');
+    }
+    return ids;
+}
+
 Pass ExecutionRun::runTask(const Task& task) {
+    if (log::showsDebug())
+        log::debug("execution {} of {} runs", m_job.id.text(), task.name);
     // Before any of its code, which may then have to give way.
     details();
     Context context(*this);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "signalbox/core/json_log.h"
 #include "signalbox/events/client.h"
 #include "signalbox/tasks/job.h"
 #include "signalbox/tasks/memory_budget.h"
@@ -50,6 +51,7 @@ private:
     const Json* begin(StepAction action) override;
 
     Row details();
+    log::Ids ids() const;
     /// Returns only if the task has completed.
     Pass runTask(const Task& task);
     void startTimeout(const Task& task);

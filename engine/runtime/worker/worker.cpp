@@ -9,6 +9,7 @@
 #include "signalbox/maintenance/maintenance_service.h"
 #include "signalbox/match/matcher_service.h"
 #include "signalbox/tasks/task_services.h"
+#include "signalbox/tracing/span_service.h"
 #include "signalbox/worker/heartbeat_service.h"
 #include "signalbox/worker/notification_listener.h"
 #include "signalbox/worker/service_group.h"
@@ -109,6 +110,8 @@ void Worker::State::start(bool untilDrained) {
     if (options.deliver && !isRehearsal)
         group->add(makeVerifyService(context));
     group->add(std::make_unique<MaintenanceService>(context));
+    if (auto spans = isRehearsal ? nullptr : makeSpanService(context))
+        group->add(std::move(spans));
     if (!isRehearsal)
         group->add(std::move(heartbeat));
 

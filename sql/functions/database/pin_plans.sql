@@ -12,7 +12,7 @@ declare
         start_sends, send_contents, next_effect_due, claims_on, settle_effects, renew_effect_leases, held_effects,
         reclaim_expired_leases, doubt_forgotten_effects, expire_effects,
         live_work, pending_work, claim_questions, settle_by_receipts, plan_maintenance, remove_history,
-        index_stored_subjects, erase_from_events, end_erased_work,
+        take_spans, index_stored_subjects, erase_from_events, end_erased_work,
         decide, reopen_effects, plan_replay, replay_events, retry_dispatch, cancel_executions, retry_executions, resume_wait, time_out_waits}';
     -- Their estimates are high enough for the server to compile them, which takes longer than running them.
     c_uncompiled constant name[] := '{erase_about, erase_field, findings, near_misses, restart_timers, wanted_events}';

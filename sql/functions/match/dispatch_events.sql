@@ -21,6 +21,9 @@ begin
         end loop;
     end if;
     perform signalbox.note_mistyped_events(v_ids);
+    if cardinality(v_ids) > 0 and signalbox.is_tracing() then
+        insert into signalbox.span_queue (queued_at, kind, ids) values (signalbox.now(), 'dispatch', v_ids);
+    end if;
     return cardinality(v_ids);
 end
 $$;

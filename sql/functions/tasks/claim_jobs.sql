@@ -15,7 +15,7 @@ create or replace function signalbox.claim_jobs(
     p_from timestamptz default null)
 returns table (execution_id uuid, token bigint, task text, failures smallint, lost_leases smallint, version_id integer,
                event_id uuid, event_name text, emitted_at timestamptz, input text, metadata text, steps text, cancel_on jsonb,
-               one_by_one boolean, time_left_ms bigint, failure jsonb, next_from timestamptz)
+               one_by_one boolean, time_left_ms bigint, failure jsonb, root_id uuid, next_from timestamptz)
 language plpgsql volatile set lock_timeout = '1s' as $$
 #variable_conflict use_column
 declare
@@ -85,8 +85,8 @@ begin
                                          from signalbox.execution_deadlines where execution_id = c.execution_id) end,
                case when c.started then (select jsonb_build_object('step', step, 'error', error)
                                          from signalbox.handled_failures where execution_id = c.execution_id) end,
-               null::timestamptz
-        from claimed c, signalbox.job_details(c.execution_id, c.started, 16384) d,
+               d.root_id, null::timestamptz
+        from claimed c, signalbox.job_details(c.execution_id, c.started, 16384, v_now) d,
              lateral (select octet_length(d.input) + coalesce(octet_length(d.metadata), 0)
                              + coalesce(octet_length(d.steps), 0) <= 16384 as small) size;
         get diagnostics v_claimed = row_count;

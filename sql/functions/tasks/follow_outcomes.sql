@@ -9,6 +9,9 @@ begin
     select array_agg(execution_id), array_agg(execution_id) filter (where state = 'failed') into v_all, v_failed from changed_rows;
     if v_all is not null and tg_op = 'INSERT' then
         perform signalbox.untie_executions(v_all);
+        if signalbox.is_tracing() then
+            insert into signalbox.span_queue (queued_at, kind, ids) values (signalbox.now(), 'execution', v_all);
+        end if;
     end if;
     if v_failed is not null and tg_op = 'INSERT' then
         perform signalbox.add_failed_executions(v_failed);

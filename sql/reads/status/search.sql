@@ -1,6 +1,9 @@
 -- What :text stands for, by index lookups alone. :id is the same text if it is a UUID. :delivery is a delivery id
--- in it, and :origin the id of an event or execution that this begins with.
-select (select id from signalbox.event_log where id = :id::uuid) as event,
+-- in it, and :origin the id of an event or execution that this begins with. :trace is a trace id, which finds its first event.
+select coalesce((select id from signalbox.event_log where id = :id::uuid),
+                (select id from signalbox.event_log
+                 where substr(metadata ->> 'traceparent', 4, 32) collate "C" = :trace::text and metadata ->> 'traceparent' is not null
+                 order by seq limit 1)) as event,
        coalesce((select id from signalbox.execution_log where id = :id),
                 (select id from signalbox.execution_log where key_hash = signalbox.key_hash(:text::text) limit 1)) as execution,
        (select replay_id from signalbox.effect_ledger where replay_id = :id limit 1) as replay,

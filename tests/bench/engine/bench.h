@@ -59,6 +59,7 @@ void measureFootprint(const Bench& bench);
 void measureReconciling(const Bench& bench);
 void measureBacktest(const Bench& bench);
 void measureWorkflowBacktest(const Bench& bench);
+void measureTracing(const Bench& bench);
 void measureSleepers(const Bench& bench);
 void measureDebounce(const Bench& bench);
 void measureOrder(const Bench& bench);

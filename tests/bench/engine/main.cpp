@@ -6,28 +6,19 @@
 using namespace signalbox::bench;
 
 int main(int argc, char** argv) try {
-    const std::vector<std::pair<QString, void (*)(const Bench&)>> parts{{"workflow", compareWorkflow},
-                                                                        {"idle", measureIdleChannels},
-                                                                        {"emit", compareEmits},
-                                                                        {"batch", compareBatches},
-                                                                        {"drain", compareDrain},
-                                                                        {"resume", compareResume},
-                                                                        {"latency", compareLatency},
-                                                                        {"webhooks", compareWebhooks},
-                                                                        {"match", measureMatch},
-                                                                        {"scaling", measureScaling},
-                                                                        {"footprint", measureFootprint},
-                                                                        {"reconcile", measureReconciling},
-                                                                        {"order", measureOrder},
-                                                                        {"concurrency", measureConcurrency},
-                                                                        {"loops", measureLoops},
-                                                                        {"backtest", measureBacktest},
-                                                                        {"costs", measureCosts},
-                                                                        {"status", measureStatus},
-                                                                        {"sleepers", measureSleepers},
-                                                                        {"debounce", measureDebounce},
-                                                                        {"trials", measureWorkflowBacktest},
-                                                                        {"steady", measureSteadyLoad}};
+    const std::vector<std::pair<QString, void (*)(const Bench&)>> parts{
+        {"workflow", compareWorkflow},   {"idle", measureIdleChannels},
+        {"emit", compareEmits},          {"batch", compareBatches},
+        {"drain", compareDrain},         {"resume", compareResume},
+        {"latency", compareLatency},     {"webhooks", compareWebhooks},
+        {"match", measureMatch},         {"scaling", measureScaling},
+        {"footprint", measureFootprint}, {"reconcile", measureReconciling},
+        {"order", measureOrder},         {"concurrency", measureConcurrency},
+        {"loops", measureLoops},         {"backtest", measureBacktest},
+        {"costs", measureCosts},         {"status", measureStatus},
+        {"sleepers", measureSleepers},   {"tracing", measureTracing},
+        {"debounce", measureDebounce},   {"trials", measureWorkflowBacktest},
+        {"steady", measureSteadyLoad}};
     QStringList names;
     for (const auto& part : parts)
         names << part.first;

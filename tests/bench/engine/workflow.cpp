@@ -104,6 +104,30 @@ void measureCosts(const Bench& bench) {
                100 * (1 - medianOf(rates[3]) / plain));
 }
 
+void measureTracing(const Bench& bench) {
+    const CountingReceiver collector;
+    qputenv("OTEL_TRACES_SAMPLER", "traceidratio");
+    const std::array shares{"", "0.1", "1"};
+    std::array<std::vector<double>, shares.size()> rates;
+    for (int run = 0; run < bench.runs; ++run) {
+        for (std::size_t index = 0; index < shares.size(); ++index) {
+            qputenv("OTEL_EXPORTER_OTLP_ENDPOINT", index == 0 ? "" : collector.url().c_str());
+            qputenv("OTEL_TRACES_SAMPLER_ARG", shares.at(index));
+            rates.at(index).push_back(bench.onNewDatabase([&](const TestDatabase& database) {
+                const double rate = orderCount / runOrders(database).working;
+                expectCount(database, "tracing", index == 0 ? 0 : 1);
+                expectCount(database, "span_queue", 0);
+                return rate;
+            }));
+        }
+    }
+    qunsetenv("OTEL_EXPORTER_OTLP_ENDPOINT");
+    const double plain = medianOf(rates[0]);
+    fmt::print(
+        "the order workflow: {:.0f}/s. Tracing a tenth of it costs {:.0f}% (target 10%), and all of it {:.0f}%\n",
+        plain, 100 * (1 - medianOf(rates[1]) / plain), 100 * (1 - medianOf(rates[2]) / plain));
+}
+
 void measureSleepers(const Bench& bench) {
     const auto rateBeside = [](const TestDatabase& database, int sleepers) {
         if (sleepers > 0) {

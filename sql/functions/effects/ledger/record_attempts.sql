@@ -25,5 +25,9 @@ begin
     from (select channel_id, outcome, code, count(*), sum(p_now - started_at) as total, p_now - min(started_at) as slowest
           from unnest(p_attempts) group by 1, 2, 3) t,
          signalbox.attempt_counts(outcome, code, count, total, slowest) m;
+    if cardinality(p_attempts) > 0 and signalbox.is_tracing() then
+        insert into signalbox.span_queue (queued_at, kind, effect_ids, tokens)
+        select p_now, 'attempt', array_agg(id), array_agg(token) from unnest(p_attempts);
+    end if;
 end
 $$;

@@ -6,5 +6,9 @@ begin
     select execution_id, step, kind, started_at, finished_at, result, event_id, reached_seq from unnest(p_steps)
     on conflict do nothing;
     perform signalbox.count_steps(p_steps);
+    if cardinality(p_steps) > 0 and signalbox.is_tracing() then
+        insert into signalbox.span_queue (queued_at, kind, ids, steps)
+        select signalbox.now(), 'step', array_agg(execution_id), array_agg(step) from unnest(p_steps);
+    end if;
 end
 $$;

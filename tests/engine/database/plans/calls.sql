@@ -16,6 +16,11 @@ insert into plans.calls values
               unnest('{cancel,cancel,wake,disarm}'::text[]) from plans.aim;
        select signalbox.invoke_task('keyed')$$),
     ('renew_jobs', $$select @(array_fill(jobs[1], '{20}'), array_fill(tokens[1], '{20}'), '1h') from plans.aim$$, null),
+    ('take_spans', $$select @(100)$$,
+     $$select signalbox.keep_tracing(1, true);
+       insert into signalbox.span_queue (queued_at, kind, ids, effect_ids, tokens)
+       select now(), kind, jobs, sends, array_fill(1, array[cardinality(sends)])
+       from plans.aim, unnest('{dispatch,execution,attempt}'::text[]) kind$$),
     ('stopped_jobs', $$select @(jobs, tokens) from plans.aim$$, null),
     ('release_jobs', $$select @(array_fill(jobs[1], '{20}'), array_fill(tokens[1], '{20}'), true) from plans.aim$$, null),
     ('defer_job', $$select @(jobs[1], tokens[1], 'pay', 'locked') from plans.aim$$, null),
