@@ -20,22 +20,25 @@ constexpr std::size_t bodyReadBytes = std::size_t{64} * 1024;
 
 class Conversation : public Peers::Peer, public std::enable_shared_from_this<Conversation> {
 public:
-    Conversation(Site& site, Socket socket)
-        : Peer(site.peers), m_site(site), m_socket(std::move(socket)), m_deadline(m_socket.get_executor()) {}
+    Conversation(Site& site, Wire wire)
+        : Peer(site.peers), m_site(site), m_wire(std::move(wire)), m_deadline(m_wire.get_executor()) {}
 
     void drop() override {
         SocketError ignored;
-        m_socket.close(ignored);
+        if (isOpen())
+            m_wire.socket().close(ignored);
         leave();
     }
 
     void giveWay() override {
         SocketError ignored;
         m_hasGivenWay = true;
-        m_socket.cancel(ignored);
+        m_wire.socket().cancel(ignored);
     }
 
     asio::awaitable<void> run() {
+        if (const bool isSecured = co_await shakeHands(); !isSecured)
+            co_return;
         for (bool keepAlive = true; keepAlive;) {
             m_parser.emplace();
             startWaiting();
@@ -43,12 +46,12 @@ public:
             keepAlive = false;
             try {
                 response = co_await nextResponse();
-                keepAlive = m_parser->is_done() && m_parser->keep_alive() && !m_site.stopping;
+                keepAlive = m_parser->is_done() && m_parser->keep_alive() && !m_site.isLeaving;
             } catch (const std::exception&) {
                 response = currentProblem();
                 logIfLost(*response);
             }
-            if (!response || !m_socket.is_open())
+            if (!response || !isOpen())
                 co_return;
             const std::string bytes = serialized(*response, {keepAlive, m_parser->request().method == "HEAD"});
             m_parser.reset();
@@ -63,6 +66,24 @@ public:
     }
 
 private:
+    bool isOpen() { return !m_isHandedOn && m_wire.socket().is_open(); }
+
+    asio::awaitable<bool> shakeHands() {
+        if (!m_wire.tls())
+            co_return true;
+        startWaiting();
+        SocketError error;
+        co_await m_wire.tls()->async_handshake(asio::ssl::stream_base::server, errorInto(error));
+        if (error.category() == asio::error::get_ssl_category() &&
+            ERR_GET_REASON(error.value()) == SSL_R_HTTP_REQUEST) {
+            SocketError ignored;
+            m_wire.socket().write_some(asio::buffer(serialized(problem(400, "this port takes HTTPS"))), ignored);
+        }
+        if (error)
+            log::debug("a TLS handshake failed: {}", error.message());
+        co_return !error;
+    }
+
     /// A provider may never try again, and then this line is all that is left of its event.
     void logIfLost(const Response& refusal) {
         const std::string& path = m_parser->request().path;
@@ -119,7 +140,8 @@ private:
         co_await atTheDatabase(check);
         if (m_site.stopping || m_site.feeds.clientCount() >= m_site.options.maxConnections / 2)
             throw Refusal(503, "this worker has as many feed clients as it takes");
-        m_site.feeds.adopt(std::move(m_socket), m_parser->request(), channel);
+        m_isHandedOn = true;
+        m_site.feeds.adopt(std::move(m_wire), m_parser->request(), channel);
     }
 
     asio::awaitable<Response> atTheReception(const std::string& source) {
@@ -153,9 +175,9 @@ private:
         if (m_buffer.size() > 0)
             co_return true;
         SocketError error;
-        const std::size_t bytes = co_await m_socket.async_read_some(m_buffer.prepare(firstReadBytes), errorInto(error));
+        const std::size_t bytes = co_await m_wire.async_read_some(m_buffer.prepare(firstReadBytes), errorInto(error));
         m_buffer.commit(bytes);
-        if (!error && m_socket.is_open())
+        if (!error && isOpen())
             startWaiting();
         co_return !error;
     }
@@ -163,8 +185,8 @@ private:
     /// Large bodies take turns, since a sender may not try again. One that stalls is waited for only briefly.
     asio::awaitable<void> awaitRoom(std::size_t bytes) {
         const auto latest = std::chrono::steady_clock::now() + longestWaitForRoom;
-        while (!book(bytes) && m_socket.is_open() && std::chrono::steady_clock::now() < latest) {
-            asio::steady_timer pause(m_socket.get_executor(), Duration(20));
+        while (!book(bytes) && isOpen() && std::chrono::steady_clock::now() < latest) {
+            asio::steady_timer pause(m_wire.get_executor(), Duration(20));
             co_await pause.async_wait(asio::use_awaitable);
         }
     }
@@ -174,11 +196,11 @@ private:
         if (m_parser->is_header_done() && m_parser->bufferedBytes() > 4096)
             m_buffer.reserve(bodyReadBytes);
         SocketError error;
-        co_await boost::beast::http::async_read_some(m_socket, m_buffer, *m_parser, errorInto(error));
+        co_await boost::beast::http::async_read_some(m_wire, m_buffer, *m_parser, errorInto(error));
         if (m_hasGivenWay)
             throw Refusal(503, "the server is busy");
         m_parser->refuseFor(error);
-        if (error || !m_socket.is_open())
+        if (error || !isOpen())
             co_return false;
         hold(m_parser->bufferedBytes());
         co_return true;
@@ -186,18 +208,20 @@ private:
 
     asio::awaitable<bool> send(std::string_view bytes) {
         SocketError error;
-        co_await asio::async_write(m_socket, asio::buffer(bytes), errorInto(error));
+        co_await asio::async_write(m_wire, asio::buffer(bytes), errorInto(error));
         co_return !error;
     }
 
     /// Closing on unread bytes would reset the connection before the client has read its answer.
     asio::awaitable<void> discardTheRest() {
         SocketError error;
-        m_socket.shutdown(Socket::shutdown_send, error);
+        if (m_wire.tls())
+            co_await m_wire.tls()->async_shutdown(errorInto(error));
+        m_wire.socket().shutdown(Socket::shutdown_send, error);
         m_buffer.clear();
         const asio::mutable_buffer bin = m_buffer.prepare(bodyReadBytes / 4);
         while (!error)
-            co_await m_socket.async_read_some(bin, errorInto(error));
+            co_await m_wire.socket().async_read_some(bin, errorInto(error));
     }
 
     // Not tcp_stream's timeout, which closes the socket before a 408 can be written.
@@ -214,16 +238,19 @@ private:
     void dropIfOverdue() {
         if (m_isWorking || m_deadline.expiry() > std::chrono::steady_clock::now())
             return;
-        if (m_parser && m_parser->got_some()) {
+        // TLS cannot write while its read is under way.
+        if (m_parser && m_parser->got_some() && isOpen() && !m_wire.tls()) {
             const std::string why = "the request did not arrive within " + formatDuration(m_site.options.clientTimeout);
             SocketError ignored;
-            m_socket.write_some(asio::buffer(serialized(problem(408, why))), ignored);
+            m_wire.socket().write_some(asio::buffer(serialized(problem(408, why))), ignored);
         }
         drop();
     }
 
     Site& m_site;
-    Socket m_socket;
+    Wire m_wire;
+    /// A feed takes the wire with it.
+    bool m_isHandedOn = false;
     asio::steady_timer m_deadline;
     boost::beast::flat_buffer m_buffer{maxHeadBytes + bodyReadBytes};
     /// None while an answer is being sent.
@@ -233,9 +260,9 @@ private:
 
 } // namespace
 
-void converse(Site& site, Socket socket) {
-    const auto executor = socket.get_executor();
-    const auto conversation = std::make_shared<Conversation>(site, std::move(socket));
+void converse(Site& site, Wire wire) {
+    const auto executor = wire.get_executor();
+    const auto conversation = std::make_shared<Conversation>(site, std::move(wire));
     asio::co_spawn(
         executor, [conversation] { return conversation->run(); }, asio::detached);
 }

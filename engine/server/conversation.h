@@ -15,6 +15,8 @@ struct Site {
     Feeds feeds;
     Reception reception;
     Peers peers = {};
+    /// It takes no new connections, and ends each of the others with its next answer.
+    bool isLeaving = false;
     std::atomic<bool> stopping = false;
     asio::thread_pool emitters{8};
     /// Apart, so that a delivery reaches the spool while emits wait for the database.
@@ -25,6 +27,6 @@ struct Site {
 
 /// Answers the requests on one connection. A client gets a thread only once its whole request is here, so a slow
 /// or idle one holds nothing but a socket.
-void converse(Site& site, Socket socket);
+void converse(Site& site, Wire wire);
 
 } // namespace signalbox::http

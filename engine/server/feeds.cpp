@@ -33,8 +33,8 @@ std::optional<std::int64_t> cursorIn(std::string_view query) {
 
 class Feeds::Follower : public std::enable_shared_from_this<Follower> {
 public:
-    Follower(Feeds& feeds, Socket socket, const Request& request, std::string channel)
-        : m_feeds(feeds), m_stream(std::move(socket)), m_news(feeds.m_context), m_cutOff(feeds.m_context),
+    Follower(Feeds& feeds, Wire wire, const Request& request, std::string channel)
+        : m_feeds(feeds), m_stream(std::move(wire)), m_news(feeds.m_context), m_cutOff(feeds.m_context),
           m_channel(std::move(channel)), m_cursor(cursorIn(request.query)) {
         feeds.m_followers.insert(this);
         for (const char* name : {"host", "connection", "upgrade", "sec-websocket-key", "sec-websocket-version"})
@@ -80,7 +80,7 @@ public:
 private:
     void end() {
         SocketError ignored;
-        m_stream.next_layer().close(ignored);
+        m_stream.next_layer().socket().close(ignored);
         m_news.cancel();
     }
 
@@ -141,7 +141,7 @@ private:
     }
 
     Feeds& m_feeds;
-    websocket::stream<Socket, false> m_stream;
+    websocket::stream<Wire, false> m_stream;
     websocket::request_type m_handshake{boost::beast::http::verb::get, "/", 11};
     /// Cancelled when there may be something to do.
     asio::steady_timer m_news;
@@ -158,8 +158,8 @@ void Feeds::check(const Database& database, const Request& request, const std::s
         throw NotFound("there is no websocket channel " + inQuotes(channel));
 }
 
-void Feeds::adopt(Socket socket, const Request& request, const std::string& channel) {
-    const auto follower = std::make_shared<Follower>(*this, std::move(socket), request, channel);
+void Feeds::adopt(Wire wire, const Request& request, const std::string& channel) {
+    const auto follower = std::make_shared<Follower>(*this, std::move(wire), request, channel);
     asio::co_spawn(
         m_context, [follower] { return follower->follow(); }, asio::detached);
     if (!std::exchange(m_polling, true))

@@ -2,7 +2,7 @@
 
 #include "signalbox/database/database.h"
 #include "signalbox/http/message.h"
-#include "signalbox/server/network.h"
+#include "signalbox/server/wire.h"
 
 #include <set>
 
@@ -18,7 +18,7 @@ public:
     /// Throws NotFound or InvalidInput unless the request names a feed and a cursor. It waits for the database.
     static void check(const Database& database, const Request& request, const std::string& channel);
     /// Takes a socket whose handshake has been read and checked.
-    void adopt(Socket socket, const Request& request, const std::string& channel);
+    void adopt(Wire wire, const Request& request, const std::string& channel);
     int clientCount() const { return static_cast<int>(m_followers.size()); }
     /// Tells every client that the worker is stopping.
     void close();

@@ -3,6 +3,7 @@
 #include "signalbox/database/database.h"
 
 #include <filesystem>
+#include <functional>
 
 namespace signalbox {
 
@@ -22,6 +23,13 @@ struct ServerOptions {
     /// $STATE_DIRECTORY, $XDG_STATE_HOME or ~/.local/state.
     std::filesystem::path spool = {};
     std::int64_t spoolBytes = std::int64_t{1} << 30;
+    /// PEM files, with which it speaks HTTPS only. They may be replaced while it runs.
+    std::filesystem::path tlsCertificate = {};
+    std::filesystem::path tlsKey = {};
+    /// With this it takes the port over from systemd, or from a running server of the same account and database, and
+    /// hands it on in turn. It is called on the server's thread once a successor has the port and the clients have
+    /// left.
+    std::function<void()> onReplaced = {};
 };
 
 /// Serves HTTP ingest, sources, metrics, health and the websocket feed on one port, on threads of its own, until

@@ -29,6 +29,16 @@ target_link_libraries(signalboxctl_no_resend_guard PRIVATE signalbox_private_dat
 set_target_properties(signalboxctl_no_resend_guard PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF)
 
+# The next release, for UpgradeTest. Its migration takes a while, and fails if a send is under way.
+signalbox_mutant(next_release.cpp engine/runtime/database/migrations.cpp "return found"
+    "return withTheNextMigration(found)")
+add_executable(signalboxctl_next $<TARGET_OBJECTS:signalboxctl> next_release.cpp)
+target_compile_options(signalboxctl_next PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/mutants/next_migration.h)
+target_link_libraries(signalboxctl_next PRIVATE signalbox_private_database signalbox_server signalbox_oversight)
+set_target_properties(signalboxctl_next PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF)
+add_dependencies(system_tests signalboxctl_next)
+
 set(must_be_caught --events 20000 --faults 40 --expect-broken "no effect arrives twice")
 add_test(NAME FaultRun COMMAND fault_run)
 add_test(NAME FaultRunCatchesNoSendingMark

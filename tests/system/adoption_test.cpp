@@ -124,6 +124,38 @@ private slots:
         QCOMPARE(holdOf(shop.database), "");
     }
 
+    void pgUpgradeWaitsForAdoptAsMovedAndThenLosesNothing() {
+        Shop shop;
+        leaveTwoUnsent(shop);
+        Cluster& old = shop.primary.cluster();
+        Cluster& upgraded = shop.other.cluster();
+        old.stop();
+        upgraded.stop();
+        // Under root the servers have another account, which has to reach both.
+        for (const Cluster* cluster : {&old, &upgraded})
+            std::filesystem::permissions(cluster->socketFolder().parent_path(), std::filesystem::perms::others_exec,
+                                         std::filesystem::perm_options::add);
+        // It writes into the folder that it is run in.
+        const QString folder = QString::fromStdString(upgraded.socketFolder());
+        outputOf(
+            runProgram(QString::fromStdString(upgraded.programs() / "pg_upgrade"),
+                       {"--username=signalbox", "--no-sync", "--old-bindir", QString::fromStdString(old.programs()),
+                        "--old-datadir", QString::fromStdString(old.dataFolder()), "--new-datadir",
+                        QString::fromStdString(upgraded.dataFolder())},
+                       {.folder = folder, .account = QFileInfo(folder).owner()}));
+        shop.other.start();
+
+        drainElsewhere(shop.database);
+        QCOMPARE(shop.receiver.count(), 1);
+        VERIFY_CONTAINS(holdOf(shop.database), "signalboxctl adopt");
+        outputOf(runCtl(shop.database, {"adopt", "--as", "moved", "--note", "pg_upgrade"}));
+        shop.pay("delivered");
+        drainElsewhere(shop.database);
+        QCOMPARE(shop.receiver.count(), 3);
+        QCOMPARE(shop.repeated(), "");
+        QCOMPARE(valueOf(shop.database, "select signalbox.verdict()"), "ok");
+    }
+
     void aCopyFromATemplate() {
         Shop shop;
         leaveTwoUnsent(shop);

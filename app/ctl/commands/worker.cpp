@@ -2,6 +2,8 @@
 #include "app/ctl/command.h"
 #include "app/ctl/long_work.h"
 #include "signalbox/core/descriptors.h"
+#include "signalbox/core/json_log.h"
+#include "signalbox/core/log.h"
 #include "signalbox/core/secrets.h"
 #include "signalbox/server/server.h"
 
@@ -16,6 +18,9 @@ struct WorkerCommandOptions {
     bool open = false;
     std::string spool;
     int spoolMebibytes = 1024;
+    std::string tlsCertificate;
+    std::string tlsKey;
+    std::string logFormat;
 };
 
 std::string bearerToken(const std::string& file) {
@@ -27,17 +32,22 @@ std::string bearerToken(const std::string& file) {
 
 int runWorker(Session& session, const WorkerCommandOptions& options) {
     raiseDescriptorLimit();
-    const ServerOptions serverOptions{.listen = options.listen,
-                                      .token = bearerToken(options.tokenFile),
-                                      .open = options.open,
-                                      .spool = options.spool,
-                                      .spoolBytes = std::int64_t{options.spoolMebibytes} << 20};
+    ServerOptions serverOptions{.listen = options.listen,
+                                .token = bearerToken(options.tokenFile),
+                                .open = options.open,
+                                .spool = options.spool,
+                                .spoolBytes = std::int64_t{options.spoolMebibytes} << 20,
+                                .tlsCertificate = options.tlsCertificate,
+                                .tlsKey = options.tlsKey};
     if (!options.listen.empty())
         Server::check(serverOptions);
     WorkerOptions workerOptions = options.worker;
     workerOptions.outlastsItsDatabase = !options.listen.empty();
     Worker worker(session.anyDatabase(), workerOptions);
     const StopSignals signalsStop([&] { worker.requestStop(); });
+    // A worker that drains would soon leave the port to nobody.
+    if (!options.drain)
+        serverOptions.onReplaced = [&] { worker.requestStop(); };
     std::optional<Server> server;
     if (!options.listen.empty())
         server.emplace(session.anyDatabase(), serverOptions);
@@ -50,6 +60,18 @@ int runWorker(Session& session, const WorkerCommandOptions& options) {
     else
         worker.run();
     return 0;
+}
+
+int runWorkerWithItsLog(Session& session, const WorkerCommandOptions& options) {
+    if (options.logFormat != "json")
+        return runWorker(session, options);
+    log::useJson();
+    try {
+        return runWorker(session, options);
+    } catch (const std::exception& error) {
+        log::error("{}", error.what());
+        return 1;
+    }
 }
 
 } // namespace
@@ -86,13 +108,28 @@ void declareWorker(const Command& program) {
                   .most = 1'000'000,
                   .needs = {"--listen"}},
                  options->spoolMebibytes);
+    command.take({.name = "--tls-certificate",
+                  .help = "Serve HTTPS with this PEM chain, which may be replaced while it runs",
+                  .value = "FILE",
+                  .needs = {"--listen"}},
+                 options->tlsCertificate);
+    command.take({.name = "--tls-key",
+                  .help = "Its key, in PEM form and without a password",
+                  .value = "FILE",
+                  .needs = {"--tls-certificate"}},
+                 options->tlsKey);
+    command.take({.name = "--log-format",
+                  .help = "text, which is the default, or json",
+                  .value = "FORMAT",
+                  .choices = {"text", "json"}},
+                 options->logFormat);
     command.take({"--queue", "Run only the executions of these queues", "NAME"}, options->worker.queues);
     command.take({.name = "--concurrency", .help = "How many executions may run at once (default: 8)", .most = 1000},
                  options->worker.concurrency);
     command.take(
         {.name = "--connections", .help = "The most database connections for its work (default: 6)", .most = 1000},
         options->worker.connections);
-    command.runs(options, runWorker);
+    command.runs(options, runWorkerWithItsLog);
 }
 
 } // namespace signalbox::ctl
