@@ -133,11 +133,30 @@ private Q_SLOTS:
         console.expect("Import events.jsonl");
         console.type("Event name", "ping");
         console.type("Dedupe field", "id");
+        console.expect("Line 4: ping {\"id\":2}, key 2");
         console.click("confirm");
         console.expect("2\nstored\n1\nrepeated\n1\nrefused");
         console.expect("Line 3: ");
         console.click("Show rows: stored");
         console.expectRows("Events", 2);
+    }
+
+    void aTableIsPreviewedAsEventsBeforeAnyIsStored() {
+        const TestDatabase database;
+        applyText(database, "events: {paid: {schema: {properties: {id: {type: string}, total: {type: number}}}}}");
+        const QTemporaryDir folder;
+        Console console(database);
+        console.goTo("Events");
+        console.click("Import…");
+        console.chooseFile(writtenFile(folder.filePath("paid.csv"), "March\nId;Total\n007;1,250\n"));
+        console.expect("Import paid.csv");
+        console.type("Event name", "paid");
+        console.expect("may be 1250 or 1.250");
+        console.choose("Decimal mark", "Comma");
+        console.expect(R"(Line 3: paid {"id":"007","total":1.250})");
+        QCOMPARE(database.count("events"), 0);
+        console.click("confirm");
+        console.expect("1\nstored");
     }
 
     void exportsAreWholeAndRunNothing() {

@@ -147,12 +147,14 @@ private slots:
         VERIFY_CONTAINS(runCtl(database, {"rollback", "9"}).errors, "there is no revision 9");
     }
 
-    void aTableIsRefusedInOneLine() {
+    void aDryRunShowsTheFirstEventsAndStoresNone() {
         const TestDatabase database;
-        const ProgramResult result =
-            runCtl(database, {"emit", "e", "--file", "-"}, "id,total\r\n" + QByteArray("inv-1,5\r\n").repeated(3000));
-        QCOMPARE(result.errors,
-                 "signalboxctl: this is CSV, and events are read from JSON Lines or a JSON array of objects\n");
+        const ProgramResult result = runCtl(database, {"emit", "e", "--file", "-", "--dry-run"},
+                                            "id,total\r\n" + QByteArray("inv-1,5\r\n").repeated(3000));
+        VERIFY_CONTAINS(result.output, R"({"line":6,"name":"e","payload":{"id":"inv-1","total":"5"}})"
+                                       "\n3000 would be emitted");
+        QCOMPARE(result.errors, "standard input: e has no schema, so every value is text\n");
+        QCOMPARE(database.count("events"), 0);
         QVERIFY(!runCtl(database, {"migrat"}).errors.contains("did you mean \"validate\""));
     }
 

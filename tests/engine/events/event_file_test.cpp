@@ -1,6 +1,7 @@
 #include "signalbox/core/errors.h"
-#include "signalbox/events/event_file_reader.h"
-#include "signalbox/events/event_import.h"
+#include "signalbox/core/text_decoding.h"
+#include "signalbox/oversight/importing/event_file_reader.h"
+#include "signalbox/oversight/importing/event_import.h"
 #include "tests/support/program.h"
 #include "tests/support/test_database.h"
 #include "tests/support/test_main.h"
@@ -24,10 +25,16 @@ class EventFileTest : public QObject {
 
     std::vector<FileRecord> recordsOf(const std::string& bytes, std::size_t largestPiece = 7) {
         std::size_t offset = 0;
-        EventFileReader reader([&] {
-            std::string piece = bytes.substr(offset, 1 + below(largestPiece));
-            offset += piece.size();
-            return piece;
+        TextDecoder decoder;
+        EventFileReader reader([&, hasEnded = false]() mutable {
+            std::string text;
+            while (text.empty() && !hasEnded) {
+                const std::string piece = bytes.substr(offset, 1 + below(largestPiece));
+                offset += piece.size();
+                hasEnded = piece.empty();
+                decoder.decode(piece, text);
+            }
+            return text;
         });
         std::vector<FileRecord> records;
         while (auto record = reader.next())
@@ -137,12 +144,8 @@ private slots:
             std::string noise = " ";
             for (std::size_t length = below(40); length > 0; --length)
                 noise += alphabet[below(alphabet.size())];
-            try {
-                for (const FileRecord& record : recordsOf(noise))
-                    QVERIFY(record.problem.empty() == record.payload.isObject());
-            } catch (const InvalidInput& refusal) {
-                VERIFY_CONTAINS(QString(refusal.what()), "this is CSV");
-            }
+            for (const FileRecord& record : recordsOf(noise))
+                QVERIFY(record.problem.empty() == record.payload.isObject());
         }
     }
 

@@ -1,6 +1,7 @@
-#include "signalbox/events/event_file_reader.h"
+#include "signalbox/oversight/importing/event_file_reader.h"
 
 #include "signalbox/core/errors.h"
+#include "signalbox/core/text_decoding.h"
 
 #include <fmt/format.h>
 
@@ -107,9 +108,9 @@ int EventFileReader::peek(std::size_t ahead) {
         if (m_exhausted)
             return end;
         m_text.erase(0, std::exchange(m_offset, 0));
-        const std::string bytes = m_read();
-        m_exhausted = bytes.empty();
-        m_decoder.decode(bytes, m_text);
+        const std::string piece = m_read();
+        m_exhausted = piece.empty();
+        m_text += piece;
     }
     const auto letter = static_cast<unsigned char>(m_text[m_offset + ahead]);
     return letter == '\r' ? '\n' : letter;
@@ -200,24 +201,7 @@ void EventFileReader::scanRecord(Scan& scan) {
     scan.unfinished = true;
 }
 
-void EventFileReader::refuseTable() {
-    constexpr std::size_t farthest = 65536;
-    std::size_t ahead = 0;
-    bool hasSeparator = false;
-    for (; ahead < farthest && peek(ahead) != end && peek(ahead) != '\n'; ++ahead) {
-        if (isAmong(peek(ahead), "{[") || (peek(ahead) == '"' && peek(ahead + 1) == ':'))
-            return;
-        hasSeparator = hasSeparator || isAmong(peek(ahead), ",;\t");
-    }
-    while (ahead < farthest && isAmong(peek(ahead), " \n"))
-        ++ahead;
-    if (hasSeparator && !isAmong(peek(ahead), "{["))
-        throw InvalidInput("this is CSV, and events are read from JSON Lines or a JSON array of objects");
-}
-
 std::optional<FileRecord> EventFileReader::next() {
-    if (!std::exchange(m_hasBegun, true))
-        refuseTable();
     if (!skipToRecord()) {
         if (!std::exchange(m_inArray, false))
             return std::nullopt;

@@ -1,30 +1,18 @@
 #pragma once
 
-#include "signalbox/core/json.h"
-#include "signalbox/core/text_decoding.h"
+#include "signalbox/oversight/importing/records.h"
 
 #include <functional>
 #include <optional>
 
 namespace signalbox {
 
-struct FileRecord {
-    /// Where it begins.
-    std::int64_t line = 0;
-    Json payload;
-    /// Why it cannot be an event. Empty if it can.
-    std::string problem;
-    std::size_t bytes = 0;
-};
-
 /// Finds the JSON objects in a stream of any length: JSON Lines, arrays, or pretty-printed objects in a row.
 /// After a broken one it picks up at the next, going by indentation so that it takes no inner object for an event.
 class EventFileReader {
 public:
-    /// `read` returns the next bytes, and none at the end.
-    explicit EventFileReader(std::function<std::string()> read) : m_read(std::move(read)) {}
+    explicit EventFileReader(TextSource read) : m_read(std::move(read)) {}
 
-    /// Throws InvalidInput at the start of a file that is CSV, rather than refuse each of its rows.
     std::optional<FileRecord> next();
 
 private:
@@ -33,18 +21,15 @@ private:
 
     int peek(std::size_t ahead = 0);
     char take();
-    void refuseTable();
     bool skipToRecord();
     void scanRecord(Scan& scan);
     bool endsBeforeThisLine(Scan& scan, int first) const;
     bool endsAfterValue();
 
-    std::function<std::string()> m_read;
-    TextDecoder m_decoder;
+    TextSource m_read;
     std::string m_text;
     std::size_t m_offset = 0;
     bool m_exhausted = false;
-    bool m_hasBegun = false;
 
     std::int64_t m_line = 1;
     /// The present line's indentation, and whether nothing else of it has been taken.
