@@ -8,14 +8,14 @@ build=${SIGNALBOX_BUILD_DIR:-$root/build}
 build_packages=(
     g++ cmake ninja-build ccache mold pkg-config ca-certificates
     libpq-dev libssl-dev libcurl4-openssl-dev libspdlog-dev libyaml-cpp-dev nlohmann-json3-dev libvalijson-dev
-    libcli11-dev libpcre2-dev libkainjow-mustache-dev libboost1.81-dev libicu-dev libcctz-dev zlib1g-dev
+    libcli11-dev libpcre2-dev libkainjow-mustache-dev libboost1.81-dev libicu-dev libcctz-dev zlib1g-dev libcsv-dev
     qt6-base-dev qt6-charts-dev qt6-svg-dev qtkeychain-qt6-dev libgl-dev libqt6opengl6-dev
     libqscintilla2-qt6-dev libgraphviz-dev
     libqt6sql6-psql qt6-qpa-plugins fonts-inter fonts-dejavu-core openssh-client
 )
 test_packages=(
     git openssl curl file dpkg-dev zsh pgbouncer python3-aiosmtpd python3-websockets qt6-websockets-dev
-    dbus-daemon libwrap0
+    dbus-daemon libwrap0 bubblewrap xvfb xdotool
 )
 lint_packages=(clang-format clang-tidy shellcheck)
 screenshot_packages=(xvfb xdotool imagemagick)
@@ -54,7 +54,7 @@ install_missing() {
 # they are unpacked instead. A third argument is a folder of data that the program only reads from its own place.
 provide_program() {
     local program=$1 package=$2 data=${3:-} folder=$build/tools
-    [[ :$PATH: == *":$folder/usr/bin:"* ]] || PATH=$PATH:$folder/usr/bin:$folder/usr/sbin
+    [[ :$PATH: == *":$folder/usr/bin:"* ]] || PATH=$PATH:$folder/usr/bin:$folder/usr/sbin:$folder/bin
     if command -v "$program" >/dev/null && [ -d "${data:-/}" ]; then
         return
     fi
@@ -62,10 +62,21 @@ provide_program() {
     (
         cd "$folder" || exit
         apt-get download -qq "$package" 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq "$package"; }
-        dpkg-deb --fsys-tarfile "$package"_*.deb | tar -x --wildcards "./usr/*bin/$program"
+        dpkg-deb --fsys-tarfile "$package"_*.deb | tar -x --wildcards "./*bin/$program"
         [ -z "$data" ] || dpkg-deb --fsys-tarfile "$package"_*.deb | as_root tar -x -C / ".$data"
         rm "$package"_*.deb
     ) >&2
+}
+
+# Installs the packages of the Node example into the build folder, and Node if there is none.
+provide_node_packages() {
+    local example=$root/resources/examples/node folder=$build/npm
+    command -v npm >/dev/null || install_missing nodejs npm
+    cmp -s "$example/package-lock.json" "$folder/node_modules/.installed" && return
+    mkdir -p "$folder"
+    cp "$example"/package{,-lock}.json "$folder"
+    npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+    cp "$example/package-lock.json" "$folder/node_modules/.installed"
 }
 
 # Configures the given folder, with the tests (ON) or without them (OFF). The tests need packages that the programs do

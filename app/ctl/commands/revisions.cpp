@@ -5,6 +5,7 @@
 #include "app/ctl/long_work.h"
 #include "app/ctl/output.h"
 #include "signalbox/oversight/actions/taken_back.h"
+#include "signalbox/oversight/review/asyncapi.h"
 #include "signalbox/oversight/traces/change_traces.h"
 
 #include <fmt/format.h>
@@ -19,6 +20,7 @@ struct RevisionOptions {
     int revision = 0;
     int limit = 20;
     std::string note;
+    std::string as;
     bool dryRun = false;
     bool move = false;
     bool json = false;
@@ -60,6 +62,12 @@ int printHistory(Session& session, const RevisionOptions& options) {
 }
 
 int printRevision(Session& session, const RevisionOptions& options) {
+    if (options.as == "asyncapi") {
+        if (options.revision > 0)
+            throw UsageError("--as asyncapi describes the present definitions, so it takes no --revision");
+        printResult(asyncApiOf(session.database()).dump(2));
+        return 0;
+    }
     std::string yaml =
         exportedRevision(session.database(), options.revision > 0 ? std::optional(options.revision) : std::nullopt)
             .bytes;
@@ -108,7 +116,13 @@ void declareRevisions(const Command& program) {
     history.runs(options, printHistory);
 
     const Command exported =
-        program.add("export", "Print the definitions as a file", {"export > signalbox.yaml", "export --revision 12"});
+        program.add("export", "Print the definitions as a file",
+                    {"export > signalbox.yaml", "export --revision 12", "export --as asyncapi > asyncapi.json"});
+    exported.take({.name = "--as",
+                   .help = "yaml, which is the default, or asyncapi for a description of the events and webhooks",
+                   .value = "FORM",
+                   .choices = {"yaml", "asyncapi"}},
+                  options->as);
     exported.take({.name = "--revision", .help = "An earlier one", .value = "N", .most = most}, options->revision);
     exported.runs(options, printRevision);
 
