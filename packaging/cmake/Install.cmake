@@ -38,13 +38,16 @@ install(FILES resources/examples/payment.cpp resources/examples/typed_payment.cp
 
 if(TARGET signalboxctl)
     install(TARGETS signalboxctl COMPONENT worker)
-    install(FILES ${linux}/signalbox-worker.service DESTINATION lib/systemd/system COMPONENT worker)
+    install(FILES ${linux}/signalbox-worker.service ${linux}/signalbox-worker.socket
+        DESTINATION lib/systemd/system COMPONENT worker)
     install(FILES ${linux}/signalboxctl.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT worker)
     install(DIRECTORY resources/recipes DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox COMPONENT worker)
     install(FILES ${linux}/worker.env packaging/prometheus/alerts.yml
         DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox COMPONENT worker)
     install(FILES resources/examples/orders.yaml resources/examples/nginx.conf
         DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox/examples COMPONENT worker)
+    install(DIRECTORY resources/examples/billing resources/examples/node
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/signalbox/examples COMPONENT worker PATTERN node_modules EXCLUDE)
     install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/signalbox-worker COMPONENT worker)
     install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/signalbox-worker COMPONENT worker)
 endif()
