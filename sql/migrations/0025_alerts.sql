@@ -15,7 +15,7 @@ alter table signalbox.effect_ledger
 -- An effect does not overtake a pending one of its line, which is its execution's id or its alert's key. `branch` says
 -- where it is among parallel steps, which have no order.
 alter table signalbox.open_effects add column line uuid, add column branch jsonb, add column is_alert boolean not null default false;
-create index effects_in_line on signalbox.open_effects (channel_id, line, effect_id) where line is not null and status = 'pending';
+create index effects_in_line on signalbox.open_effects (channel_id, line, effect_id) where line is not null and settled_at is null;
 alter table signalbox.order_checks alter column order_key drop not null, add column line uuid;
 
 alter type signalbox.wanted_effect
@@ -46,7 +46,8 @@ create table signalbox.alerts (
     primary key (event_id, terms_id)
 );
 create index alerts_by_key on signalbox.alerts (key_hash, seq);
-create index open_alerts on signalbox.alerts (terms_id, key_hash) where resolved_by is null;
+create index open_alerts on signalbox.alerts (key_hash, terms_id) where resolved_by is null;
+create index throttle_periods_by_send on signalbox.throttle_periods (sent_key);
 create index alerts_by_resolution on signalbox.alerts (resolved_by) where resolved_by is not null;
 
 create type signalbox.resolution as (event_id uuid, seq bigint, terms_id integer, key_hash uuid);

@@ -29,4 +29,4 @@ where metadata ->> 'traceparent' is not null;
 
 drop function if exists signalbox.send_contents, signalbox.job_details, signalbox.claim_jobs, signalbox.steps_of;
 
--- Functions and views: 60ad0827b63fe1884365b2da0357e572a786df03647df89a8fa3cbf58a07aa53
+-- Functions and views: 7f14ce0ec8b14568f2681cdd7d50f784a8b3da444e1301216ef99c38baa833c0

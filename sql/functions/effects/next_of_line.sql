@@ -3,9 +3,9 @@
 create or replace function signalbox.next_of_line(p_channel_id integer, p_line uuid) returns setof signalbox.open_effects
 language sql stable as $$
     with first as materialized (
-        select * from signalbox.open_effects where channel_id = p_channel_id and line = p_line and status = 'pending'
+        select * from signalbox.open_effects where channel_id = p_channel_id and line = p_line and settled_at is null
         order by effect_id
-        limit case when (select branch is null from signalbox.open_effects where channel_id = p_channel_id and line = p_line and status = 'pending'
+        limit case when (select branch is null from signalbox.open_effects where channel_id = p_channel_id and line = p_line and settled_at is null
                          order by effect_id limit 1) then 1 else 100 end
     )
     select * from first o

@@ -16,7 +16,8 @@ language sql stable as $$
     union all
     select 'infinity', 'debounces' from signalbox.debounces where event_id = p_event_id
     union all
-    select opened_at + interval '2160 hours', 'open alerts' from signalbox.alerts where event_id = p_event_id and resolved_by is null
+    select opened_at + interval '2160 hours', 'open alerts' from (select * from signalbox.alerts where event_id = p_event_id offset 0) a
+    where resolved_by is null
     union all
     select max(replayed_at) + p_retention, 'recent activity' from signalbox.replay_log where event_id = p_event_id
 $$;

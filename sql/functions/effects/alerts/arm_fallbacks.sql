@@ -7,7 +7,7 @@ begin
     insert into signalbox.fallbacks (effect_id, armed_at, due_at, patience, route, channel_ids)
     select f.id, v_now,
            case when f.status <> 'discarded' then r.patience + greatest(v_now, (
-               select due_at from signalbox.open_effects where effect_id = coalesce(f.digest_id, f.id) and waits_for = 'window')) end,
+               select case waits_for when 'window' then due_at end from signalbox.open_effects where effect_id = coalesce(f.digest_id, f.id))) end,
            r.patience, r.route, r.channel_ids
     from unnest(p_wanted) w
     join signalbox.route_fallbacks r on r.route = w.route

@@ -7,4 +7,5 @@ language sql stable as $$
     from signalbox.effect_ledger f
     cross join lateral (select * from signalbox.effect_states where effect_id = f.id limit 1) s
     where f.event_id = p_event_id and f.alert_key = p_key_hash and not f.is_resolution
+    offset 0
 $$;

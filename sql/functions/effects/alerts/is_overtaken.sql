@@ -12,7 +12,7 @@ begin
                             where signalbox.accepts(s, later) and signalbox.alert_key(t, later) = own_key)
             when exists (select from signalbox.alerts where event_id = e.id and terms_id = t.id)
                  or exists (select from unnest(triggers) s where signalbox.accepts(s, e))
-            then exists (select from signalbox.alerts where event_id = e.id and terms_id = t.id and resolved_by is not null)
+            then (select resolved_by from signalbox.alerts where event_id = e.id and terms_id = t.id) is not null
                  or exists (select from signalbox.undispatched_after(t.event_name, e.seq) later
                             where signalbox.passes(later.payload, t.predicate) and signalbox.alert_key(t, later) = own_key) end);
 end

@@ -20,7 +20,7 @@ begin
         select case when key is null then w else jsonb_populate_record(w, jsonb_build_object(
                    'alert_key', key, 'line', key, 'noise', case when not w.noise ? 'digest' or not exists (
                        select from signalbox.open_effects o
-                       where channel_id = w.channel_id and line = key and status = 'pending'
+                       where channel_id = w.channel_id and line = key and settled_at is null
                          and (select is_resolution from signalbox.effect_ledger where id = o.effect_id)) then w.noise end)) end
         from unnest(p_wanted) w, cast(v_keys ->> w.effect_key as uuid) key) end;
 end

@@ -3,14 +3,17 @@
 create or replace function signalbox.resolve_alerts(p_resolutions signalbox.resolution[]) returns void
 language plpgsql volatile as $$
 declare
+    v_first  jsonb := (select jsonb_object_agg(key_hash, event_id order by seq desc) from unnest(p_resolutions));
     v_alerts signalbox.alerts[];
     v_ids    bigint[];
     v_keys   text[];
 begin
     with resolved as (
-        update signalbox.alerts a set resolved_by = r.event_id
-        from (select distinct on (key_hash) * from unnest(p_resolutions) order by key_hash, seq) r
-        where a.terms_id = r.terms_id and a.key_hash = any (array[r.key_hash]) and a.resolved_by is null and a.seq + 0 < r.seq
+        update signalbox.alerts a set resolved_by = (v_first ->> a.key_hash::text)::uuid
+        where ctid = any (array(
+            select open.place from (select distinct on (key_hash) * from unnest(p_resolutions) order by key_hash, seq) r,
+                 lateral (select ctid as place from signalbox.alerts
+                          where key_hash = r.key_hash and terms_id = r.terms_id and resolved_by is null and seq + 0 < r.seq offset 0) open))
         returning a
     )
     select array_agg(a) into v_alerts from resolved;
@@ -25,9 +28,7 @@ begin
     delete from signalbox.fallbacks
     where ctid = any (array(select ctid from signalbox.fallbacks where effect_id = any (v_ids) and fired_as is null for update skip locked));
     -- Or the channel would take the alert for over while it is firing again.
-    delete from signalbox.throttle_periods t
-    using (select distinct route, channel_id from signalbox.effect_ledger where id = any (v_ids)) sent
-    where t.channel_id = sent.channel_id and t.route = sent.route and t.sent_key = any (v_keys);
+    delete from signalbox.throttle_periods where sent_key = any (v_keys);
 
     perform signalbox.queue_effects(array(
         select jsonb_populate_record(null::signalbox.wanted_effect, jsonb_build_object(

@@ -8,7 +8,7 @@ begin
     perform signalbox.check_payload(value, 'the result') from unnest(p_actions) where kind = 'answer' and pg_column_size(value) >= 512;
     with closed as (
         delete from signalbox.open_steps o using unnest(p_actions) a
-        where a.kind = 'answer' and o.execution_id = any (array[a.execution_id]) and o.step = a.step
+        where a.kind = 'answer' and o.execution_id = any (array[a.execution_id]) and o.step = any (array[a.step])
         returning o.*, a.value
     )
     select array_agg(row(execution_id, (select task_id from signalbox.jobs where execution_id = closed.execution_id), step, kind, began_at,

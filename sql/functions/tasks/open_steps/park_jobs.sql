@@ -13,7 +13,7 @@ begin
             select (select effect_id from signalbox.calls where execution_id = o.execution_id and step = o.step)
             from unnest(v_overdue) o where kind = 'call'));
         update signalbox.open_steps s set due_at = signalbox.next_opening(v_now, o.calendar)
-        from unnest(v_overdue) o where o.calendar ? 'hours' and s.execution_id = any (array[o.execution_id]) and s.step = o.step;
+        from unnest(v_overdue) o where o.calendar ? 'hours' and s.execution_id = any (array[o.execution_id]) and s.step = any (array[o.step]);
     end if;
     perform signalbox.suspend_jobs(p_actions);
 end

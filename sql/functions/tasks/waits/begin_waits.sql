@@ -22,8 +22,8 @@ begin
     update signalbox.event_subscriptions s
     set group_ids = array(select id from signalbox.event_subscriptions
                           where execution_id = s.execution_id and not cancels and step = s.step order by branch)
-    from unnest(v_awaited) w
-    where w.branch = 1 and not w.cancels and s.execution_id = any (array[w.execution_id]) and not s.cancels and s.step = w.step;
+    where execution_id = any (array(select execution_id from unnest(v_awaited) where branch = 1 and not cancels))
+      and not cancels and ((execution_id, step) in (select execution_id, step from unnest(v_awaited) where branch = 1)) is true;
 
     insert into signalbox.open_steps (execution_id, began_at, step, kind)
     select execution_id, v_now, step, 'wait' from unnest(v_awaited) where beside_job and branch = 0;

@@ -17,7 +17,7 @@ begin
         insert into signalbox.jobs (execution_id, run_at, task_id, queue, started, step)
         select execution_id, v_now, task_id, queue, true, step from ended where not beside_job
     ), closed as (
-        delete from signalbox.open_steps o using ended e where e.beside_job and o.execution_id = any (array[e.execution_id]) and o.step = e.step
+        delete from signalbox.open_steps o using ended e where e.beside_job and o.execution_id = any (array[e.execution_id]) and o.step = any (array[e.step])
     ), woken as (
         insert into signalbox.execution_notes (execution_id, what) select execution_id, 'wake' from ended where beside_job
     )

@@ -3,6 +3,7 @@ events:
   placed: {about: {order: n}}
   noted: {}
   received: {}
+  over: {}
 channels:
   hook:
     kind: webhook
@@ -13,10 +14,12 @@ channels:
     receipt: {event: received, id: id}
   ordered: {kind: webhook, url: "http://127.0.0.1:9/", order_by: "{{event.payload.n}}", expires: 1h}
   calm: {kind: in_app}
+  paged: {kind: in_app}
 routes:
   all: {event: placed, to: [hook, ordered]}
   summed: {event: noted, to: calm, digest: {window: 1h, by: "{{event.payload.n}}"}}
   thinned: {event: noted, to: ordered, throttle: {period: 1h, by: "{{event.payload.n}}"}}
+  alerted: {event: noted, to: paged, fallback: {to: calm, after: 1h}, resolved_by: {event: over, key: "{{event.payload.n}}"}}
 workflows:
   order:
     event: placed

@@ -91,6 +91,8 @@ begin
     update signalbox.jobs set worker = 'worker', run_at = now() + '1 minute' where worker = 'filler';
     v_aim.tokens := array(select (select token from signalbox.jobs where execution_id = id) from unnest(v_aim.jobs) id);
     insert into signalbox.children select child, parent, 'child' from unnest(v_ids[2:], v_ids[:p_count - 1]) pair(child, parent);
+    insert into signalbox.open_steps (execution_id, began_at, due_at, step, kind) select id, now(), now() + '1h', 'rest', 'sleep' from unnest(v_ids) id;
+    insert into signalbox.execution_deadlines select id, now(), now() + '1h' from unnest(v_ids) id;
     perform plans.catch_up();
     perform plans.pass(p_count, c_wait);
 
@@ -110,6 +112,7 @@ begin
 
     -- The queue's head has something for each kind of subscription.
     perform signalbox.emit_event('paid', filter) from signalbox.event_subscriptions where id = any (v_aim.waits);
+    perform signalbox.emit_event('over', (select payload from signalbox.event_log where name = 'noted' order by seq desc limit 1));
     perform signalbox.emit_event('received', jsonb_build_object('id', v_aim.ambiguous[1]));
     perform plans.emit(('{placed,noted}'::text[])[n % 2 + 1], 1) from generate_series(1, p_count) n;
     -- As if they had come one by one. Those that are due at one instant are read together.
