@@ -17,7 +17,7 @@ constexpr std::size_t bytesOfAnExport = std::size_t{512} << 10;
 constexpr std::size_t mostExportsKept = 16;
 constexpr int thingsAtOnce = 4000;
 
-/// One export is under way at a time. The database's queue is emptied whatever the collector does.
+/// One export is under way at a time. The database's queue stays short whatever the collector does.
 class SpanService : public Service {
 public:
     SpanService(WorkerContext context, OtlpSettings settings)
@@ -70,16 +70,17 @@ private:
 
     /// Returns whether there may be more.
     bool take() {
-        const bool hasRoom = m_exports.size() < mostExportsKept;
+        if (m_exports.size() >= mostExportsKept) {
+            if (m_context.database.query("select signalbox.drop_old_spans()").value().boolean())
+                m_context.troubles->warn("spans dropped", "spans are dropped, as the collector does not keep up");
+            return false;
+        }
         bool hasMore = false;
-        for (const Row row :
-             m_context.database.query("select * from signalbox.take_spans($1, $2)", thingsAtOnce, hasRoom)) {
+        for (const Row row : m_context.database.query("select * from signalbox.take_spans($1)", thingsAtOnce)) {
             hasMore = row["trace_id"].isNull();
             if (!hasMore)
                 add(otlpSpan(row));
         }
-        if (!hasRoom)
-            m_context.troubles->warn("spans dropped", "spans are dropped, as the collector does not keep up");
         m_takeAt = SendClock::now() + (hasMore ? 0ms : 200ms);
         return hasMore;
     }

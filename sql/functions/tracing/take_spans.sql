@@ -1,6 +1,6 @@
 -- Takes batches of about p_limit things off the span queue, and returns their spans, if any. A last row has none, and
--- stands for "there may be more". Unless p_are_wanted, they are only dropped.
-create or replace function signalbox.take_spans(p_limit integer, p_are_wanted boolean default true) returns setof signalbox.span
+-- stands for "there may be more".
+create or replace function signalbox.take_spans(p_limit integer) returns setof signalbox.span
 language plpgsql volatile set lock_timeout = '1s' as $$
 declare
     v_sampler signalbox.tracing := (select t from signalbox.tracing t where is_the_row);
@@ -16,11 +16,9 @@ begin
         return;
     end if;
     delete from signalbox.span_queue where seq = any (array(select seq from unnest(v_batches)));
-    if p_are_wanted then
-        return query select * from signalbox.dispatch_spans(v_batches, v_sampler);
-        return query select * from signalbox.execution_spans(v_batches, v_sampler);
-        return query select * from signalbox.attempt_spans(v_batches, v_sampler);
-    end if;
+    return query select * from signalbox.dispatch_spans(v_batches, v_sampler);
+    return query select * from signalbox.execution_spans(v_batches, v_sampler);
+    return query select * from signalbox.attempt_spans(v_batches, v_sampler);
     if p_limit <= 0 then
         return next null;
     end if;

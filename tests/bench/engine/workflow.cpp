@@ -138,7 +138,8 @@ void measureSleepers(const Bench& bench) {
                            .waitsFor = std::vector<std::string>()});
             emitMany(database, "nap", sleepers);
             worker.drain();
-            database.query("select count(signalbox.set_schedule('s' || n, '0 0 29 2 *', 'UTC', 'leap')) from "
+            database.query("select count(signalbox.set_schedule('s' || n, '0 ' || (date_part('hour', now() at time "
+                           "zone 'UTC')::int + 12) % 24 || ' * * *', 'UTC', 'leap')) from "
                            "generate_series(1, $1::int) n",
                            sleepers / 10);
             expectCount(database, "executions where state = 'waiting'", sleepers);
