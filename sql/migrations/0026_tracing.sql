@@ -29,4 +29,4 @@ where metadata ->> 'traceparent' is not null;
 
 drop function if exists signalbox.send_contents, signalbox.job_details, signalbox.claim_jobs, signalbox.steps_of;
 
--- Functions and views: 7f14ce0ec8b14568f2681cdd7d50f784a8b3da444e1301216ef99c38baa833c0
+-- Functions and views: 194ccc86b4dc56d20eb669a71d55ffd341428f5772e2bbd6363f61e58e241707

@@ -52,8 +52,8 @@ struct Cases {
         for (const Command::Outline::Option& option : command.options) {
             offered.push_back(option.name);
             if (option.takesValue)
-                values +=
-                    fmt::format("    \"{} {}\") echo {}; return ;;\n", place, option.name, joined(option.choices, " "));
+                values += fmt::format("    \"{} {}\") echo '{}'; return ;;\n", place, option.name,
+                                      joined(option.choices, " "));
         }
         words += fmt::format("    \"{}\") echo {} ;;\n", place, joined(offered, " "));
     }

@@ -128,6 +128,8 @@ public:
         record({firstWithActions, m_unrecorded.ended.end()});
         const bool leadsToMore = firstWithActions != m_unrecorded.ended.end() || m_unrecorded.othersEnded;
         m_unrecorded = {};
+        if (m_putOff.empty())
+            m_putOffSince.reset();
         if (leadsToMore)
             m_context.wakeAll();
         else
@@ -210,9 +212,15 @@ private:
     }
 
     void putOff(const Pass& pass, const std::string& why) {
-        m_context.troubles->warn("pass put off", "execution " + pass.id.text() + " is not recorded yet: " + why);
+        // Another worker's claim may hold the row for a moment, which is no trouble.
+        const auto now = std::chrono::steady_clock::now();
+        if (!m_putOffSince)
+            m_putOffSince = now;
+        const bool isLasting = now - *m_putOffSince >= std::chrono::seconds(1);
+        if (isLasting)
+            m_context.troubles->warn("pass put off", "execution " + pass.id.text() + " is not recorded yet: " + why);
         if (m_putOff.empty())
-            m_retryAt = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+            m_retryAt = now + Duration(isLasting ? 1000 : 10);
         if (std::ranges::none_of(m_putOff,
                                  [&](const Pass& other) { return other.id == pass.id && other.token == pass.token; }))
             m_putOff.push_back(pass);
@@ -251,6 +259,7 @@ private:
     JobClaimer* m_claimer = nullptr;
     JobPool::Passes m_unrecorded;
     std::vector<Pass> m_putOff;
+    std::optional<std::chrono::steady_clock::time_point> m_putOffSince;
     std::chrono::steady_clock::time_point m_retryAt;
     std::chrono::steady_clock::time_point m_lastRenewal;
     std::chrono::steady_clock::time_point m_askedAt;

@@ -19,6 +19,7 @@ declare
     v_due_at  timestamptz;
     v_open_at timestamptz;
     v_large   integer;
+    v_checked bigint;
 begin
     perform signalbox.lock_sender(p_worker), signalbox.require_durable_commit(), signalbox.note_clock();
     if p_finished is not null then
@@ -30,6 +31,7 @@ begin
 
     perform signalbox.release_in_order(), signalbox.close_windows();
     v_now := signalbox.now();
+    v_checked := coalesce((select seq from signalbox.order_checks order by seq desc limit 1), 0);
     for v_channel in
         select * from signalbox.sending_channels(p_channels, p_others)
         -- In the snapshot that reads the policy: apply may just have changed a channel's kind.
@@ -61,5 +63,9 @@ begin
         continue when search_from is null;
         return next;
     end loop;
+    -- vet_sends has withdrawn an effect, and the next round gives the one behind it its turn.
+    if (select true from signalbox.order_checks where seq > v_checked order by seq limit 1) then
+        return query select null::integer, null::bigint[], null::timestamptz, null::integer, true;
+    end if;
 end
 $$;
