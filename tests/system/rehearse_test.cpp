@@ -11,6 +11,8 @@
 
 #include <csignal>
 
+#include <QDirIterator>
+
 using namespace signalbox;
 using namespace signalbox::test;
 
@@ -79,6 +81,15 @@ private slots:
                 elements << report.name().toString();
         }
         QCOMPARE(elements.join(' '), "testsuites testsuite testcase failure testcase error testcase error");
+    }
+
+    void aScenarioMayHaveOldLineEndsAndAStatusInQuotes() {
+        const QTemporaryDir folder;
+        writtenFile(folder.filePath("all.yaml"),
+                    "channels: {hook: {kind: slack, url: '${env:U}'}}\nroutes: {all: {event: e, to: hook}}");
+        writtenFile(folder.filePath("a.scenario.yaml"),
+                    "# Old\rreplies: {hook: '400'}\rsteps: [{emit: e}, {expect: {failed: {hook: 1}}}]\r");
+        VERIFY_CONTAINS(rehearse({folder.path()}).output, "1 passed");
     }
 
     void aRehearsalThatIsKilledLeavesNoServer() {

@@ -29,6 +29,7 @@ public:
           m_decimalMark(addSigns("Decimal mark", {{"Point", '.'}, {"Comma", ','}})), m_actor(shell.session.actor()) {
         m_preview->setAccessibleName("Preview");
         m_preview->setReadOnly(true);
+        m_preview->setMaximumHeight(150);
         m_preview->setTabChangesFocus(true);
         m_preview->setPlaceholderText("Name the event to see the first rows as events.");
         form()->addRow(m_preview);

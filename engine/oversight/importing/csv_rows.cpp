@@ -4,6 +4,8 @@
 
 #include <csv.h>
 
+#include <algorithm>
+
 namespace signalbox {
 
 std::size_t CsvRow::width() const {

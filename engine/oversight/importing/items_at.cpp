@@ -4,6 +4,8 @@
 #include "signalbox/core/path.h"
 #include "signalbox/core/text.h"
 
+#include <algorithm>
+
 namespace signalbox {
 namespace {
 

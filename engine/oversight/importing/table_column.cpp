@@ -5,6 +5,9 @@
 #include "signalbox/core/text.h"
 #include "signalbox/oversight/importing/written_numbers.h"
 
+#include <algorithm>
+#include <map>
+
 namespace signalbox {
 namespace {
 

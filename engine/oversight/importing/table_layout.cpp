@@ -5,6 +5,9 @@
 #include "signalbox/core/text_decoding.h"
 #include "signalbox/oversight/importing/table_column.h"
 
+#include <algorithm>
+#include <map>
+
 namespace signalbox {
 namespace {
 

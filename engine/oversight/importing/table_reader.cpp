@@ -7,7 +7,23 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace signalbox {
+
+namespace {
+
+bool looksLikeTotals(const CsvRow& row) {
+    static const std::set<std::string> labels{"total", "totals", "grandtotal", "sum", "summe", "gesamt"};
+    std::vector<std::string> cells = row.cells;
+    std::erase(cells, "");
+    std::erase(cells.front(), ':');
+    return cells.size() > 1 && labels.contains(foldedName(cells.front())) &&
+           std::all_of(cells.begin() + 1, cells.end(),
+                       [](const std::string& cell) { return numberWithMark(cell, '.') || numberWithMark(cell, ','); });
+}
+
+} // namespace
 
 TableReader::TableReader(const std::string& beginning, TextSource text, Options options)
     : m_options(std::move(options)),
@@ -101,7 +117,7 @@ std::optional<FileRecord> TableReader::next() {
     std::optional<CsvRow> row;
     // Files that were joined repeat their header.
     do
-        row = m_rows.next();
+        row = m_ahead ? std::exchange(m_ahead, std::nullopt) : m_rows.next();
     while (row && (row->line <= m_layout.header.line || row->cells == m_layout.header.cells));
     if (!row)
         return std::nullopt;
@@ -111,6 +127,8 @@ std::optional<FileRecord> TableReader::next() {
     } catch (const InvalidInput& mistake) {
         record.problem = mistake.what();
     }
+    if (looksLikeTotals(*row) && !(m_ahead = m_rows.next()))
+        record.problem = "the last row seems to hold the totals of the others. If it is an event, move it up";
     return record;
 }
 

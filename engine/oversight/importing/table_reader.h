@@ -33,6 +33,8 @@ private:
     Options m_options;
     TableLayout m_layout;
     CsvRows m_rows;
+    /// Read to see whether the row before it was the last.
+    std::optional<CsvRow> m_ahead;
     /// By the event's name.
     std::map<std::string, std::vector<TableColumn>> m_columns;
 };

@@ -71,6 +71,15 @@ void TextDecoder::convert(std::string_view bytes, bool atEnd, std::string& text)
     }
 }
 
+std::string withUnixLines(const std::string& decoded) {
+    std::string text;
+    for (std::size_t i = 0; i < decoded.size(); ++i) {
+        if (decoded[i] != '\r' || decoded[i + 1] != '\n')
+            text += decoded[i] == '\r' ? '\n' : decoded[i];
+    }
+    return text;
+}
+
 std::string encodingProblem(std::string_view text) {
     const std::size_t offset = firstUndecodableByte(text);
     if (offset == std::string_view::npos)

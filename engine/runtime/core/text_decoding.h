@@ -12,6 +12,9 @@ namespace signalbox {
 /// Anything else throws InvalidInput whose message begins "line N: " and whose field is N.
 std::string decodeText(std::string_view bytes);
 
+/// With LF for each CR and CRLF.
+std::string withUnixLines(const std::string& decoded);
+
 /// `decodeText` piece by piece. What is not text stays in the output as broken UTF-8, so that a reader can
 /// refuse one line and go on.
 class TextDecoder {

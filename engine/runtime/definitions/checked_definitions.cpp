@@ -12,16 +12,6 @@
 namespace signalbox {
 namespace {
 
-/// yaml-cpp does not take a lone CR for the end of a line.
-std::string withUnixLines(const std::string& decoded) {
-    std::string text;
-    for (std::size_t i = 0; i < decoded.size(); ++i) {
-        if (decoded[i] != '\r' || decoded[i + 1] != '\n')
-            text += decoded[i] == '\r' ? '\n' : decoded[i];
-    }
-    return text;
-}
-
 int columnInCharacters(std::string_view text, const YamlPlace& place) {
     for (int line = 1; line < place.line; ++line)
         text.remove_prefix(text.find('\n') + 1);

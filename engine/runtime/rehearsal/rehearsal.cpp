@@ -8,6 +8,8 @@
 #include "signalbox/tasks/task.h"
 #include "signalbox/worker/worker.h"
 
+#include <algorithm>
+
 namespace signalbox {
 
 static Reply asReply(const RehearsedReply& rehearsed) {

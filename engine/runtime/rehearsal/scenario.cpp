@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace signalbox {
 namespace {
 
@@ -18,7 +20,7 @@ struct ScenarioStep {
 RehearsedReply readReply(YamlNode& node) {
     constexpr int leastStatus = 200;
     constexpr int mostStatus = 599;
-    if (node.value.isNumber())
+    if (Json::isNumberText(node.value.text()))
         return {node.integer(leastStatus, mostStatus)};
     if (!node.value.isObject())
         return node.oneOf({"hang_up", "refuse"}) == "refuse" ? RehearsedReply::refuse() : RehearsedReply::hangUp();
@@ -165,7 +167,7 @@ private:
 template <typename Read>
 auto readingScenario(const DefinitionsFile& scenario, const Read& read) {
     try {
-        YamlNode file = readYaml(decodeText(scenario.bytes));
+        YamlNode file = readYaml(withUnixLines(decodeText(scenario.bytes)));
         if (!file.value.isObject())
             file.fail("a scenario is a map with start, replies and steps");
         file.members({"start", "replies", "steps"});

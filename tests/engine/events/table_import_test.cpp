@@ -93,6 +93,8 @@ private slots:
         row("invoiceId,total\na,1\n\"b,2\nc,3\n",
             "line 3: a quote in this row is never closed. The import is complete up to line 2");
         row("a,1\nb,2\n", "needs a header that names the event's fields, such as");
+        row("invoiceId,total\nTotal,1\na,2\nTotal:,3\n",
+            "`Total`,`total`:1}\n{`invoiceId`:`a`,`total`:2}\n4: the last row seems to hold the totals");
         row("total,Total\n1,2\n", "are for the same field");
         row(",total\n0,1\n", "line 1: column 1 has values and no name");
         row("PK\x03\x04", "save the sheet as CSV");
