@@ -4,6 +4,10 @@
 #include "signalbox/definitions/definitions.h"
 #include "signalbox/workflows/known_names.h"
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 namespace signalbox {
 namespace {
 

@@ -4,6 +4,7 @@
 
 #include <cctz/time_zone.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <set>

@@ -5,6 +5,7 @@
 #include "signalbox/http/trace_context.h"
 #include "signalbox/tasks/filter_template.h"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 #include <thread>

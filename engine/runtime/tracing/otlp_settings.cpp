@@ -9,6 +9,7 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include <charconv>
+#include <cmath>
 
 namespace signalbox {
 namespace {

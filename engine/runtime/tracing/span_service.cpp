@@ -5,6 +5,7 @@
 #include "signalbox/tracing/otlp_json.h"
 #include "signalbox/tracing/otlp_settings.h"
 
+#include <algorithm>
 #include <deque>
 
 namespace signalbox {

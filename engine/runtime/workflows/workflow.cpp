@@ -4,6 +4,8 @@
 #include "signalbox/tasks/filter_template.h"
 #include "signalbox/workflows/step_list.h"
 
+#include <map>
+
 namespace signalbox {
 namespace {
 
