@@ -138,9 +138,11 @@ void measureSleepers(const Bench& bench) {
                            .waitsFor = std::vector<std::string>()});
             emitMany(database, "nap", sleepers);
             worker.drain();
-            database.query("select count(signalbox.set_schedule('s' || n, '0 ' || (date_part('hour', now() at time "
-                           "zone 'UTC')::int + 12) % 24 || ' * * *', 'UTC', 'leap')) from "
-                           "generate_series(1, $1::int) n",
+            // Copies of one, as setting each would take minutes.
+            database.query("select signalbox.set_schedule('s', '0 0 29 2 *', 'UTC', 'leap')");
+            database.query("insert into signalbox.schedule_states (name, settings, next_at, planned_at, origin)"
+                           " select name || n, settings, next_at, planned_at, origin from signalbox.schedule_states, "
+                           "generate_series(2, $1::int) n",
                            sleepers / 10);
             expectCount(database, "executions where state = 'waiting'", sleepers);
         }
