@@ -16,7 +16,12 @@ void TestDatabase::advanceClock(Duration step) const {
     Connection server(m_serverUrl);
     server.script("alter database " + m_name + " set signalbox.fake_now = '" + formatTimestamp(time) + "'");
     const std::string sessions =
-        server.query("select array(select pid from pg_stat_activity where datname = $1)", m_name).value().text();
+        server
+            .query(
+                "select array(select pid from pg_stat_activity where datname = $1 and backend_type = 'client backend')",
+                m_name)
+            .value()
+            .text();
     while (
         !server.query("select pg_terminate_backend(pid) from pg_stat_activity where pid = any($1)", sessions).empty())
         std::this_thread::sleep_for(std::chrono::milliseconds(2));

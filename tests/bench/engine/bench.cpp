@@ -6,10 +6,24 @@
 
 namespace signalbox::bench {
 
+static void printProfile(const TestDatabase& database) {
+    // A session reports its figures when it ends.
+    Connection own(database.url());
+    own.query("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and pid "
+              "<> pg_backend_pid()");
+    for (const Row row :
+         own.query("select funcname, calls, round(self_time), round(total_time) from pg_stat_user_functions "
+                   "order by self_time desc limit 40"))
+        fmt::print("  {:26} {:>7} calls {:>6} ms alone {:>6} ms in all\n", row[0].view(), row[1].view(), row[2].view(),
+                   row[3].view());
+}
+
 double Bench::onNewDatabase(const std::function<double(const TestDatabase&)>& measure) const {
     const TestDatabase database(server);
     database.query("checkpoint");
     const double figure = measure(database);
+    if (showsProfile)
+        printProfile(database);
     Connection(server.cluster().url("postgres")).script("drop database " + database.name() + " with (force)");
     return figure;
 }
@@ -18,6 +32,17 @@ double Bench::median(const std::function<double(const TestDatabase&)>& measure) 
     std::vector<double> samples(static_cast<std::size_t>(runs));
     std::ranges::generate(samples, [&] { return onNewDatabase(measure); });
     return medianOf(samples);
+}
+
+std::vector<double> Bench::medians(const std::vector<std::function<double(const TestDatabase&)>>& measures) const {
+    std::vector<std::vector<double>> samples(measures.size());
+    for (int run = 0; run < runs; ++run) {
+        for (std::size_t index = 0; index < measures.size(); ++index)
+            samples[index].push_back(onNewDatabase(measures[index]));
+    }
+    std::vector<double> figures(measures.size());
+    std::ranges::transform(samples, figures.begin(), medianOf);
+    return figures;
 }
 
 double Bench::runPeer(const TestDatabase& database, const std::string& peer, const std::string& workload,
@@ -64,6 +89,26 @@ void inParallel(int count, int threads, const std::function<void(int)>& action) 
     }
     for (auto& loop : loops)
         loop.get();
+}
+
+void waitUntil(const std::function<bool()>& condition) {
+    while (!condition())
+        std::this_thread::sleep_for(Duration(20));
+}
+
+int completedExecutions(const TestDatabase& database) {
+    return database.number(
+        "select coalesce(sum(value), 0) from signalbox.counters where metric = 'executions.completed'");
+}
+
+void defineOrders(const Database& database, const std::vector<std::string>& withAbout) {
+    applyDefinitions(database, DefinitionsFile::read(SIGNALBOX_SOURCE_DIR "/resources/examples/orders.yaml"));
+    Json document = currentDefinitions(database).document;
+    document.erase("routes");
+    document.member("channels").erase("billing-hook");
+    for (const std::string& event : withAbout)
+        document.member("events").member(event).set("about", {{"invoice", "invoiceId"}, {"amount", "total"}});
+    applyDefinitions(database, {"bench", toYaml(document)});
 }
 
 Json payment(int n) {

@@ -6,10 +6,8 @@
 namespace signalbox::bench {
 namespace {
 
-void waitUntil(const std::function<bool()>& condition) {
-    while (!condition())
-        std::this_thread::sleep_for(std::chrono::milliseconds(2));
-}
+constexpr int latencySamples = 200;
+constexpr int pauseMs = 25;
 
 } // namespace
 
@@ -83,31 +81,31 @@ void compareResume(const Bench& bench) {
                     peersAt(bench, {"dbos"}, "resume", {{"count", count}})});
 }
 
+double emitToStart(const TestDatabase& database) {
+    std::binary_semaphore started(0);
+    std::chrono::steady_clock::time_point startedAt;
+    Worker worker(database);
+    worker.define({.name = "task", .event = "paid", .run = [&](Context&) {
+                       startedAt = std::chrono::steady_clock::now();
+                       started.release();
+                   }});
+    worker.start();
+    const Client client{Database(database.url())};
+    std::vector<double> samples;
+    for (int n = 0; n < latencySamples; ++n) {
+        std::this_thread::sleep_for(Duration(pauseMs));
+        const auto start = std::chrono::steady_clock::now();
+        client.emit("paid", payment(n));
+        started.acquire();
+        samples.push_back(std::chrono::duration<double, std::milli>(startedAt - start).count());
+    }
+    return medianOf(samples);
+}
+
 void compareLatency(const Bench& bench) {
-    static constexpr int count = 200;
-    static constexpr int pauseMs = 25;
-    const auto own = [](const TestDatabase& database) {
-        std::binary_semaphore started(0);
-        std::chrono::steady_clock::time_point startedAt;
-        Worker worker(database);
-        worker.define({.name = "task", .event = "paid", .run = [&](Context&) {
-                           startedAt = std::chrono::steady_clock::now();
-                           started.release();
-                       }});
-        worker.start();
-        const Client client{Database(database.url())};
-        std::vector<double> samples;
-        for (int n = 0; n < count; ++n) {
-            std::this_thread::sleep_for(Duration(pauseMs));
-            const auto start = std::chrono::steady_clock::now();
-            client.emit("paid", payment(n));
-            started.acquire();
-            samples.push_back(std::chrono::duration<double, std::milli>(startedAt - start).count());
-        }
-        return medianOf(samples);
-    };
-    compare(bench, {"emit to task start when idle", 1, own,
-                    peersAt(bench, {"graphile-worker"}, "latency", {{"count", count}, {"pauseMs", pauseMs}}), true});
+    compare(bench,
+            {"emit to task start when idle", 1, emitToStart,
+             peersAt(bench, {"graphile-worker"}, "latency", {{"count", latencySamples}, {"pauseMs", pauseMs}}), true});
 }
 
 void compareWebhooks(const Bench& bench) {

@@ -18,7 +18,11 @@ int main(int argc, char** argv) try {
         {"costs", measureCosts},         {"status", measureStatus},
         {"sleepers", measureSleepers},   {"tracing", measureTracing},
         {"debounce", measureDebounce},   {"trials", measureWorkflowBacktest},
-        {"steady", measureSteadyLoad}};
+        {"http", measureHttpIntake},     {"orders", compareOrdersOverHttp},
+        {"calls", compareCalls},         {"steps", measureSteps},
+        {"hops", measureRoundTrips},     {"apply", measureApply},
+        {"filters", measureWaitFilters}, {"storage", measureStorage},
+        {"haul", measureLongHaul},       {"steady", measureSteadyLoad}};
     QStringList names;
     for (const auto& part : parts)
         names << part.first;
@@ -30,6 +34,8 @@ int main(int argc, char** argv) try {
     options.addOptions({{"runs", "Runs behind each median.", "count", "3"},
                         {"minutes", "How long the steady load's transaction stays open.", "count", "10"},
                         {"waits", "Open waits in the match, a multiple of 10000 from 50000.", "count", "1000000"},
+                        {"day", "Events on each day of the long haul, a multiple of 100.", "count", "50000"},
+                        {"profile", "Lists the SQL functions that took longest in each run."},
                         {"no-peers", "Measures Signalbox alone, and needs no Node."}});
     options.process(application);
     for (const QString& name : options.positionalArguments()) {
@@ -39,9 +45,15 @@ int main(int argc, char** argv) try {
     qputenv("SIGNALBOX_LOG", "warn");
     setvbuf(stdout, nullptr, _IOLBF, 0);
 
-    signalbox::test::TestServer server({"fsync=on", "synchronous_commit=on", "shared_buffers=2GB", "max_wal_size=4GB"});
-    const Bench bench{server, options.value("runs").toInt(), options.value("minutes").toInt(),
-                      options.value("waits").toInt(), !options.isSet("no-peers")};
+    signalbox::test::TestServer server({"fsync=on", "synchronous_commit=on", "shared_buffers=2GB", "max_wal_size=4GB",
+                                        options.isSet("profile") ? "track_functions=all" : "track_functions=none"});
+    const Bench bench{server,
+                      options.value("runs").toInt(),
+                      options.value("minutes").toInt(),
+                      options.value("waits").toInt(),
+                      options.value("day").toInt(),
+                      !options.isSet("no-peers"),
+                      options.isSet("profile")};
     for (const auto& [name, run] : parts) {
         if (options.positionalArguments().isEmpty() || options.positionalArguments().contains(name))
             run(bench);

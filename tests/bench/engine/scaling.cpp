@@ -1,4 +1,4 @@
-#include "tests/bench/engine/comparison.h"
+#include "tests/bench/engine/bench.h"
 #include "tests/support/engine_helpers.h"
 
 namespace signalbox::bench {
@@ -14,15 +14,15 @@ void runMatcherDry(const Database& database) {
 /// What a worker does with "waiter", without a round trip for each. The waits have yet to look back.
 void beginWaits(const Database& database) {
     inParallel(2, 2, [&](int) {
-        while (database
-                   .query("select count(*), "
-                          "signalbox.begin_waits(array_agg(jsonb_populate_record(null::signalbox.step_action, "
-                          "jsonb_build_object("
-                          "'execution_id', execution_id, 'step', 'payment', 'name', 'paid', 'span', '3 days', 'value', "
-                          "jsonb_build_object('currency', 'EUR', 'invoiceId', 'inv-' || input))))) "
-                          "from signalbox.claim_jobs('bench', null, '{waiter}', 5000, '1h')")
-                   .value()
-                   .integer() > 0) {
+        while (
+            database
+                .query("select count(*), signalbox.begin_waits(array_agg(jsonb_populate_record("
+                       "null::signalbox.step_action, jsonb_build_object('execution_id', execution_id, 'kind', 'wait', "
+                       "'step', 'payment', 'span', '3 days', 'value', jsonb_build_array(jsonb_build_object('event', "
+                       "'paid', 'filter', jsonb_build_object('currency', 'EUR', 'invoiceId', 'inv-' || input))))))) "
+                       "from signalbox.claim_jobs('bench', null, '{waiter}', 5000, '1h')")
+                .value()
+                .integer() > 0) {
         }
     });
 }
@@ -103,11 +103,8 @@ void measureMatch(const Bench& bench) {
     const double few = bench.median([](const TestDatabase& database) { return matchRate(database, 10'000, 1); });
     const double many =
         bench.onNewDatabase([&](const TestDatabase& database) { return matchRate(database, bench.manyWaits, 5); });
-    const double floor =
-        bench.median([&](const TestDatabase& database) { return floorRate(database, "match.sql", bench.manyWaits); });
-    fmt::print("match and resume with {} open waits: {:.0f} events/s, {:.0f}% of the floor of {:.0f} (target 70%); "
-               "with 10000: {:.0f} events/s\n",
-               bench.manyWaits, many, 100 * many / floor, floor, few);
+    fmt::print("match and resume: {:.0f} events/s with {} open waits, and {:.0f} with 10000\n", many, bench.manyWaits,
+               few);
 }
 
 void measureScaling(const Bench& bench) {

@@ -6,17 +6,6 @@
 namespace signalbox::bench {
 namespace {
 
-/// The workflow of the example file, without its routes.
-void defineOrders(const Database& database, const std::vector<std::string>& withAbout) {
-    applyDefinitions(database, DefinitionsFile::read(SIGNALBOX_SOURCE_DIR "/resources/examples/orders.yaml"));
-    Json document = currentDefinitions(database).document;
-    document.erase("routes");
-    document.member("channels").erase("billing-hook");
-    for (const std::string& event : withAbout)
-        document.member("events").member(event).set("about", {{"invoice", "invoiceId"}, {"amount", "total"}});
-    applyDefinitions(database, {"bench", toYaml(document)});
-}
-
 void emitMany(const Database& database, const char* name, int count) {
     database.query(
         "select count(*) from generate_series(0, $2 / 1000 - 1) b, signalbox.emit_events($1, array(select "
@@ -89,19 +78,13 @@ void measureCosts(const Bench& bench) {
             end loop; end $$)");
         return rateWith({})(database);
     };
-    const std::vector<std::function<double(const TestDatabase&)>> variants{
-        rateWith({}), withoutRollups, rateWith({"order.placed", "invoice.paid"}), rateWith({"other.event"})};
-    std::vector<std::vector<double>> rates(variants.size());
-    for (int run = 0; run < bench.runs; ++run) {
-        for (std::size_t index = 0; index < variants.size(); ++index)
-            rates[index].push_back(bench.onNewDatabase(variants[index]));
-    }
-    const double plain = medianOf(rates[0]);
+    const std::vector<double> rates = bench.medians(
+        {rateWith({}), withoutRollups, rateWith({"order.placed", "invoice.paid"}), rateWith({"other.event"})});
+    const double plain = rates[0];
     fmt::print("the order workflow: {:.0f}/s. Its rollups cost {:.0f}% (target 10%), two keys of about {:.0f}% (target "
                "15%), and "
                "an about on another event {:.0f}% (target 0)\n",
-               plain, 100 * (1 - plain / medianOf(rates[1])), 100 * (1 - medianOf(rates[2]) / plain),
-               100 * (1 - medianOf(rates[3]) / plain));
+               plain, 100 * (1 - plain / rates[1]), 100 * (1 - rates[2] / plain), 100 * (1 - rates[3] / plain));
 }
 
 void measureTracing(const Bench& bench) {

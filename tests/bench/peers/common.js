@@ -1,4 +1,5 @@
 // What the peers' scripts share. Each takes a workload's name and its settings as JSON, and prints one number.
+import http from 'node:http';
 import pg from 'pg';
 
 export const [workload, settings] = [process.argv[2], JSON.parse(process.argv[3])];
@@ -38,6 +39,17 @@ export async function inParallel(count, clients, action) {
  * @param {(items: T[]) => Promise<unknown>} action */
 export const inBatches = (count, clients, item, action) =>
   inParallel(count / 1000, clients, (batch) => action(Array.from({length: 1000}, (_, i) => item(batch * 1000 + i))));
+
+// Node's http module with keep-alive is several times as fast as its fetch.
+const agent = new http.Agent({keepAlive: true, maxSockets: 128});
+
+/** Posts to the receiver, and gives its status. @param {string} id @param {unknown} data */
+export const callService = (id, data) => new Promise((resolve, reject) => {
+  const body = JSON.stringify(data);
+  const headers = {'content-type': 'application/json', 'content-length': Buffer.byteLength(body), 'webhook-id': id};
+  http.request(settings.receiver, {method: 'POST', agent, headers}, (reply) => reply.resume().on('end', () => resolve(reply.statusCode)))
+    .on('error', reject).end(body);
+});
 
 /** Items per second. @param {() => Promise<unknown>} action */
 export async function rate(action) {

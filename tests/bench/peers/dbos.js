@@ -1,5 +1,5 @@
 import {DBOS} from '@dbos-inc/dbos-sdk';
-import {countdown, expectCount, inParallel, number, payload, rate, report, settings, settle, sleep} from './common.js';
+import {callService, countdown, expectCount, inParallel, number, payload, rate, report, settings, settle, sleep} from './common.js';
 
 const received = countdown();
 const waiter = DBOS.registerWorkflow(async () => {
@@ -13,6 +13,11 @@ const order = DBOS.registerWorkflow(async (invoiceId) => {
   await DBOS.setEvent('released', {invoiceId, total: payment.total});
   received.add();
 }, {name: 'order'});
+
+const fulfil = DBOS.registerWorkflow(async (payment) => {
+  for (const name of ['reserve', 'charge', 'ship']) await DBOS.runStep(() => callService(`${payment.invoiceId}/${name}`, payment), {name});
+  received.add();
+}, {name: 'fulfil'});
 
 const allFinished = async () => {
   await received.all;
@@ -34,6 +39,10 @@ await report({
     await expectCount('select count(*) from dbos.workflow_events', settings.count);
     return result;
   },
+  calls: () => rate(async () => {
+    await inParallel(settings.count, 16, (n) => DBOS.startWorkflow(fulfil, {workflowID: `inv-${n}`})(payload(n)));
+    await allFinished();
+  }),
   async resume() {
     await inParallel(settings.count, 16, (n) => DBOS.startWorkflow(waiter, {workflowID: `inv-${n}`})());
     // A workflow that waits has recorded its deadline.

@@ -1,6 +1,5 @@
-import http from 'node:http';
 import {Logger, makeWorkerUtils, run} from 'graphile-worker';
-import {countdown, expectCount, inBatches, inParallel, latency, number, payload, rate, report, settings, settle, sleep} from './common.js';
+import {callService, countdown, expectCount, inBatches, inParallel, latency, number, payload, rate, report, settings, settle, sleep} from './common.js';
 
 const options = {connectionString: settings.url, logger: new Logger(() => () => {})};
 const utils = await makeWorkerUtils(options);
@@ -23,14 +22,7 @@ async function drain(concurrentJobs, makePayload, handle) {
   });
 }
 
-// Node's http module with keep-alive is several times as fast as its fetch.
-const agent = new http.Agent({keepAlive: true});
-const post = (data, job) => new Promise((resolve, reject) => {
-  const body = JSON.stringify({type: 'paid', timestamp: job.created_at, data});
-  const headers = {'content-type': 'application/json', 'content-length': Buffer.byteLength(body), 'webhook-id': job.id};
-  http.request(settings.receiver, {method: 'POST', agent, headers}, (reply) => reply.resume().on('end', resolve))
-    .on('error', reject).end(body);
-});
+const post = (data, job) => callService(job.id, {type: 'paid', timestamp: job.created_at, data});
 
 await report({
   async emit() {
