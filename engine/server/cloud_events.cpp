@@ -18,12 +18,10 @@ struct CloudEvent {
     Json attributes = Json::object();
     Json payload = Json::object();
 
-    const std::string& type() const { return attributes["type"].text(); }
-
     /// The event's own trace goes before that of the request which has brought it.
-    EmitOptions options(const Request& request) const {
+    AskedEvent askedBy(const Request& request) const {
         // As a JSON array, source "a b" with id "c" differs from source "a" with id "b c".
-        return {Json::array({attributes["source"], attributes["id"]}).dump(),
+        return {attributes["type"].text(), payload, Json::array({attributes["source"], attributes["id"]}).dump(),
                 withTraceContext(withTraceContext({{"cloudevent", attributes}}, request),
                                  attributes["traceparent"].text(), attributes["tracestate"].text())};
     }
@@ -116,8 +114,9 @@ Response emitBatch(const Client& client, const Request& request, const Json& bat
         const std::size_t index = ids.items().size();
         const auto placed = [&](const Error& error) { return fmt::format("at index {}: {}", index, error.what()); };
         try {
-            const CloudEvent event = fromStructured(envelope);
-            ids.push(client.emitEvent(*connection, event.type(), event.payload, event.options(request)).id.text());
+            const AskedEvent event = fromStructured(envelope).askedBy(request);
+            ids.push(
+                client.emitEvent(*connection, event.name, event.payload, {event.dedupeKey, event.metadata}).id.text());
         } catch (const SchemaViolation& error) {
             throw SchemaViolation(placed(error), fmt::format("/{}/data{}", index, error.field()));
         } catch (const TooLarge& error) {
@@ -143,10 +142,10 @@ Response allowCloudEvents(const Client& /*client*/, Request& request, const std:
     return response;
 }
 
-Response postCloudEvents(const Client& client, Request& request, const std::string& /*name*/) {
+std::optional<AskedEvent> readCloudEvent(const Request& request, const std::string& /*name*/) {
     const std::string type = request.mediaType();
     if (type == "application/cloudevents-batch+json")
-        return emitBatch(client, request, Json::parse(decodeText(request.body), maxPayloadDepth + 2));
+        return std::nullopt;
     const bool structured = type == "application/cloudevents+json";
     if (!structured && type.starts_with("application/cloudevents"))
         throw Refusal(415, "of the CloudEvents formats only JSON is accepted");
@@ -155,7 +154,13 @@ Response postCloudEvents(const Client& client, Request& request, const std::stri
                            "or post plain JSON to /v1/events/{name}");
     const CloudEvent event =
         structured ? fromStructured(Json::parse(decodeText(request.body), maxPayloadDepth + 1)) : fromBinary(request);
-    return emittedResponse(client.emitEvent(event.type(), event.payload, event.options(request)));
+    return event.askedBy(request);
+}
+
+Response postCloudEvents(const Client& client, Request& request, const std::string& name) {
+    if (const std::optional<AskedEvent> event = readCloudEvent(request, name))
+        return emittedResponse(event->emitAlone(client));
+    return emitBatch(client, request, Json::parse(decodeText(request.body), maxPayloadDepth + 2));
 }
 
 } // namespace signalbox::http

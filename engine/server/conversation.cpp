@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::chrono::seconds longestWaitForAThread{10};
 constexpr std::chrono::seconds longestWaitForRoom{5};
+// A larger body would keep the others waiting while it is parsed.
+constexpr std::size_t mostBytesToShareACommit = std::size_t{32} * 1024;
 constexpr std::size_t firstReadBytes = 2048;
 constexpr std::size_t bodyReadBytes = std::size_t{64} * 1024;
 
@@ -122,14 +124,14 @@ private:
         // A load balancer asks this: a worker with a spool takes deliveries without its database.
         if (request.path == "/healthz" && request.query == "for=sources" && m_site.reception.knowsSources())
             co_return Response::json(Json::parse(R"({"status": "ok"})"));
-        const std::function<Response()> answer = [&] {
-            try {
-                return admitted.endpoint->answer(m_site.client, request, admitted.name);
-            } catch (const std::exception&) {
-                return currentProblem();
-            }
-        };
-        co_return co_await atTheDatabase(answer);
+        Posting posting{request, admitted};
+        const auto readAt = startWorking();
+        if (admitted.endpoint->read && request.body.size() <= mostBytesToShareACommit)
+            co_await m_site.postings.join(posting);
+        if (posting.response)
+            co_return std::move(posting.response);
+        const std::function<Response()> answer = [&] { return answerAlone(m_site.client, posting); };
+        co_return co_await atTheDatabase(answer, readAt);
     }
 
     asio::awaitable<void> handToFeeds(const std::string& channel) {
@@ -137,7 +139,7 @@ private:
             Feeds::check(m_site.client.database(), m_parser->request(), channel);
             return Response();
         };
-        co_await atTheDatabase(check);
+        co_await atTheDatabase(check, startWorking());
         if (m_site.stopping || m_site.feeds.clientCount() >= m_site.options.maxConnections / 2)
             throw Refusal(503, "this worker has as many feed clients as it takes");
         m_isHandedOn = true;
@@ -145,12 +147,14 @@ private:
     }
 
     asio::awaitable<Response> atTheReception(const std::string& source) {
-        m_isWorking = true;
-        const auto queuedAt = std::chrono::steady_clock::now();
+        Reception::Delivery delivery{{source, std::move(m_parser->request())}, startWorking()};
+        if (delivery.arrival.request.body.size() <= mostBytesToShareACommit)
+            co_await m_site.deliveries.join(delivery);
+        if (delivery.response)
+            co_return *std::move(delivery.response);
         const auto receive = [&] {
             try {
-                return m_site.reception.receive(source, m_parser->request(),
-                                                std::chrono::steady_clock::now() - queuedAt > std::chrono::seconds(1));
+                return m_site.reception.receive(delivery);
             } catch (const std::exception&) {
                 return currentProblem();
             }
@@ -158,9 +162,13 @@ private:
         co_return co_await onPool(m_site.receivers, receive);
     }
 
-    asio::awaitable<Response> atTheDatabase(const std::function<Response()>& work) {
+    std::chrono::steady_clock::time_point startWorking() {
         m_isWorking = true;
-        const auto queuedAt = std::chrono::steady_clock::now();
+        return std::chrono::steady_clock::now();
+    }
+
+    asio::awaitable<Response> atTheDatabase(const std::function<Response()>& work,
+                                            std::chrono::steady_clock::time_point queuedAt) {
         const auto unlessTooLate = [&] {
             if (m_site.stopping || std::chrono::steady_clock::now() - queuedAt > longestWaitForAThread)
                 throw Refusal(503, m_site.stopping ? "the worker is stopping" : "the database is not keeping up");

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "signalbox/events/client.h"
+#include "signalbox/server/batcher.h"
+#include "signalbox/server/endpoints.h"
 #include "signalbox/server/feeds.h"
 #include "signalbox/server/peers.h"
 #include "signalbox/server/server.h"
@@ -18,6 +20,9 @@ struct Site {
     /// It takes no new connections, and ends each of the others with its next answer.
     bool isLeaving = false;
     std::atomic<bool> stopping = false;
+    /// Small requests are tried together first, and what is left of them goes to the pools.
+    Batcher<Posting> postings{[this](auto batch) { answerTogether(client, batch); }};
+    Batcher<Reception::Delivery> deliveries{[this](auto batch) { reception.receiveTogether(batch); }};
     asio::thread_pool emitters{8};
     /// Apart, so that a delivery reaches the spool while emits wait for the database.
     asio::thread_pool receivers{8};

@@ -4,6 +4,7 @@
 #include "signalbox/database/migrations.h"
 #include "signalbox/http/trace_context.h"
 #include "signalbox/server/access.h"
+#include "signalbox/server/responses.h"
 #include "signalbox/sources/source.h"
 
 #include <array>
@@ -14,13 +15,14 @@ namespace {
 // A batch holds many payloads, and a form takes three bytes for most of JSON's punctuation.
 constexpr std::size_t envelopeBytes = 4 * maxPayloadBytes;
 
-constexpr std::array<Endpoint, 7> allEndpoints{{{"POST", "/v1/events/", postEvent, true, maxPayloadBytes},
-                                                {"OPTIONS", "/v1/events", allowCloudEvents, false, 0},
-                                                {"POST", "/v1/events", postCloudEvents, true, envelopeBytes},
-                                                {"POST", sourcesPath, nullptr, false, maxDeliveryBytes},
-                                                {"GET", feedsPath, nullptr, true, 0},
-                                                {"GET", "/metrics", getMetrics, true, 0},
-                                                {"GET", "/healthz", getHealth, false, 0}}};
+constexpr std::array<Endpoint, 7> allEndpoints{
+    {{"POST", "/v1/events/", postEvent, true, maxPayloadBytes, readEvent},
+     {"OPTIONS", "/v1/events", allowCloudEvents, false, 0},
+     {"POST", "/v1/events", postCloudEvents, true, envelopeBytes, readCloudEvent},
+     {"POST", sourcesPath, nullptr, false, maxDeliveryBytes},
+     {"GET", feedsPath, nullptr, true, 0},
+     {"GET", "/metrics", getMetrics, true, 0},
+     {"GET", "/healthz", getHealth, false, 0}}};
 
 } // namespace
 
@@ -53,9 +55,40 @@ Response emittedResponse(const Emitted& emitted) {
     return Response::ofEmit(emitted.id.text(), emitted.repeated);
 }
 
+void answerTogether(const Client& client, std::span<Posting* const> postings) {
+    JointEmit joint(client);
+    for (Posting* posting : postings) {
+        try {
+            posting->event = posting->admitted.endpoint->read(posting->request, posting->admitted.name);
+            if (posting->event)
+                joint.add(*posting->event,
+                          [posting](const Emitted& emitted) { posting->response = emittedResponse(emitted); });
+        } catch (const InvalidInput&) {
+            posting->response = currentProblem();
+        } catch (const Refusal&) {
+            posting->response = currentProblem();
+        } catch (const std::exception&) {
+            // The database is in trouble, and each would wait for it in turn.
+            break;
+        }
+    }
+    joint.commit();
+}
+
+Response answerAlone(const Client& client, const Posting& posting) try {
+    return posting.event ? emittedResponse(posting.event->emitAlone(client))
+                         : posting.admitted.endpoint->answer(client, posting.request, posting.admitted.name);
+} catch (const std::exception&) {
+    return currentProblem();
+}
+
+std::optional<AskedEvent> readEvent(const Request& request, const std::string& name) {
+    return AskedEvent{name, payloadFrom(request.body), request.header("idempotency-key"),
+                      withTraceContext({}, request)};
+}
+
 Response postEvent(const Client& client, Request& request, const std::string& name) {
-    return emittedResponse(client.emitEvent(name, payloadFrom(request.body),
-                                            {request.header("idempotency-key"), withTraceContext({}, request)}));
+    return emittedResponse(readEvent(request, name).value().emitAlone(client));
 }
 
 Response getHealth(const Client& client, Request& /*request*/, const std::string& /*name*/) {

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "signalbox/events/client.h"
+#include "signalbox/events/joint_emit.h"
 #include "signalbox/http/message.h"
 #include "signalbox/server/server.h"
+
+#include <span>
 
 /// What answers a request once it has been admitted and read. These wait for the database, and may throw.
 namespace signalbox::http {
@@ -13,6 +15,10 @@ Response postCloudEvents(const Client& client, Request& request, const std::stri
 Response allowCloudEvents(const Client& client, Request& request, const std::string& name);
 Response getMetrics(const Client& client, Request& request, const std::string& name);
 Response getHealth(const Client& client, Request& request, const std::string& name);
+
+/// The event of a request, unless it brings a batch.
+std::optional<AskedEvent> readEvent(const Request& request, const std::string& name);
+std::optional<AskedEvent> readCloudEvent(const Request& request, const std::string& name);
 
 Response emittedResponse(const Emitted& emitted);
 
@@ -27,12 +33,26 @@ struct Endpoint {
     Response (*answer)(const Client&, Request&, const std::string&);
     bool needsToken;
     std::size_t maxBodyBytes;
+    /// Of those that emit.
+    std::optional<AskedEvent> (*read)(const Request&, const std::string&) = nullptr;
 };
 
 struct AdmittedRequest {
     const Endpoint* endpoint = nullptr;
     std::string name;
 };
+
+/// An admitted request, whose body has been read.
+struct Posting {
+    Request& request;
+    const AdmittedRequest& admitted;
+    std::optional<AskedEvent> event = {};
+    std::optional<Response> response = {};
+};
+
+/// Gives a response to those whose events can be stored in one commit. The others are left for `answerAlone`.
+void answerTogether(const Client& client, std::span<Posting* const> postings);
+Response answerAlone(const Client& client, const Posting& posting);
 
 /// Decides on a request from its head alone. Throws Refusal.
 AdmittedRequest admit(const Request& request, const ServerOptions& options);

@@ -4,6 +4,7 @@
 #include <QTest>
 
 #include <future>
+#include <list>
 
 using namespace signalbox;
 using namespace signalbox::test;
@@ -39,6 +40,55 @@ private slots:
         open.commit();
         client.socket().waitForReadyRead();
         QCOMPARE(client.reply()["id"].toStdString(), id);
+    }
+
+    void requestsThatComeTogetherShareACommitButNotTheirFate() {
+        const ServedDatabase database;
+        database.definePaid();
+        const std::string first =
+            database.query("select signalbox.emit_event('a', p_dedupe_key => 'old')").value().text();
+        const auto holder = database.connection();
+        Transaction open(*holder);
+        holder->query("select signalbox.emit_event('a', p_dedupe_key => 'held')");
+
+        std::list<HttpClient> clients;
+        const auto send = [&](const QByteArray& name, const QByteArray& key,
+                              const QByteArray& body = "{}") -> HttpClient& {
+            clients.emplace_back(database.server.port())
+                .send(HttpClient::message("POST", "/v1/events/" + name, body, {{"Idempotency-Key", key}}));
+            return clients.back();
+        };
+        // The first request waits for its schema, and the others gather behind it.
+        const auto blocker = database.connection();
+        Transaction blocking(*blocker);
+        blocker->script("lock signalbox.event_definitions");
+        send("a", "opener");
+        database.waitUntilBlocked();
+        HttpClient& held = send("a", "held");
+        HttpClient& repeat = send("a", "old");
+        const std::vector<std::pair<HttpClient*, int>> refused{{&send("a", ""), 400},
+                                                               {&send("a", "k", "{"), 400},
+                                                               {&send("%01", "k"), 400},
+                                                               {&send("%FF", "k"), 400},
+                                                               {&send("paid", "k"), 422}};
+        std::vector<HttpClient*> plain(20);
+        for (int n = 0; n < 20; ++n)
+            plain.at(n) = &send(n % 2 == 0 ? "a" : "b", QByteArray::number(n), QByteArray::number(n));
+        QCOMPARE(database.get("/healthz").status, 200);
+        blocking.commit();
+
+        for (int n = 0; n < 20; ++n)
+            QCOMPARE(database.number("select payload from signalbox.events where id = $1",
+                                     plain.at(n)->reply()["id"].toStdString()),
+                     n);
+        QCOMPARE(repeat.reply()["id"].toStdString(), first);
+        for (const auto& [client, status] : refused)
+            QCOMPARE(client->reply().status, status);
+        QVERIFY(database.number("select count(distinct xmin::text) from signalbox.event_log where name = 'b'") < 5);
+        QVERIFY(!held.socket().waitForReadyRead(0));
+        open.commit();
+        QCOMPARE(held.reply().headers["idempotent-replayed"], "true");
+        QCOMPARE(database.count("dedupe_hits"), 2);
     }
 
     void badRequestsNameTheCause_data() {

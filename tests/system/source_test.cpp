@@ -7,6 +7,8 @@
 #include <QMessageAuthenticationCode>
 #include <QTest>
 
+#include <list>
+
 using namespace signalbox;
 using namespace signalbox::test;
 
@@ -48,6 +50,38 @@ class SourceTest : public QObject {
     }
 
 private slots:
+    void deliveriesThatComeTogetherShareACommitButNotTheirFate() {
+        const TestDatabase database;
+        define(database, "stripe", {"key"});
+        const Server server(database, {.listen = "127.0.0.1:0", .spool = m_folder.filePath("spool").toStdString()});
+        // The first waits for its schema, and the others gather behind it.
+        const auto blocker = database.connection();
+        Transaction blocking(*blocker);
+        blocker->script("lock signalbox.event_definitions");
+        std::list<HttpClient> clients;
+        for (int n = 0; n < 20; ++n) {
+            const QByteArray body =
+                n == 2 ? "{" : QString(R"({"type": "paid", "id": "d%1"})").arg(std::min(n, 18)).toUtf8();
+            clients.emplace_back(server.port())
+                .send(HttpClient::message("POST", "/v1/sources/shop", body,
+                                          signedBy("stripe", n == 1 ? "forged" : "key", body)));
+        }
+        database.waitUntilBlocked();
+        QCOMPARE(httpGet(server.port(), "/healthz").status, 200);
+        blocking.commit();
+        for (int n = 0; HttpClient & client : clients) {
+            const HttpReply reply = client.reply();
+            QCOMPARE(reply.status, n == 1 ? 401 : n == 2 ? 202 : 200);
+            if (reply.status == 200)
+                QCOMPARE(
+                    database.text("select dedupe_key from signalbox.events where id = $1", reply["id"].toStdString()),
+                    "d" + QString::number(std::min(n, 18)));
+            ++n;
+        }
+        QCOMPARE(database.count("events where name = 'shop.paid'"), 17);
+        QVERIFY(database.number("select count(distinct xmin::text) from signalbox.event_log") < 10);
+    }
+
     void onlySignedDeliveriesGoInAndEachOnce_data() {
         QTest::addColumn<QString>("kind");
         for (const char* kind : {"github", "stripe", "slack", "standard"})

@@ -6,6 +6,7 @@
 #include "signalbox/database/address.h"
 #include "signalbox/database/migrations.h"
 #include "signalbox/database/sql_files.h"
+#include "signalbox/events/joint_emit.h"
 
 namespace signalbox {
 namespace {
@@ -45,6 +46,34 @@ std::optional<Json> handshakeOf(const Arrival& arrival, const Json& settings) tr
     return std::nullopt;
 }
 
+Response asWanted(Response response, const Arrival& arrival, const Json& settings) {
+    const auto wantsEmpty = sourceKindNamed(settings["kind"].text()).wantsEmptyAnswer;
+    return wantsEmpty && wantsEmpty(arrival.request) ? Response{200, "text/plain", ""} : std::move(response);
+}
+
+/// Passes over a delivery that is to be refused, put in quarantine or split, and a handshake.
+void addIfPlain(JointEmit& joint, Reception::Delivery& delivery, const Json& settings, Timestamp now) try {
+    if (settings.isNull() || settings.find("split"))
+        return;
+    const Source source(delivery.arrival.source, settings);
+    http::Request request = delivery.arrival.request;
+    source.authenticate(request, now);
+    source.dropCredentials(request);
+    Intake intake = source.read(request);
+    if (intake.events.size() != 1)
+        return;
+    SourceEvent& event = intake.events[0];
+    joint.add({event.type, std::move(event.payload), event.deliveryId, intake.metadata, delivery.arrival.id},
+              [&](const Emitted& emitted) {
+                  delivery.response =
+                      asWanted(Response::ofEmit(emitted.id.text(), emitted.repeated), delivery.arrival, settings);
+              });
+} catch (const Refusal&) {
+    // It meets this again alone, where it is counted and logged.
+} catch (const InvalidInput&) {
+    // Likewise.
+}
+
 } // namespace
 
 Reception::Sources Reception::Sources::read(const Database& database, std::optional<std::string> only) {
@@ -62,7 +91,7 @@ void Reception::Sources::requireOwnSchema() const {
 }
 
 Reception::Reception(const Database& database, const fs::path& folder, std::int64_t mostBytes)
-    : m_forRequests(database.share(8), longestWaitForAHeldKey), m_forSpool(database.share(1), 200ms),
+    : m_forRequests(database.share(9), longestWaitForAHeldKey), m_forSpool(database.share(1), 200ms),
       m_spool(spoolRoot(folder), addressOf(database.url()), mostBytes), m_refusals(m_spool.folder() / "refusals"),
       m_watchdog([this](const std::stop_token& stop) {
           for (; !stop.stop_requested(); std::this_thread::sleep_for(m_stopping ? 5ms : 200ms)) {
@@ -86,17 +115,35 @@ Reception::~Reception() {
     m_wakeUp.notify_all();
 }
 
-Response Reception::receive(const std::string& source, http::Request& request, bool hasWaited) try {
-    return accept(source, request, hasWaited);
+void Reception::receiveTogether(std::span<Delivery* const> deliveries) try {
+    const Json known = m_spool.sources();
+    std::map<std::string, Sources> present;
+    JointEmit joint(m_forRequests);
+    for (Delivery* delivery : deliveries) {
+        const std::string& name = delivery->arrival.source;
+        if (!known.find(name) || delivery->hasWaited() || m_spool.hasBacklog())
+            continue;
+        if (!present.contains(name))
+            present.emplace(name, Sources::read(m_forRequests.database(), name)).first->second.requireOwnSchema();
+        addIfPlain(joint, *delivery, present.at(name).settings[name], present.at(name).now);
+    }
+    joint.commit();
+} catch (const std::exception& error) {
+    log::debug("deliveries could not share a commit: {}", error.what());
+}
+
+Response Reception::receive(Delivery& delivery) try {
+    return accept(delivery.arrival, delivery.hasWaited());
 } catch (const Refusal& refusal) {
     // A provider may never try again, and then this is all that is left of its event.
-    log::warn("source {} refused a delivery: {}", source, refusal.what());
+    log::warn("source {} refused a delivery: {}", delivery.arrival.source, refusal.what());
     if (refusal.status() == 503)
-        noteRefusal(source, refusal.what());
+        noteRefusal(delivery.arrival.source, refusal.what());
     throw;
 }
 
-Response Reception::accept(const std::string& source, http::Request& request, bool hasWaited) {
+Response Reception::accept(Arrival& arrival, bool hasWaited) {
+    const std::string& source = arrival.source;
     Json settings = m_spool.sources()[source];
     std::optional<Timestamp> databaseTime;
     const bool triesTheDatabase = settings.isNull() || !(hasWaited || m_spool.hasBacklog());
@@ -116,22 +163,17 @@ Response Reception::accept(const std::string& source, http::Request& request, bo
     if (settings.isNull())
         throw NotFound("there is no source " + inQuotes(source));
 
-    Arrival arrival{source, std::move(request)};
     authenticate(arrival, settings, databaseTime);
     Source(source, settings).dropCredentials(arrival.request);
-    const auto asWanted = [&](const Response& response) {
-        const auto wantsEmpty = sourceKindNamed(settings["kind"].text()).wantsEmptyAnswer;
-        return wantsEmpty && wantsEmpty(arrival.request) ? Response{200, "text/plain", ""} : response;
-    };
     try {
         if (databaseTime)
-            return asWanted(storeArrival(m_forRequests, arrival, settings));
+            return asWanted(storeArrival(m_forRequests, arrival, settings), arrival, settings);
     } catch (const Refusal&) {
         throw;
     } catch (const Error& error) {
         log::debug("source {} spools a delivery: {}", source, error.what());
     }
-    return asWanted(keep(arrival, settings, triesTheDatabase));
+    return asWanted(keep(arrival, settings, triesTheDatabase), arrival, settings);
 }
 
 void Reception::authenticate(const Arrival& arrival, const Json& settings, std::optional<Timestamp> databaseTime) try {

@@ -4,6 +4,7 @@
 #include "signalbox/spool/spool.h"
 
 #include <condition_variable>
+#include <span>
 #include <thread>
 
 namespace signalbox {
@@ -16,8 +17,22 @@ public:
     Reception(const Database& database, const std::filesystem::path& folder, std::int64_t mostBytes);
     ~Reception();
 
-    /// Throws Refusal or NotFound. One that `hasWaited` for a thread does not wait for the database too.
-    http::Response receive(const std::string& source, http::Request& request, bool hasWaited);
+    /// A request to a source, on its way to a response.
+    struct Delivery {
+        /// Neither checked yet, nor without its credentials.
+        Arrival arrival;
+        std::chrono::steady_clock::time_point readAt;
+        std::optional<http::Response> response = {};
+
+        /// Then it does not wait for the database too.
+        bool hasWaited() const { return std::chrono::steady_clock::now() - readAt > std::chrono::seconds(1); }
+    };
+
+    /// Gives a response to those that are one event each and can be stored in one commit. The others are left for
+    /// `receive`.
+    void receiveTogether(std::span<Delivery* const> deliveries);
+    /// Throws Refusal or NotFound.
+    http::Response receive(Delivery& delivery);
     /// A request to a source has been answered 503.
     void noteRefusal(const std::string& source, const std::string& cause);
     /// Whether it knows any source, so that it can work without the database.
@@ -35,7 +50,7 @@ private:
         void requireOwnSchema() const;
     };
 
-    http::Response accept(const std::string& source, http::Request& request, bool hasWaited);
+    http::Response accept(Arrival& arrival, bool hasWaited);
     void authenticate(const Arrival& arrival, const Json& settings, std::optional<Timestamp> databaseTime);
     http::Response keep(const Arrival& arrival, const Json& settings, bool hasTriedTheDatabase);
 
