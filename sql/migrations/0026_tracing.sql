@@ -28,5 +28,3 @@ create index events_by_trace on signalbox.event_log ((substr(metadata ->> 'trace
 where metadata ->> 'traceparent' is not null;
 
 drop function if exists signalbox.send_contents, signalbox.job_details, signalbox.claim_jobs, signalbox.steps_of;
-
--- Functions and views: 194ccc86b4dc56d20eb669a71d55ffd341428f5772e2bbd6363f61e58e241707

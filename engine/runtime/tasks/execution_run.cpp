@@ -144,6 +144,7 @@ Pass ExecutionRun::completedWith(const Json& result) {
 void ExecutionRun::append(StepAction action) {
     if (action.kind == ActionKind::Emit)
         action.run = m_runOfEmits += std::exchange(m_lastEmitted, action.name.value()) == action.name ? 0 : 1;
+    m_stepOfLastAction = action.step;
     Json entry = toJson(action);
     entry.append("execution_id", m_job.id.text());
     entry.append("token", m_job.token);
@@ -178,11 +179,16 @@ void ExecutionRun::endWith(StepAction action) {
 Json ExecutionRun::takeNow(StepAction action) {
     flush();
     append(std::move(action));
-    return sendActions().value().json();
+    return sendActions();
 }
 
-Result ExecutionRun::sendActions() {
-    return fenced("select signalbox.record_actions($1, $2, $3)", {'[' + std::exchange(m_actions, {}) + ']'});
+Json ExecutionRun::sendActions() {
+    const std::string actions = std::exchange(m_actions, {});
+    if (m_gathers && actions.size() <= mostGatheredBytes) {
+        if (std::optional<Json> result = m_shared.progress.record(m_job, actions, m_stepOfLastAction))
+            return *std::move(result);
+    }
+    return fenced("select signalbox.record_actions($1, $2, $3)", {'[' + actions + ']'}).value().json();
 }
 
 void ExecutionRun::flush() {

@@ -3,6 +3,7 @@
 #include "signalbox/core/json_log.h"
 #include "signalbox/events/client.h"
 #include "signalbox/tasks/job.h"
+#include "signalbox/tasks/joint_progress.h"
 #include "signalbox/tasks/memory_budget.h"
 #include "signalbox/tasks/run.h"
 #include "signalbox/tasks/task.h"
@@ -21,6 +22,7 @@ public:
         Client client;
         Troubles& troubles;
         std::atomic<bool> stopping = false;
+        JointProgress progress{client.database()};
         /// For the details of large jobs: one turn to fetch them, and room to parse them.
         MemoryBudget fetching{1};
         MemoryBudget parsed{std::size_t{96} << 20};
@@ -60,7 +62,7 @@ private:
     [[noreturn]] void endWith(StepAction action);
     void append(StepAction action);
     /// Sends what has been appended, and returns the last step's result.
-    Result sendActions();
+    Json sendActions();
     [[noreturn]] void release(bool oneByOne);
     Pass completedWith(const Json& result);
     [[noreturn]] void armCancels(const Context& context, const Json& cancels);
@@ -80,6 +82,7 @@ private:
     /// As in `Pass`, and whether their last ends it.
     std::string m_actions;
     bool m_hasEnding = false;
+    std::optional<std::string> m_stepOfLastAction;
     /// See signalbox.emit_for_steps.
     std::string m_lastEmitted;
     int m_runOfEmits = 0;

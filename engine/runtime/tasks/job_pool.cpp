@@ -93,6 +93,12 @@ bool JobPool::isEmpty() {
     return m_queued.empty() && m_runningCount == 0 && m_passes.ended.empty() && !m_passes.othersEnded;
 }
 
+bool JobPool::promisesMorePasses() {
+    constexpr std::size_t few = 100;
+    const std::lock_guard lock(m_mutex);
+    return !m_queued.empty() && m_passes.ended.size() < few;
+}
+
 JobKeys JobPool::runningFor(Duration span) {
     const std::lock_guard lock(m_mutex);
     JobKeys keys;

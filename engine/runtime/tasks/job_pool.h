@@ -37,6 +37,8 @@ public:
     /// Those queued, running or ended.
     JobKeys unrecorded();
     bool isEmpty();
+    /// Whether few have ended, and more are queued that will.
+    bool promisesMorePasses();
     /// Those that have been running for so long.
     JobKeys runningFor(Duration span);
     /// Tells the code of one of those to stop, if it still runs.

@@ -112,6 +112,8 @@ public:
         JobPool& pool = m_claimer->pool();
         renewLeases(pool);
         stopCancelled(pool);
+        for (int waits = 0; waits < 10 && pool.promisesMorePasses(); ++waits)
+            std::this_thread::sleep_for(Duration(1));
         // They are kept until the database has them.
         if (m_unrecorded.ended.empty())
             m_unrecorded = pool.takePasses();

@@ -8,14 +8,14 @@ declare
     c_pinned constant name[] := '{
         record_repeats, invoke_task, run_matcher, run_matcher_lane, unsubscribe, give_up_matching,
         claim_jobs, follow_up_executions, renew_jobs, stopped_jobs, release_jobs, defer_job, fail_job, complete_jobs,
-        record_passes, record_actions,
+        record_passes, record_together, record_actions,
         start_sends, send_contents, next_effect_due, claims_on, settle_effects, renew_effect_leases, held_effects,
         reclaim_expired_leases, doubt_forgotten_effects, expire_effects,
         live_work, pending_work, claim_questions, settle_by_receipts, plan_maintenance, remove_history,
         take_spans, index_stored_subjects, erase_from_events, end_erased_work,
         decide, reopen_effects, plan_replay, replay_events, retry_dispatch, cancel_executions, retry_executions, resume_wait, time_out_waits}';
     -- Their estimates are high enough for the server to compile them, which takes longer than running them.
-    c_uncompiled constant name[] := '{erase_about, erase_field, findings, near_misses, restart_timers, wanted_events}';
+    c_uncompiled constant name[] := '{changed_routes, erase_about, erase_field, findings, near_misses, restart_timers, wanted_events}';
     v_function record;
 begin
     for v_function in

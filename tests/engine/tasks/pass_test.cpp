@@ -1,5 +1,6 @@
 #include "tests/support/engine_helpers.h"
 
+#include <latch>
 #include <random>
 
 using namespace signalbox;
@@ -50,6 +51,46 @@ private slots:
         QCOMPARE(database.count("effects"), 297);
         QCOMPARE(database.count("events where name = 'told'"), 300);
         QCOMPARE(charges.load(), 300);
+    }
+
+    void ownStepsShareCommitsAndEachReturnsAfterItsOwn() {
+        const TestDatabase database;
+        std::atomic<int> unrecorded = 0;
+        Worker worker(database, {.deliver = false});
+        worker.define({.name = "t", .event = "go", .run = [&](Context& ctx) {
+                           Json result = ctx.step("work", [&] { return ctx.input()["n"]; });
+                           unrecorded +=
+                               1 - database.count("execution_steps where execution_id = $1", ctx.executionId());
+                           return result;
+                       }});
+        startMany(database, 400);
+        worker.drain();
+        QCOMPARE(unrecorded, 0);
+        QCOMPARE(database.count("executions where result = input -> 'n'"), 400);
+        QVERIFY(database.number("select count(distinct xmin::text) from signalbox.execution_steps") < 400);
+    }
+
+    void aStepThatIsRefusedOrCancelledTakesNoOtherWithIt() {
+        const TestDatabase database;
+        std::latch allRun(8);
+        Worker worker(database, {.deliver = false});
+        worker.define({.name = "t", .event = "go", .run = [&](Context& ctx) {
+                           const auto n = ctx.input()["n"].asInt();
+                           ctx.step("work", [&] {
+                               if (n == 2)
+                                   database.query("select signalbox.cancel_executions(array[$1::uuid])",
+                                                  ctx.executionId());
+                               allRun.arrive_and_wait();
+                               return n == 1 ? Json::parse(std::string(65, '[') + std::string(65, ']'), 100) : Json(n);
+                           });
+                       }});
+        startMany(database, 8);
+        worker.drain();
+        QCOMPARE(database.text("select string_agg(state, ' ' order by input -> 'n') from signalbox.executions"),
+                 "failed cancelled" + QString(" completed").repeated(6));
+        QCOMPARE(database.text("select string_agg(result::text, '' order by result) from signalbox.execution_steps "
+                               "where step = 'work' and kind = 'step'"),
+                 "345678");
     }
 
     void aTasksOwnStepSeesTheStepsBeforeIt() {
@@ -125,10 +166,11 @@ private slots:
                         filter.set(field, Json::parse(choices[random() % choices.size()]));
                 }
             }
-            QCOMPARE(database.text("select array_agg(c)::text from signalbox.compile_filters('e', $1) c", filters),
-                     database.text(
-                         "select array_agg(c)::text from unnest($1::jsonb[]) f, signalbox.compile_filter('e', f) c",
-                         filters));
+            QCOMPARE(
+                database.text("select array_agg(c)::text from signalbox.compile_filters('e', $1) c", filters),
+                database.text(
+                    "select array_agg(c)::text from unnest($1::jsonb[]) f, signalbox.compile_filter('e', f, true) c",
+                    filters));
         }
         for (const char* wrong :
              {"{\"i\": 1.5}", "{\"i\": \"1\"}", "{\"i\": []}", "{\"i\": [[1]]}", "{\"i\": 1, \"x\": 1}", "5"})

@@ -3,15 +3,18 @@
 create or replace function signalbox.record_actions(p_execution_id uuid, p_token bigint, p_actions jsonb) returns jsonb
 language plpgsql volatile set lock_timeout = '1s' as $$
 declare
-    v_last text := p_actions -> -1 ->> 'step';
+    v_result jsonb;
 begin
     perform signalbox.hold_job(p_execution_id, p_token);
-    perform signalbox.note_progress(p_execution_id, v_last) where v_last is not null;
-    perform signalbox.take_actions(array(
+    select result into v_result from signalbox.record_progress(array[p_execution_id], array[p_token], array[p_actions -> -1 ->> 'step'], array(
         select a from jsonb_populate_recordset(null::signalbox.step_action, p_actions) a
         where a.kind in ('round', 'result', 'park', 'deadline')
            or (select true from signalbox.execution_steps
                where execution_id = p_execution_id and archived = any ('{false,true}') and step = a.step) is null));
-    return signalbox.step_result(p_execution_id, v_last);
+    -- A cancel has come just now.
+    if not found then
+        perform signalbox.hold_job(p_execution_id, p_token);
+    end if;
+    return v_result;
 end
 $$;

@@ -63,6 +63,8 @@ begin
         perform signalbox.complete_jobs(array_agg(execution_id), array_agg(token), array_agg(value))
         from unnest(p_actions) where kind = 'complete';
     end if;
-    perform signalbox.wake_workers();
+    if not v_kinds <@ '{step,answer,result,round,complete}' then
+        perform signalbox.wake_workers();
+    end if;
 end
 $$;

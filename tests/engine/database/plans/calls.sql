@@ -33,6 +33,9 @@ insert into plans.calls values
                       (3, '{"kind": "round", "step": "loop", "value": {}, "steps": ["tell"]}'),
                       (3, '{"kind": "sleep", "step": "rest", "span": "1h"}'),
                       (3, '{"kind": "park", "step": "rest", "name": "time", "steps": ["rest"]}')) actions(n, action))) from plans.aim$$, null),
+    ('record_together', $$select @(jobs, tokens, '{work,work,work}', (
+         select jsonb_agg(jsonb_build_object('kind', 'step', 'step', 'work', 'execution_id', id, 'token', token))
+         from unnest(jobs, tokens) held(id, token))) from plans.aim$$, null),
     ('record_actions', $$select @(jobs[n], tokens[n], jsonb_build_array(
              action || jsonb_build_object('execution_id', jobs[n], 'token', tokens[n])))
          from plans.aim, (values
@@ -89,6 +92,7 @@ insert into plans.calls values
     ('live_work', $$select @()$$, null),
     ('pending_work', $$select @()$$, null),
 
+    ('changed_routes', $$select @(compiled -> 'routes') from signalbox.definition_revisions$$, null),
     ('erase_about', $$select @('order', '1', 'n')$$, null),
     ('erase_field', $$select @(events, 'n', 'n') from plans.aim$$, null),
     ('findings', $$select @()$$, null),
