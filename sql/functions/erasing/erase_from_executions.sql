@@ -36,7 +36,11 @@ begin
     from unnest(p_erasures) e where c.execution_id = any (array[e.execution_id]);
 
     -- A wait for what is erased can only time out.
-    update signalbox.event_subscriptions s set filter = signalbox.erased_json(s.filter, e), predicate = 'strict false'
-    from unnest(p_erasures) e where s.execution_id = any (array[e.execution_id]) and signalbox.erased_json(s.filter, e) <> s.filter;
+    with blinded as (
+        update signalbox.event_subscriptions s set filter = signalbox.erased_json(s.filter, e), predicate = 'strict false'
+        from unnest(p_erasures) e where s.execution_id = any (array[e.execution_id]) and signalbox.erased_json(s.filter, e) <> s.filter
+        returning s.id
+    )
+    delete from signalbox.wait_ranges where subscription_id = any (array(select id from blinded));
 end
 $$;

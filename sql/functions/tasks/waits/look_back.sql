@@ -8,6 +8,7 @@ declare
     v_ids     bigint[];
     v_count   integer;
     v_matches signalbox.event_match[];
+    v_ranged  bigint[] := '{}';
 begin
     perform signalbox.lock_matcher();
     v_retried := array(select event_id from signalbox.dispatch_failures where waits_due order by event_id limit p_limit);
@@ -54,12 +55,15 @@ begin
         perform signalbox.resume_matched_waits(v_matches);
     end if;
 
+    if v_ids <> '{}' and exists (select from signalbox.filter_shapes where range_path is not null) then
+        v_ranged := signalbox.index_ranges(v_ids);
+    end if;
     with armed as materialized (
         select id, probes, execution_id, cancels from signalbox.event_subscriptions where id = any (v_ids)
     ), woken as (
         insert into signalbox.execution_notes (execution_id, what) select distinct execution_id, 'wake' from armed where cancels
     )
-    insert into signalbox.event_subscription_constraints select unnest(probes), id from armed
+    insert into signalbox.event_subscription_constraints select unnest(probes), id from armed where id not in (select unnest(v_ranged))
     on conflict do nothing;
     return v_count;
 end
