@@ -13,10 +13,16 @@ declare
     v_removed integer[];
     v_at      text := '';
     v_column  text;
-    v_by      text;
+    v_routes  jsonb := p_compiled -> 'routes';
+    v_changed_routes   text[];
+    v_changed_channels jsonb;
+    v_removed_channels text[];
+    v_routes_with_terms jsonb;
+    v_routed_events    text[];
+    v_fields_before    jsonb;
     v_last_version integer;
 begin
-    perform signalbox.lock_to_define(true);
+    perform signalbox.lock_to_define(true, p_stops_dispatch => false);
     v_last_version := coalesce((select max(id) from signalbox.workflow_versions), 0);
     select * into v_latest from signalbox.definition_revisions order by revision desc limit 1;
     if p_based_on > coalesce(v_latest.revision, 0) then
@@ -27,12 +33,18 @@ begin
     end if;
 
     perform signalbox.guard_secrets(p_document::jsonb, p_compiled);
+    perform signalbox.store_revision(v_latest, p_document, p_compiled, p_changes, p_file, p_by, p_note);
+
+    -- All that takes longer with more channels and routes is done while dispatch goes on.
+    v_changed_channels := signalbox.changed_channels(p_compiled -> 'channels');
+    v_removed_channels := array(select name::text from signalbox.channels where not removed except select jsonb_object_keys(p_compiled -> 'channels'));
+    v_changed_routes := signalbox.changed_routes(v_routes);
+    v_routes_with_terms := (select jsonb_object_agg(key, value) from jsonb_each(v_routes) where value ?| '{fallback,resolved_by}');
+    v_routed_events := array(select distinct event_name from signalbox.event_subscriptions where kind <> 'wait');
+    perform signalbox.lock_to_define(false);
 
     begin
-        perform signalbox.unsubscribe(array(
-            select id from signalbox.event_subscriptions
-            where kind <> 'wait' and (kind = 'route' or task_id in (select id from signalbox.tasks where origin = 'file'))));
-
+        v_fields_before := (select jsonb_object_agg(name, signalbox.fields_of(name)) from unnest(v_routed_events) name);
         for v_name, v_item in select * from jsonb_each(p_compiled -> 'events') loop
             v_at := v_item ->> 'at';
             perform signalbox.store_event_definition(v_name, v_item, 'file');
@@ -45,23 +57,30 @@ begin
             dedupe_window = (in_code ->> 'dedupe_window')::interval, retention = (in_code ->> 'retention')::interval
         where origin = 'file' and in_code is not null and not p_compiled -> 'events' ? name;
         delete from signalbox.event_definitions where origin = 'file' and not p_compiled -> 'events' ? name;
-        perform signalbox.recompile_subscriptions();
+        v_routed_events := array(select key from jsonb_each(v_fields_before) where value <> signalbox.fields_of(key));
+        v_changed_routes := v_changed_routes || array(
+            select route::text from signalbox.event_subscriptions where kind <> 'wait' and event_name = any (v_routed_events) and kind = 'route');
+        perform signalbox.unsubscribe(array(
+            select id from signalbox.event_subscriptions
+            where kind <> 'wait' and (route in (select unnest(v_changed_routes)) or task_id in (select id from signalbox.tasks where origin = 'file'))));
+        perform signalbox.recompile_subscriptions('{task}');
 
-        for v_name, v_item in select * from jsonb_each(p_compiled -> 'channels') loop
+        for v_name, v_item in select * from jsonb_each(v_changed_channels) loop
             v_at := v_item ->> 'at';
             perform signalbox.store_channel(v_name, v_item);
         end loop;
         v_at := '/channels';
-        perform signalbox.remove_channels_except(array(select jsonb_object_keys(p_compiled -> 'channels')));
+        perform signalbox.remove_channels(v_removed_channels);
 
-        for v_name, v_item in select * from jsonb_each(p_compiled -> 'routes') loop
+        for v_name, v_item in select distinct name, v_routes -> name from unnest(v_changed_routes) name where v_routes ? name order by 1 loop
             v_at := (v_item ->> 'at') || '/filter';
             perform signalbox.subscribe('route', event_name, v_item -> 'filter', null, v_name,
-                array(select id from signalbox.channels where v_item -> 'to' ? name), v_item ->> 'message', v_item -> 'noise')
+                array(select id from signalbox.channels where name = any (array(select jsonb_array_elements_text(v_item -> 'to')))),
+                v_item ->> 'message', v_item -> 'noise')
             from jsonb_array_elements_text('[]'::jsonb || (v_item -> 'event')) event_name;
         end loop;
         v_at := '/routes';
-        perform signalbox.shorten_windows(), signalbox.store_route_terms(p_compiled -> 'routes');
+        perform signalbox.shorten_windows(), signalbox.store_route_terms(v_routes_with_terms);
 
         for v_name, v_item in select * from jsonb_each(p_compiled -> 'workflows') loop
             v_at := (v_item ->> 'at') || '/filter';
@@ -99,15 +118,6 @@ begin
     delete from signalbox.sources;
     insert into signalbox.sources select key, value ->> 'kind', value -> 'settings' from jsonb_each(p_compiled -> 'sources');
     update signalbox.catalog set generation = generation + 1, retention = (p_compiled ->> 'retention')::interval;
-
-    v_by := signalbox.audit(p_by, 'apply definitions', p_file, p_note, jsonb_build_object('changes', p_changes));
-    if v_latest.document::text is distinct from p_document::text then
-        -- Not from its sequence, in which each dry run would leave a gap.
-        insert into signalbox.definition_revisions (revision, applied_at, applied_by, document, origin, note, compiled) overriding system value
-        values (p_based_on + 1, signalbox.now(), v_by, p_document, p_file, nullif(p_note, ''), p_compiled);
-    else
-        update signalbox.definition_revisions set compiled = p_compiled where revision = v_latest.revision and compiled is null;
-    end if;
     update signalbox.workflow_versions set revision = (select max(revision) from signalbox.definition_revisions) where id > v_last_version;
     perform signalbox.begin_lineage(), signalbox.wake_workers();
 end

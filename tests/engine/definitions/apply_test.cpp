@@ -23,6 +23,36 @@ class ApplyTest : public QObject {
     }
 
 private slots:
+    void onlyWhatHasChangedIsStoredAgain() {
+        const TestDatabase database;
+        QString yaml =
+            "events: {e: {schema: {properties: {a: {type: string}, b: {type: string}}}, filterable: {f: a}}}\n"
+            "channels: {one: {kind: in_app}, two: {kind: in_app}}\n"
+            "routes: {x: {event: e, filter: {f: [v]}, to: one}, y: {event: other, to: [one], message: m}, z: {event: "
+            "more, to: two}}";
+        applyText(database, yaml.toStdString());
+        const std::vector<std::array<const char*, 3>> edits{
+            {"[v]", "[w]", "x"},
+            {"message: m", "message: n", "y"},
+            {"[one]", "[one, two]", "y"},
+            {"{f: a}", "{f: b}", "x"},
+            {"event: more", "event: [more, most]", "z z"},
+            {"to: two}", "to: two, throttle: {period: 1m}}", "z z"},
+            {"one: {kind: in_app}", "one: {kind: in_app, expires: 1h}", ""}};
+        for (const auto& [before, after, stored] : edits) {
+            const int last = database.number("select max(id) from signalbox.event_subscriptions");
+            applyText(database, yaml.replace(before, after).toStdString());
+            QCOMPARE(
+                database.text("select string_agg(route, ' ') from signalbox.event_subscriptions where id > $1", last),
+                stored);
+        }
+        QCOMPARE(database.count("event_subscriptions"), 4);
+        QCOMPARE(database.count("channels where settings ? 'expires'"), 1);
+        Client(database).emit("e", {{"b", "w"}});
+        drainWithoutSending(database);
+        QCOMPARE(database.text("select string_agg(route, ' ') from signalbox.effects"), "x");
+    }
+
     void aMistakeIsNamedWithItsLineAndChangesNothing() {
         const std::vector<std::array<const char*, 3>> mistakes{
             {"routes:", "rutes:", "unknown key \"rutes\"; did you mean \"routes\"?"},

@@ -1,5 +1,5 @@
--- Marks the other channels as removed, and raises if one is still needed. Needs the matcher lock.
-create or replace function signalbox.remove_channels_except(p_names text[]) returns void
+-- Marks these channels as removed, and raises if one is still needed. Needs the matcher lock.
+create or replace function signalbox.remove_channels(p_names text[]) returns void
 language plpgsql volatile as $$
 declare
     v_channel signalbox.channels;
@@ -7,7 +7,7 @@ declare
     v_task    text;
 begin
     for v_channel in
-        update signalbox.channels set removed = true where not removed and name <> all (p_names) returning *
+        update signalbox.channels set removed = true where not removed and name = any (p_names) returning *
     loop
         select count(*) into v_open from signalbox.open_effects where status in ('pending', 'ambiguous') and channel_id = v_channel.id;
         if v_open > 0 then
