@@ -9,6 +9,7 @@ constexpr std::chrono::seconds calmBeforeLeavingLanes{30};
 // Once may be a busy server.
 constexpr int refusalsBeforeGivingUp = 3;
 constexpr int trickle = 8;
+constexpr int backlog = 500;
 
 } // namespace
 
@@ -109,6 +110,9 @@ Service::Round MatcherService::roundOf(const Result& done) const {
     // Little came, so the next round would find nothing, and only take a processor from those just woken.
     if (done.value().integer() <= trickle)
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    // A stream. Each round costs every later stage a round too, so fewer and larger ones get more done.
+    else if (done.value().integer() < backlog && !m_context.isDraining)
+        std::this_thread::sleep_for(std::min(Duration(done.value().integer()), Duration(20)));
     return Round::Progress;
 }
 

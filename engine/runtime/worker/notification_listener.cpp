@@ -28,18 +28,24 @@ NotificationListener::~NotificationListener() {
 }
 
 void NotificationListener::listen() {
-    // The pause bounds how often emitters pay for NOTIFY.
-    constexpr Duration pauseAfterNotification{5};
+    // The pause bounds how often emitters pay for NOTIFY. It grows in a stream, which keeps the services awake by
+    // itself.
+    constexpr Duration shortestPause{5};
+    constexpr Duration longestPause{40};
     if (m_connection.isPooled())
         return m_connection.cutOff();
+    Duration pause = shortestPause;
     do {
         // LISTEN each time, as the connection may be a new one. An emitter that lowered the flag and rolled
         // back has notified nobody, which is why the flag is also raised again every second.
         m_connection.script("listen signalbox; select setval('signalbox.worker_is_idle', 1)");
         m_wakeAll();
+        const auto since = std::chrono::steady_clock::now();
         for (const std::string& payload : m_connection.waitForPayloads(std::chrono::seconds(1), m_stop.descriptor()))
             (payload == "events" ? m_wakeMatcher : m_wakeAll)();
-    } while (!m_stop.wait(pauseAfterNotification));
+        const bool isStream = std::chrono::steady_clock::now() - since < Duration(2);
+        pause = isStream ? std::min(2 * pause, longestPause) : shortestPause;
+    } while (!m_stop.wait(pause));
 }
 
 } // namespace signalbox

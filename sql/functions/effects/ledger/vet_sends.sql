@@ -13,8 +13,8 @@ begin
                                                             is distinct from (select version_id from signalbox.channels where id = o.channel_id)) as unchecked
     into v_some from signalbox.open_effects o
     left join lateral (
-        select (select state = 'cancelled' from signalbox.execution_outcomes where execution_id = c.execution_id)
-                   and signalbox.step_result(c.execution_id, c.step) is null as is_cancelled,
+        select (select signalbox.step_result(c.execution_id, c.step) is null from signalbox.execution_outcomes
+                where execution_id = c.execution_id and state = 'cancelled') as is_cancelled,
                c.is_abandoned or least((select due_at from signalbox.open_steps where execution_id = c.execution_id and step = c.step),
                                        (select due_at from signalbox.execution_deadlines where execution_id = c.execution_id)) <= v_now as is_overdue
         from signalbox.calls c where o.is_call and not signalbox.is_persons_word(o.cause) and c.effect_id = o.effect_id offset 0) call on true

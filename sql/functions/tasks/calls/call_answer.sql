@@ -9,7 +9,8 @@ declare
     v_error  text;
 begin
     select * into v_call from signalbox.calls where execution_id = o.execution_id and step = o.step;
-    select status, cause, reason, effect_key, owner, unclear_since into v_effect from signalbox.ledger_rows where id = v_call.effect_id;
+    select status, cause, reason, (select effect_key from signalbox.effect_ledger where id = v_call.effect_id), owner, unclear_since
+    into v_effect from signalbox.effect_states where effect_id = v_call.effect_id;
     if v_effect.status in ('pending', 'ambiguous') then
         return case when p_is_overdue and (v_effect.status = 'ambiguous' or v_effect.owner is not null or v_effect.unclear_since is not null)
                     then jsonb_build_object('status', 'ambiguous', 'effect_key', v_effect.effect_key,
@@ -21,7 +22,9 @@ begin
     if v_effect.status = 'failed' or v_effect.cause = 'attempt' then
         begin
             v_reply := v_call.reply::jsonb;
-            perform signalbox.check_payload(v_reply, 'it') where pg_column_size(v_reply) >= 512;
+            if pg_column_size(v_reply) >= 512 then
+                perform signalbox.check_payload(v_reply, 'it');
+            end if;
         exception when data_exception or sqlstate 'SB413' then
             v_reply := null;
             v_error := 'the reply cannot be stored: ' || sqlerrm;
