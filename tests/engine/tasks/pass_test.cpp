@@ -70,6 +70,33 @@ private slots:
         QVERIFY(database.number("select count(distinct xmin::text) from signalbox.execution_steps") < 400);
     }
 
+    void everyKindOfStepKeepsItsMeaningInASharedCommit() {
+        const TestDatabase database;
+        applyText(database, "channels: {inbox: {kind: in_app}}");
+        Worker worker(database, {.deliver = false});
+        worker.define({.name = "child", .run = [](Context&) {}});
+        worker.define({.name = "t", .event = "go", .run = [](Context& ctx) {
+                           const std::string n = ctx.input()["n"].text();
+                           const EventId keyed = ctx.emit("keyed", "keyed", ctx.input(), {.dedupeKey = n});
+                           const EventId plain = ctx.emit("plain", "plain", ctx.input());
+                           ctx.deliver("tell", {"inbox"});
+                           ctx.start("start", "child", ctx.input());
+                           ctx.step("own", [] {});
+                           const EventId shared = ctx.emit("shared", "shared", Json::object(), {.dedupeKey = "all"});
+                           return Json::array({Json(keyed.text()), Json(plain.text()), Json(shared.text())});
+                       }});
+        startMany(database, 300);
+        worker.drain();
+        QCOMPARE(database.count(
+                     "executions x, signalbox.events k, signalbox.events p, signalbox.events s where task = 't' and "
+                     "k.id = (result ->> 0)::uuid and k.payload = input and p.id = (result ->> 1)::uuid and "
+                     "p.payload = input and s.id = (result ->> 2)::uuid"),
+                 300);
+        QCOMPARE(database.count("events where name <> 'go'"), 601);
+        QCOMPARE(database.count("effects"), 300);
+        QCOMPARE(database.count("executions where task = 'child'"), 300);
+    }
+
     void aStepThatIsRefusedOrCancelledTakesNoOtherWithIt() {
         const TestDatabase database;
         std::latch allRun(8);

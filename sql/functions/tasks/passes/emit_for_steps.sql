@@ -6,18 +6,18 @@ declare
     v_now   timestamptz := signalbox.now();
     v_batch record;
     v_roots bigint;
+    v_place integer;
 begin
-    -- Only the database knows which event a key stands for, so such a step comes alone.
-    if p_steps[1].dedupe_key is not null then
-        p_steps[1].key := signalbox.emit_with_key(p_steps[1]);
-        return p_steps;
-    end if;
+    -- Only the database knows which event a key stands for. Such a step is its execution's only action.
+    for v_place in select ordinality from unnest(p_steps) with ordinality where dedupe_key is not null loop
+        p_steps[v_place].key := signalbox.emit_with_key(p_steps[v_place]);
+    end loop;
     perform signalbox.check_emit(name, value, null, metadata) from unnest(p_steps)
     where kind = 'emit' and (pg_column_size(value) >= 512 or pg_column_size(metadata) >= 512);
     for v_batch in
         select name, array_agg(a order by n) as steps, nextval('signalbox.event_batches') as number
         from (select a, (a).name, (a).run, n, row_number() over (partition by (a).run, (a).name order by n) - 1 as place
-              from (select a, row_number() over () as n from unnest(p_steps) a where kind = 'emit') numbered) placed
+              from (select a, row_number() over () as n from unnest(p_steps) a where kind = 'emit' and dedupe_key is null) numbered) placed
         group by run, name, place / 1000 order by run, place / 1000, name
     loop
         perform signalbox.check_emit(v_batch.name, '{}', null, null);

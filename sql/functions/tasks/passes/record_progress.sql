@@ -24,6 +24,7 @@ begin
     end if;
     perform signalbox.take_actions(p_actions);
     return query
+    -- Not through step_result, which would start a query for each.
     select n, (select s.result from signalbox.execution_steps s where execution_id = p_ids[n] and archived = any ('{false,true}') and step = p_steps[n])
     from unnest(v_places) n;
 end
