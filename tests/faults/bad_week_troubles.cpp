@@ -170,7 +170,7 @@ void BadWeek::openApply() {
     Connection psql(m_url);
     const Transaction leftOpen(psql);
     // What apply_definitions begins with.
-    psql.query("select signalbox.lock_to_define(true)");
+    psql.query("select signalbox.lock_to_define('operators'), signalbox.lock_to_define('dispatch')");
     placeOrders(m_options.ordersPerTrouble);
     payOrders();
     const std::string holder =

@@ -103,7 +103,7 @@ private slots:
         Connection psql(database.url());
         const QString process =
             "process " + QString::fromStdString(psql.query("select pg_backend_pid()").value().text());
-        psql.script("begin; select signalbox.lock_to_define(true)");
+        psql.script("begin; select signalbox.lock_to_define('operators'), signalbox.lock_to_define('dispatch')");
         Client(database).emit("e", {});
         Program worker(ctlPath, {"worker"}, usingDatabase(database));
         worker.awaitLog("dispatch waits for its lock; open transactions: " + process);

@@ -22,7 +22,7 @@ declare
     v_fields_before    jsonb;
     v_last_version integer;
 begin
-    perform signalbox.lock_to_define(true, p_stops_dispatch => false);
+    perform signalbox.lock_to_define('operators');
     v_last_version := coalesce((select max(id) from signalbox.workflow_versions), 0);
     select * into v_latest from signalbox.definition_revisions order by revision desc limit 1;
     if p_based_on > coalesce(v_latest.revision, 0) then
@@ -33,6 +33,7 @@ begin
     end if;
 
     perform signalbox.guard_secrets(p_document::jsonb, p_compiled);
+    perform signalbox.check_renames(p_compiled -> 'channels'), signalbox.check_renames(p_compiled -> 'workflows');
     perform signalbox.store_revision(v_latest, p_document, p_compiled, p_changes, p_file, p_by, p_note);
 
     -- All that takes longer with more channels and routes is done while dispatch goes on.
@@ -41,7 +42,7 @@ begin
     v_changed_routes := signalbox.changed_routes(v_routes);
     v_routes_with_terms := (select jsonb_object_agg(key, value) from jsonb_each(v_routes) where value ?| '{fallback,resolved_by}');
     v_routed_events := array(select distinct event_name from signalbox.event_subscriptions where kind <> 'wait');
-    perform signalbox.lock_to_define(false);
+    perform signalbox.lock_to_define('dispatch');
 
     begin
         v_fields_before := (select jsonb_object_agg(name, signalbox.fields_of(name)) from unnest(v_routed_events) name);
@@ -57,9 +58,10 @@ begin
             dedupe_window = (in_code ->> 'dedupe_window')::interval, retention = (in_code ->> 'retention')::interval
         where origin = 'file' and in_code is not null and not p_compiled -> 'events' ? name;
         delete from signalbox.event_definitions where origin = 'file' and not p_compiled -> 'events' ? name;
-        v_routed_events := array(select key from jsonb_each(v_fields_before) where value <> signalbox.fields_of(key));
         v_changed_routes := v_changed_routes || array(
-            select route::text from signalbox.event_subscriptions where kind <> 'wait' and event_name = any (v_routed_events) and kind = 'route');
+            select route::text from signalbox.event_subscriptions
+            where kind <> 'wait' and kind = 'route'
+              and event_name = any (array(select key from jsonb_each(v_fields_before) where value <> signalbox.fields_of(key))));
         perform signalbox.unsubscribe(array(
             select id from signalbox.event_subscriptions
             where kind <> 'wait' and (route in (select unnest(v_changed_routes)) or task_id in (select id from signalbox.tasks where origin = 'file'))));

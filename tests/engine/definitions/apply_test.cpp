@@ -23,6 +23,19 @@ class ApplyTest : public QObject {
     }
 
 private slots:
+    void aNameCannotBeGivenUpAndKept() {
+        const TestDatabase database;
+        applyText(database, "channels: {ops: {kind: in_app}}\nworkflows: {old: {steps: [{id: a, emit: e}]}}");
+        for (const QString name : {"b", "longer"}) {
+            VERIFY_CONTAINS(
+                errorIn(database, "channels: {ops: {kind: in_app}, " + name + ": {kind: in_app, renamed_from: ops}}"),
+                "ops is still defined");
+            VERIFY_CONTAINS(errorIn(database, "workflows: {old: {steps: [{id: a, emit: e}]}, " + name +
+                                                  ": {renamed_from: old, steps: [{id: a, emit: e}]}}"),
+                            "old is still defined");
+        }
+    }
+
     void onlyWhatHasChangedIsStoredAgain() {
         const TestDatabase database;
         QString yaml =

@@ -14,7 +14,7 @@ begin
         update signalbox.lineage set era = gen_random_uuid() where v_reason is not null;
         perform signalbox.take_as_own() where v_reason is not null;
     else
-        perform signalbox.lock_to_define(false);
+        perform signalbox.lock_to_define('dispatch');
         if (select paused and depth > 0 from signalbox.queue_status where name = 'internal') then
             raise 'events are still queued, and would send what may have been sent: resume the queue internal first' using errcode = 'SB409';
         end if;

@@ -18,4 +18,4 @@ create index ranges_by_stem on signalbox.wait_ranges (probe, stem, low, high);
 
 drop function if exists signalbox.note_progress, signalbox.remove_channels_except;
 
--- Functions and views: 90042e32f2006f42a3c4ad0e5383116b3250bbe2c69934d6f02a7cc9b6b5ccc6
+-- Functions and views: 3456f9c906caa3004ffef353520830c725e48991abadb9f8b733819cd848878f
