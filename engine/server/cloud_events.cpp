@@ -157,9 +157,7 @@ std::optional<AskedEvent> readCloudEvent(const Request& request, const std::stri
     return event.askedBy(request);
 }
 
-Response postCloudEvents(const Client& client, Request& request, const std::string& name) {
-    if (const std::optional<AskedEvent> event = readCloudEvent(request, name))
-        return emittedResponse(event->emitAlone(client));
+Response postCloudEventBatch(const Client& client, Request& request, const std::string& /*name*/) {
     return emitBatch(client, request, Json::parse(decodeText(request.body), maxPayloadDepth + 2));
 }
 

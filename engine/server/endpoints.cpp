@@ -16,9 +16,9 @@ namespace {
 constexpr std::size_t envelopeBytes = 4 * maxPayloadBytes;
 
 constexpr std::array<Endpoint, 7> allEndpoints{
-    {{"POST", "/v1/events/", postEvent, true, maxPayloadBytes, readEvent},
+    {{"POST", "/v1/events/", nullptr, true, maxPayloadBytes, readEvent},
      {"OPTIONS", "/v1/events", allowCloudEvents, false, 0},
-     {"POST", "/v1/events", postCloudEvents, true, envelopeBytes, readCloudEvent},
+     {"POST", "/v1/events", postCloudEventBatch, true, envelopeBytes, readCloudEvent},
      {"POST", sourcesPath, nullptr, false, maxDeliveryBytes},
      {"GET", feedsPath, nullptr, true, 0},
      {"GET", "/metrics", getMetrics, true, 0},
@@ -51,7 +51,7 @@ AdmittedRequest admit(const Request& request, const ServerOptions& options) {
                            "/v1/feeds/{channel}, /metrics and /healthz");
 }
 
-Response emittedResponse(const Emitted& emitted) {
+static Response emittedResponse(const Emitted& emitted) {
     return Response::ofEmit(emitted.id.text(), emitted.repeated);
 }
 
@@ -75,9 +75,12 @@ void answerTogether(const Client& client, std::span<Posting* const> postings) {
     joint.commit();
 }
 
-Response answerAlone(const Client& client, const Posting& posting) try {
+Response answerAlone(const Client& client, Posting& posting) try {
+    const auto& [endpoint, name] = posting.admitted;
+    if (endpoint->read && !posting.event)
+        posting.event = endpoint->read(posting.request, name);
     return posting.event ? emittedResponse(posting.event->emitAlone(client))
-                         : posting.admitted.endpoint->answer(client, posting.request, posting.admitted.name);
+                         : endpoint->answer(client, posting.request, name);
 } catch (const std::exception&) {
     return currentProblem();
 }
@@ -85,10 +88,6 @@ Response answerAlone(const Client& client, const Posting& posting) try {
 std::optional<AskedEvent> readEvent(const Request& request, const std::string& name) {
     return AskedEvent{name, payloadFrom(request.body), request.header("idempotency-key"),
                       withTraceContext({}, request)};
-}
-
-Response postEvent(const Client& client, Request& request, const std::string& name) {
-    return emittedResponse(readEvent(request, name).value().emitAlone(client));
 }
 
 Response getHealth(const Client& client, Request& /*request*/, const std::string& /*name*/) {

@@ -10,8 +10,7 @@
 namespace signalbox::http {
 
 /// `name` is the decoded rest of the path, for those that have one.
-Response postEvent(const Client& client, Request& request, const std::string& name);
-Response postCloudEvents(const Client& client, Request& request, const std::string& name);
+Response postCloudEventBatch(const Client& client, Request& request, const std::string& name);
 Response allowCloudEvents(const Client& client, Request& request, const std::string& name);
 Response getMetrics(const Client& client, Request& request, const std::string& name);
 Response getHealth(const Client& client, Request& request, const std::string& name);
@@ -20,8 +19,6 @@ Response getHealth(const Client& client, Request& request, const std::string& na
 std::optional<AskedEvent> readEvent(const Request& request, const std::string& name);
 std::optional<AskedEvent> readCloudEvent(const Request& request, const std::string& name);
 
-Response emittedResponse(const Emitted& emitted);
-
 inline constexpr std::string_view sourcesPath = "/v1/sources/";
 inline constexpr std::string_view feedsPath = "/v1/feeds/";
 
@@ -29,7 +26,7 @@ struct Endpoint {
     std::string_view method;
     /// With a slash at its end, a name follows.
     std::string_view path;
-    /// Null for sources, which go to the Reception, and for the feed, which takes over the connection.
+    /// For what `read` gives no event of. Null also for sources, which go to the Reception, and for the feed.
     Response (*answer)(const Client&, Request&, const std::string&);
     bool needsToken;
     std::size_t maxBodyBytes;
@@ -52,7 +49,7 @@ struct Posting {
 
 /// Gives a response to those whose events can be stored in one commit. The others are left for `answerAlone`.
 void answerTogether(const Client& client, std::span<Posting* const> postings);
-Response answerAlone(const Client& client, const Posting& posting);
+Response answerAlone(const Client& client, Posting& posting);
 
 /// Decides on a request from its head alone. Throws Refusal.
 AdmittedRequest admit(const Request& request, const ServerOptions& options);

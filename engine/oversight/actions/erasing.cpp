@@ -112,14 +112,14 @@ private:
     std::int64_t m_unfinished = 0;
 };
 
-std::string withoutPlaceholders(const std::string& text) {
+std::string withBracesDoubled(const std::string& text) {
     return joined(splitAt(joined(splitAt(text, '{'), "{{"), '}'), "}}");
 }
 
 } // namespace
 
 BulkAction eraseAboutAction(const Subject& subject) {
-    BulkAction action{.title = "Erase everything about " + withoutPlaceholders(words::shortened(subject.text(), 100)),
+    BulkAction action{.title = "Erase everything about " + withBracesDoubled(words::shortened(subject.text(), 100)),
                       .consequence = "The data goes from these events and from every copy, for good. A repeat is still "
                                      "dropped. Backups keep what they have.",
                       .button = "Erase",
@@ -153,7 +153,7 @@ Targets targetsOf(const Subject& subject) {
 }
 
 ListAction<EventFilter> eraseFieldAction(const std::string& field) {
-    BulkAction action{.title = "Erase " + withoutPlaceholders(field) + " from {}",
+    BulkAction action{.title = "Erase " + withBracesDoubled(field) + " from {}",
                       .singular = "event",
                       .plural = "events",
                       .consequence = "Its value becomes [erased] in these events and in every copy, for good. Backups "

@@ -83,9 +83,15 @@ void Intake::check(const Client& client) const {
     }
 }
 
+std::optional<AskedEvent> Intake::onlyEvent(const EventId& id) const {
+    if (events.size() != 1)
+        return std::nullopt;
+    return AskedEvent{events[0].type, events[0].payload, events[0].deliveryId, metadata, id};
+}
+
 std::vector<Emitted> Intake::emitWith(const Client& client, const EventId& firstId) const {
-    if (events.size() == 1)
-        return {client.emitEvent(events[0].type, events[0].payload, {events[0].deliveryId, metadata, firstId})};
+    if (const std::optional<AskedEvent> event = onlyEvent(firstId))
+        return {event->emitAlone(client)};
     check(client);
     const auto connection = client.database().connection();
     Transaction transaction(*connection);
@@ -98,14 +104,12 @@ std::vector<Emitted> Intake::emitWith(const Client& client, const EventId& first
     return emitted;
 }
 
-void Source::authenticate(const http::Request& request, Timestamp now) const {
+void Source::admit(http::Request& request, Timestamp now) const {
     const SignedRequest signing = m_kind.signing(request, m_settings);
     checkSignature(signing, m_name, m_settings["secrets"]);
     if (signing.timestamp)
         checkTimestamp(*signing.timestamp, now);
-}
 
-void Source::dropCredentials(http::Request& request) const {
     const std::string own = lowerCase(m_settings["auth"]["header"].text());
     std::erase_if(request.headers, [&](const auto& header) {
         const std::string& name = header.first;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "signalbox/core/time.h"
-#include "signalbox/events/client.h"
+#include "signalbox/events/joint_emit.h"
 #include "signalbox/sources/source_kind.h"
 
 namespace signalbox {
@@ -17,6 +17,8 @@ struct Intake {
 
     /// Throws InvalidInput unless each event is within the limits and fits its schema.
     void check(const Client& client) const;
+    /// Unless it has several, or none.
+    std::optional<AskedEvent> onlyEvent(const EventId& id) const;
     /// All or none. Their ids follow from `firstId`.
     std::vector<Emitted> emitWith(const Client& client, const EventId& firstId) const;
 };
@@ -28,10 +30,9 @@ public:
         : m_name(std::move(name)), m_settings(std::move(settings)), m_kind(sourceKindNamed(m_settings["kind"].text())) {
     }
 
-    /// Throws a Refusal: 401, or 503 if this process cannot read a secret.
-    void authenticate(const http::Request& request, Timestamp now) const;
-    /// Leaves only headers that may be stored.
-    void dropCredentials(http::Request& request) const;
+    /// Checks the signature, and leaves only headers that may be stored. Throws a Refusal: 401, or 503 if this process
+    /// cannot read a secret.
+    void admit(http::Request& request, Timestamp now) const;
     /// Throws InvalidInput.
     Intake read(const http::Request& request) const;
     /// The same for each repeat of a delivery. `intake` is as much as could be read of it.

@@ -57,17 +57,13 @@ void addIfPlain(JointEmit& joint, Reception::Delivery& delivery, const Json& set
         return;
     const Source source(delivery.arrival.source, settings);
     http::Request request = delivery.arrival.request;
-    source.authenticate(request, now);
-    source.dropCredentials(request);
-    Intake intake = source.read(request);
-    if (intake.events.size() != 1)
-        return;
-    SourceEvent& event = intake.events[0];
-    joint.add({event.type, std::move(event.payload), event.deliveryId, intake.metadata, delivery.arrival.id},
-              [&](const Emitted& emitted) {
-                  delivery.response =
-                      asWanted(Response::ofEmit(emitted.id.text(), emitted.repeated), delivery.arrival, settings);
-              });
+    source.admit(request, now);
+    if (const std::optional<AskedEvent> event = source.read(request).onlyEvent(delivery.arrival.id)) {
+        joint.add(*event, [&](const Emitted& emitted) {
+            delivery.response =
+                asWanted(Response::ofEmit(emitted.id.text(), emitted.repeated), delivery.arrival, settings);
+        });
+    }
 } catch (const Refusal&) {
     // It meets this again alone, where it is counted and logged.
 } catch (const InvalidInput&) {
@@ -163,8 +159,7 @@ Response Reception::accept(Arrival& arrival, bool hasWaited) {
     if (settings.isNull())
         throw NotFound("there is no source " + inQuotes(source));
 
-    authenticate(arrival, settings, databaseTime);
-    Source(source, settings).dropCredentials(arrival.request);
+    admit(arrival, settings, databaseTime);
     try {
         if (databaseTime)
             return asWanted(storeArrival(m_forRequests, arrival, settings), arrival, settings);
@@ -176,9 +171,8 @@ Response Reception::accept(Arrival& arrival, bool hasWaited) {
     return asWanted(keep(arrival, settings, triesTheDatabase), arrival, settings);
 }
 
-void Reception::authenticate(const Arrival& arrival, const Json& settings, std::optional<Timestamp> databaseTime) try {
-    Source(arrival.source, settings)
-        .authenticate(arrival.request, databaseTime.value_or(wallClock() + m_clockOffset.load()));
+void Reception::admit(Arrival& arrival, const Json& settings, std::optional<Timestamp> databaseTime) try {
+    Source(arrival.source, settings).admit(arrival.request, databaseTime.value_or(wallClock() + m_clockOffset.load()));
 } catch (const Refusal& refusal) {
     if (refusal.status() == 401 && databaseTime)
         m_forRequests.database().query("select signalbox.count_for_source('source_refusals', $1)", arrival.source);

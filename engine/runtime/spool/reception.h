@@ -51,7 +51,7 @@ private:
     };
 
     http::Response accept(Arrival& arrival, bool hasWaited);
-    void authenticate(const Arrival& arrival, const Json& settings, std::optional<Timestamp> databaseTime);
+    void admit(Arrival& arrival, const Json& settings, std::optional<Timestamp> databaseTime);
     http::Response keep(const Arrival& arrival, const Json& settings, bool hasTriedTheDatabase);
 
     /// These run on its own thread.
