@@ -18,4 +18,4 @@ create index ranges_by_stem on signalbox.wait_ranges (probe, stem, low, high);
 
 drop function if exists signalbox.note_progress, signalbox.remove_channels_except;
 
--- Functions and views: 3456f9c906caa3004ffef353520830c725e48991abadb9f8b733819cd848878f
+-- Functions and views: b22aaa7e04a4b737697843aede814ce0f0d4ff80ae394fc2a9e7d7ad9a19f2fb

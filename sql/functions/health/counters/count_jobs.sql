@@ -4,8 +4,11 @@ language plpgsql volatile as $$
 begin
     if tg_op = 'UPDATE' then
         insert into signalbox.live_deltas
-        values (-1, old.task_id, old.queue, signalbox.without_rounds(old.step), old.waits_for),
-               (1, new.task_id, new.queue, signalbox.without_rounds(new.step), new.waits_for);
+        select sum(delta), task_id, queue, signalbox.without_rounds(step), waits_for
+        from (select -1 as delta, task_id, queue, step, waits_for from former_rows
+              union all
+              select 1, task_id, queue, step, waits_for from changed_rows) moves
+        group by task_id, queue, step, waits_for having sum(delta) <> 0;
         return null;
     end if;
     with counted as (
@@ -25,6 +28,5 @@ create or replace trigger count_inserted after insert on signalbox.jobs
     referencing new table as changed_rows execute function signalbox.count_jobs();
 create or replace trigger count_deleted after delete on signalbox.jobs
     referencing old table as changed_rows execute function signalbox.count_jobs();
--- By the row, as only then can it name columns, so that a claim costs nothing.
-create or replace trigger count_updated after update of waits_for, step on signalbox.jobs for each row
-    when ((old.waits_for, old.step) is distinct from (new.waits_for, new.step)) execute function signalbox.count_jobs();
+create or replace trigger count_updated after update on signalbox.jobs
+    referencing old table as former_rows new table as changed_rows execute function signalbox.count_jobs();
