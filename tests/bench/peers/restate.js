@@ -61,8 +61,9 @@ const server = spawn(path.join(path.dirname(manifest), 'bin/restate-server'), ['
     RESTATE_ADMIN__BIND_ADDRESS: `127.0.0.1:${admin}`,
     RESTATE_INGRESS__BIND_ADDRESS: `127.0.0.1:${ingress}`,
     // The fastest of the settings that were tried on two cores. Its log is still synced to the disk.
-    RESTATE_DEFAULT_NUM_PARTITIONS: process.env.PARTS ?? '1',
-    RESTATE_WORKER__MAX_COMMAND_BATCH_SIZE: process.env.BATCH ?? '256',
+    RESTATE_DEFAULT_NUM_PARTITIONS: '1',
+    RESTATE_WORKER__MAX_COMMAND_BATCH_SIZE: '256',
+    RESTATE_DEFAULT_JOURNAL_RETENTION: '0s',
     RESTATE_LOG_FILTER: 'error,octocrab=off',
     RESTATE_DISABLE_PROMETHEUS: 'true',
     RESTATE_ROCKSDB_PERF_LEVEL: 'disable',
