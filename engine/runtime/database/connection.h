@@ -44,11 +44,7 @@ public:
     /// It is detected; SIGNALBOX_POOLED=1 forces it.
     bool isPooled();
     /// Waits for a notification on a channel that this connection listens to, for `wakeDescriptor` to become
-    /// readable, or for the timeout. Returns whether a notification came.
-    bool waitForNotification(Duration timeout, int wakeDescriptor) {
-        return !waitForPayloads(timeout, wakeDescriptor).empty();
-    }
-    /// The same, returning the payload of each that came.
+    /// readable, or for the timeout. Returns the payload of each that came.
     std::vector<std::string> waitForPayloads(Duration timeout, int wakeDescriptor);
 
     /// A function that asks the server to cancel what this connection runs. Any thread may call it.

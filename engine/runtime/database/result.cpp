@@ -53,10 +53,6 @@ int Result::columnCount() const {
     return PQnfields(m_result.get());
 }
 
-std::string Result::columnName(int column) const {
-    return PQfname(m_result.get(), column);
-}
-
 Row Result::operator[](int row) const {
     if (row >= size())
         throw std::logic_error("the result has no row " + std::to_string(row));

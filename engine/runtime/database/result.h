@@ -71,7 +71,6 @@ public:
     int size() const;
     bool empty() const { return size() == 0; }
     int columnCount() const;
-    std::string columnName(int column) const;
 
     /// Throws std::logic_error if the result has no such row.
     Row operator[](int row) const;

@@ -67,15 +67,6 @@ BulkResult DeliveryActions::settleFound(const std::vector<LoggedEffect>& found, 
                                keys, log, note, lines, m_by));
 }
 
-BulkResult DeliveryActions::settleMissing(const std::vector<std::string>& effectKeys, Resolution as,
-                                          std::string_view log, LogPeriod covered, std::string_view note) const {
-    std::vector<LoggedEffect> effects;
-    effects.reserve(effectKeys.size());
-    for (const std::string& key : effectKeys)
-        effects.push_back({key, {}});
-    return settleUnarrived(effects, as, log, covered, note);
-}
-
 BulkResult DeliveryActions::settleUnarrived(const std::vector<LoggedEffect>& effects, Resolution as,
                                             std::string_view log, LogPeriod covered, std::string_view note) const {
     const auto [keys, lines] = keysAndLines(effects);

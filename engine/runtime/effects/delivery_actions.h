@@ -76,9 +76,7 @@ public:
     /// These settle ambiguous effects by the receiver's log, and keep the evidence with each. Those that it has become
     /// delivered. Those that it lacks are sent again or discarded, if they were sent in the time that it covers.
     BulkResult settleFound(const std::vector<LoggedEffect>& found, std::string_view log, std::string_view note) const;
-    BulkResult settleMissing(const std::vector<std::string>& effectKeys, Resolution as, std::string_view log,
-                             LogPeriod covered, std::string_view note) const;
-    /// The same, also for those that it has only as failed. One that it lacks has an empty line.
+    /// Also for those that it has only as failed. One that it lacks has an empty line.
     BulkResult settleUnarrived(const std::vector<LoggedEffect>& effects, Resolution as, std::string_view log,
                                LogPeriod covered, std::string_view note) const;
 
