@@ -45,6 +45,18 @@ private slots:
             schema.check(readYaml(DefinitionsFile::read(file).bytes).toJson(), file.string());
     }
 
+    void withinOneInstantACauseComesBeforeItsEffect() {
+        const QTemporaryDir folder;
+        writtenFile(folder.filePath("all.yaml"),
+                    "workflows: {w: {event: a, steps: [{id: s, emit: b}]}, v: {event: b, steps: [{id: t, emit: c}]}}");
+        writtenFile(folder.filePath("a.scenario.yaml"), "steps: [{emit: a}, {expect: {events: {b: 2}}}]");
+        QStringList lines;
+        for (const QString& line : rehearse({folder.path()}).output.split('\n').filter("09:00:00"))
+            lines << line.section("09:00:00  ", 1);
+        QCOMPARE(lines.join("; "), "event a {}; w: starts; w: emit s; event b {}; w: completed; v: starts; v: emit t; "
+                                   "event c {}; v: completed");
+    }
+
     void aFailureHasItsLineAndItsTimelineAndNothingIsSentOrLeft() {
         const QTemporaryDir folder;
         const QTemporaryDir temporary;
