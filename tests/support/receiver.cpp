@@ -82,7 +82,7 @@ public:
         if (!listen(QHostAddress::LocalHost, static_cast<quint16>(wantedPort)))
             throw std::runtime_error("the receiver cannot listen: " + errorString().toStdString());
         port = serverPort();
-        origin = (files ? "https://127.0.0.1:" : "http://127.0.0.1:") + std::to_string(port);
+        isSecure = files != nullptr;
         connect(&m_notifier, &QSocketNotifier::activated, this, [this, &loop] { obey(loop); });
     }
 
@@ -92,7 +92,7 @@ public:
         m_asked.raise();
     }
 
-    std::string origin;
+    bool isSecure = false;
     int port = 0;
 
     std::mutex mutex;
@@ -198,7 +198,7 @@ int Receiver::port() const {
 }
 
 std::string Receiver::url(const std::string& path) const {
-    return m_server->origin + path;
+    return (m_server->isSecure ? "https://127.0.0.1:" : "http://127.0.0.1:") + std::to_string(port()) + path;
 }
 
 void Receiver::answerNext(Answer answer) {
