@@ -132,7 +132,10 @@ void CheckedDefinitions::requireValid() const {
 }
 
 std::vector<std::string> CheckedDefinitions::warnings() const {
-    return linesOf(diagnostics(), true);
+    std::vector<std::string> lines = linesOf(diagnostics(), true);
+    // One line of a file may make the same mistake twice.
+    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+    return lines;
 }
 
 void CheckedDefinitions::addMistake(std::string_view pointer, const std::string& message) {

@@ -35,7 +35,7 @@ void checkSignature(const SignedRequest& request, const std::string& source, con
     }
     if (!everySecretRead)
         throw Refusal(503, "this worker cannot read the source's secret: see its log");
-    throw Refusal(401, "the signature does not match the body and the source's secret");
+    throw Refusal(401, "the signature or token does not match the source's secret");
 }
 
 void checkTimestamp(const std::string& text, Timestamp now) {
