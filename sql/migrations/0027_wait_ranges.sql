@@ -18,4 +18,4 @@ create index ranges_by_stem on signalbox.wait_ranges (probe, stem, low, high);
 
 drop function if exists signalbox.note_progress, signalbox.remove_channels_except;
 
--- Functions and views: b22aaa7e04a4b737697843aede814ce0f0d4ff80ae394fc2a9e7d7ad9a19f2fb
+-- Functions and views: 3f5f42c207d661dfc95a66e3a02120d0b0de45f9ff1743f7e4ac14083723ac40

@@ -23,6 +23,8 @@ ReplayLine lineOfReplay(const ReplayItem& item, const ReplayOptions& options) {
         return {.text = be + "started in " + target, .rows = executions};
     case ReplayOutcome::Continued:
         return {.text = be + "continued in " + target + " from the failed step", .rows = executions};
+    case ReplayOutcome::Undispatched:
+        return {.text = be + "left for " + target + " to get when dispatch catches up", .rows = {}};
     case ReplayOutcome::AlreadyRun:
         break;
     }

@@ -10,7 +10,7 @@ namespace signalbox {
 BOOST_DESCRIBE_ENUM(EffectStatus, Pending, Delivered, Ambiguous, Failed, Discarded, DuplicateSuppressed)
 BOOST_DESCRIBE_ENUM(Resolution, Delivered, Resend, Discard)
 BOOST_DESCRIBE_ENUM(Outcome, Delivered, NotSent, Rejected, Unclear)
-BOOST_DESCRIBE_ENUM(ReplayOutcome, Queued, Requeued, Suppressed, Started, AlreadyRun, Continued)
+BOOST_DESCRIBE_ENUM(ReplayOutcome, Queued, Requeued, Suppressed, Started, AlreadyRun, Continued, Undispatched)
 
 BOOST_DEFINE_ENUM_CLASS(DispatchState, Queued, Dispatched, Failed, Discarded)
 /// The most pressing thing that has come of an event. The last is only asked for: any outcome but delivered.

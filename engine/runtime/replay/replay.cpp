@@ -6,8 +6,8 @@
 namespace signalbox {
 namespace {
 
-constexpr std::array<std::string_view, 6> replayOutcomeNames{"queued",  "requeued",    "suppressed",
-                                                             "started", "already_run", "continued"};
+constexpr std::array<std::string_view, 7> replayOutcomeNames{"queued",      "requeued",  "suppressed",  "started",
+                                                             "already_run", "continued", "undispatched"};
 
 } // namespace
 

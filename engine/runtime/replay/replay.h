@@ -15,9 +15,11 @@ enum class ReplayOutcome {
     AlreadyRun,
     /// A failed execution, from its failed step.
     Continued,
+    /// The event is still in the backlog, so a channel or task gets it from dispatch, in its turn.
+    Undispatched,
 };
 
-/// "queued", "requeued", "suppressed", "started", "already_run" or "continued".
+/// "queued", "requeued", "suppressed", "started", "already_run", "continued" or "undispatched".
 std::string_view toString(ReplayOutcome outcome);
 
 struct ReplayItem {

@@ -1,6 +1,7 @@
 -- What replaying these events would do against today's routes and triggers. It changes nothing.
 -- A row with an effect_key is about a channel: queued, requeued or suppressed.
 -- A row without is about a task: started, already_run or continued. With p_channel there are only the rows of that channel.
+-- Either is undispatched while its event is in the backlog: to act on it would overtake earlier events, and race the matcher.
 create or replace function signalbox.plan_replay(p_event_ids uuid[], p_channel text default null)
 returns table (event_id uuid, outcome text, target text, effect_key text, reason text, execution_id uuid, route text, template text)
 language plpgsql stable as $$
@@ -46,7 +47,8 @@ begin
         cross join lateral (select * from signalbox.ledger_rows where execution_id = r.id and original_key is null offset 0) f
         join signalbox.channels c on c.id = f.channel_id
     )
-    select event_id, outcome, target::text, effect_key::text, reason::text, execution_id, route::text, template
+    select event_id, case when is_dispatched then outcome else 'undispatched' end, target::text, effect_key::text,
+           case when is_dispatched then reason else 'the event has yet to be dispatched' end, execution_id, route::text, template
     from (select event_id, emitted_at, seq,
                  case when is_debounced or is_undone then 'already_run' when id is null then 'started'
                       when state = 'failed' then 'continued' else 'already_run' end as outcome,
@@ -81,7 +83,7 @@ begin
                       when cause = 'cancel' then 'its execution was cancelled'
                       else 'discarded by an operator' end,
                  execution_id, route, template
-          from sends) plan
+          from sends) plan, signalbox.is_dispatched(seq)
     where p_channel is null or effect_key is not null and target = p_channel
     order by seq, execution_id nulls first, effect_key nulls first, route;
 end

@@ -118,6 +118,36 @@ private slots:
         QCOMPARE(database.count("waits"), 1);
     }
 
+    void anEventInTheBacklogKeepsItsPlace() {
+        const TestDatabase database;
+        applyText(database, "channels: {a: {kind: in_app}}\nroutes: {r: {event: e, to: a}}\n"
+                            "workflows: {w: {event: e, steps: [{id: s, wait_for: go}]}}");
+        const EventId first = Client(database).emit("e");
+        const EventId second = Client(database).emit("e");
+        const QString report = summary(replayEvents(database, {second}));
+        QCOMPARE(database.count("effects") + database.count("executions"), 0);
+        QCOMPARE(report, "w undispatched, a undispatched");
+
+        drainWithoutSending(database);
+        QCOMPARE(database.text("select string_agg(event_id::text, ' ' order by id) from signalbox.effects"),
+                 QString::fromStdString(first.text() + ' ' + second.text()));
+        QCOMPARE(database.count("executions"), 2);
+    }
+
+    void aReplayDoesNotWaitForTheDispatchOfItsEvent() {
+        const TestDatabase database;
+        applyText(database, "channels: {a: {kind: in_app}}\nroutes: {r: {event: e, to: a}}");
+        const EventId id = Client(database).emit("e");
+        Connection matcher(database.url());
+        matcher.query("begin");
+        matcher.query("select signalbox.run_matcher()");
+
+        Connection person(database.url());
+        person.query("set lock_timeout = '100ms'");
+        QCOMPARE(person.query("select outcome from signalbox.replay_events(array[$1::uuid])", id).value().text(),
+                 "undispatched");
+    }
+
     void anUnknownIdChangesNothing() {
         const TestDatabase database;
         const EventId unknown = EventId::generate();
