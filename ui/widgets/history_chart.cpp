@@ -62,6 +62,8 @@ HistoryChart::HistoryChart(const QString& title, const Clock& clock)
     }
     m_view->setAccessibleName(title);
     m_view->setRenderHint(QPainter::Antialiasing);
+    // Partial updates leave pieces of labels that have moved or gone.
+    m_view->setViewportUpdateMode(QGraphicsView::FullViewportUpdate);
     m_view->setFrameShape(QFrame::NoFrame);
     m_view->setFocusPolicy(Qt::TabFocus);
     m_view->setInteractive(false);
