@@ -102,7 +102,7 @@ private:
     }
 
     void replay(int number) {
-        for (std::size_t place = 0; place < m_events.size(); ++place) {
+        for (std::size_t place = 0; place < m_dispatched; ++place) {
             const ModelEvent& event = m_events[place].event;
             if (event.number != number || (event.kind != EventKind::Alert && event.kind != EventKind::Order))
                 continue;
