@@ -146,7 +146,11 @@ private slots:
         const int port = server->port();
         HttpClient client(port);
         client.send(HttpClient::message("POST", "/v1/events/a", "{}", {{"Idempotency-Key", "k"}}));
-        database.waitUntilBlocked();
+        // Not the brief wait of the shared commit, after which a server that stops begins nothing new.
+        QVERIFY(eventually([&] {
+            return database.number("select count(*) from pg_stat_activity where datname = current_database()"
+                                   " and wait_event_type = 'Lock' and query like '%emit_event(%'") == 1;
+        }));
         const std::jthread stopping([&] { server.reset(); });
         eventually([&] { return !errorOf<std::runtime_error>([&] { const HttpClient late(port); }).isEmpty(); });
         open.commit();
